@@ -1,0 +1,9 @@
+"""The `coachtui` command."""
+
+import sys
+
+
+def main() -> None:
+    from coachtui.cli.root import run
+
+    sys.exit(run(sys.argv[1:]))

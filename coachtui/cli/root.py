@@ -1,0 +1,73 @@
+"""The top-level command. Each sub-command's module is imported only when it is asked for."""
+
+import importlib
+import importlib.util
+import sqlite3
+
+import click
+
+from coachtui import __version__
+from coachtui.errors import CoachError
+
+# Command name -> the module under `coachtui.cli` that has a click command `<name>_command`.
+COMMANDS = {
+    "run": "run",
+    "replay": "replay",
+    "watch": "watch",
+    "shell": "shell",
+    "sessions": "sessions",
+    "memory": "memory",
+    "patch": "patch",
+    "attach": "attach",
+    "detach": "attach",
+    "pause": "pause",
+    "resume": "pause",
+    "hook": "hook",
+    "eval": "eval",
+    "train": "train",
+    "doctor": "doctor",
+}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        module = f"coachtui.cli.{COMMANDS.get(cmd_name)}"
+        if cmd_name not in COMMANDS or importlib.util.find_spec(module) is None:
+            return None
+        command: click.Command = getattr(importlib.import_module(module), f"{cmd_name}_command")
+        return command
+
+
+@click.group(cls=_LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="coachtui")
+@click.pass_context
+def root(ctx: click.Context) -> None:
+    """A memory coach for terminal agents. With no command, opens the TUI.
+
+    \b
+    Examples:
+      coachtui attach claude-code         coach the agent that you already use
+      coachtui replay --summary LOGS      see what it keeps walking into
+      coachtui memory list                see what the coach remembers here
+    """
+    if ctx.invoked_subcommand is None:
+        from coachtui.cli.home import open_home
+
+        open_home()
+
+
+def run(argv: list[str]) -> int:
+    """Run a command line and return its exit status."""
+    try:
+        root.main(argv, prog_name="coachtui")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 1
+    except (CoachError, OSError, sqlite3.Error) as error:
+        from coachtui.cli.output import complain
+
+        complain(error)
+        return 1
+    return 0

@@ -1,0 +1,1 @@
+"""Understanding of shell commands. Nothing here runs one."""

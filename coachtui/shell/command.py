@@ -1,0 +1,61 @@
+"""What a command would do, as far as its text tells."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from coachtui.events import EMPTY
+
+
+class Call(NamedTuple):
+    """One program that a command runs, with wrappers peeled off and quotes removed."""
+
+    program: str
+    """As written: `python3`, `./build.sh`, `/usr/bin/env`'s operand."""
+    args: tuple[str, ...] = ()
+    env: Mapping[str, str] = EMPTY
+    """Variables set for it by the agent: earlier exports, `A=b` prefixes, `env A=b`.
+
+    Activating an environment (a venv, conda, nvm, sourcing a profile) shows as a changed `PATH`.
+    """
+    cwd: str = ""
+    """After any `cd`. Relative to the session's start when that is unknown."""
+    wrappers: tuple[str, ...] = ()
+    """The programs that it runs under, outermost first: `sudo`, `timeout`, `xargs`, `bash`, `uv`, `ssh`."""
+    runner: str = ""
+    """A wrapper that brings its own programs and modules: `uv run`, `npx`, `poetry run`, `conda run -n x`."""
+    remote: str = ""
+    """Where it runs if not here: `ssh build-host`, `docker web`."""
+    stdin: str = ""
+    """The text of a here-document or here-string, or of an `echo` piped in."""
+    guarded: bool = False
+    """The command expects that it may be missing: it looks for it first, or offers another way after `||`."""
+    conditional: bool = False
+    """It may never be reached: it stands after `||`, or in a branch or a function."""
+    script: str = ""
+    """The path of the agent's own script through which it is reached."""
+
+    @property
+    def name(self) -> str:
+        return self.program.rpartition("/")[2]
+
+
+class Change(NamedTuple):
+    """A file or folder that is written or removed."""
+
+    path: str
+    """Normalised and joined to the call's directory."""
+    how: Literal["write", "append", "edit", "delete", "restore"]
+    """`restore` puts back what version control has."""
+    content: str | None = None
+    """The text written or appended, where the command holds it."""
+
+
+class Command(NamedTuple):
+    calls: tuple[Call, ...] = ()
+    changes: tuple[Change, ...] = ()
+    shapes: frozenset[str] = frozenset()
+    """Its top-level syntax: sequence, and, or, pipe, lines, heredoc, substitution, redirect, background, loop, …"""
+    cwd: str = ""
+    """The shell's directory afterwards."""
+    env: Mapping[str, str] = EMPTY
+    """The variables exported afterwards."""

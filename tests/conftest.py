@@ -1,0 +1,33 @@
+import os
+
+import pytest
+
+# Variables that would lead a test to a real model, a real client's settings or the developer's own git set-up.
+FOREIGN = (
+    "ANTHROPIC",
+    "OPENAI",
+    "GEMINI",
+    "GOOGLE_",
+    "CLAUDE",
+    "CODEX",
+    "MSWEA",
+    "COACHTUI",
+    "XDG_",
+    "GIT_",
+    "NO_COLOR",
+)
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path_factory, monkeypatch):
+    """Every test runs in an empty project folder, with a home and a state folder of its own."""
+    for name in list(os.environ):
+        if name.startswith(FOREIGN):
+            monkeypatch.delenv(name)
+    root = tmp_path_factory.mktemp("world").resolve()
+    for name in ("home", "project"):
+        (root / name).mkdir()
+    monkeypatch.setenv("HOME", str(root / "home"))
+    monkeypatch.setenv("COACHTUI_HOME", str(root / "state"))
+    monkeypatch.chdir(root / "project")
+    return root / "project"
