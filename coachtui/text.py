@@ -1,6 +1,7 @@
 """Text from logs and people, made safe and short enough to show."""
 
 import re
+import zlib
 
 _ESCAPES = r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][0-9A-Za-z])"
 # Controls, bidirectional overrides, and halves of surrogate pairs, which cannot be encoded.
@@ -26,3 +27,9 @@ def head_and_tail(text: str, limit: int) -> str:
         return text
     half = limit // 2
     return f"{text[:half]}\n[… {len(text) - 2 * half} characters cut …]\n{text[-half:]}"
+
+
+def digest(text: str) -> str:
+    """A short stable name for a text. Not cryptographic: `hashlib` loads OpenSSL, which a hook cannot afford."""
+    data = text.encode("utf-8", "replace")
+    return f"{zlib.crc32(data):08x}{zlib.crc32(data[::-1]):08x}"
