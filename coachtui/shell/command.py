@@ -30,9 +30,21 @@ class Call(NamedTuple):
     guarded: bool = False
     """The command expects that it may be missing: it looks for it first, or offers another way after `||`."""
     conditional: bool = False
-    """It may never be reached: it stands after `||`, or in a branch or a function."""
+    """It may never be reached: it stands after `||`, or in a branch."""
     script: str = ""
     """The path of the agent's own script through which it is reached."""
+    wrapper: bool = False
+    """It only starts other calls, which follow it: `sudo`, `timeout`, `uv run`, `bash -c`, `ssh host command`."""
+    source: str = ""
+    """The code that an interpreter or a shell runs, where known: from `-c`, from stdin or from the agent's own file."""
+    entry: str = ""
+    """The normalised path of the script that it runs, or of the program itself if that is named by a path."""
+    piped: bool = False
+    """Its output goes into a pipe, so the command's exit code is not its own."""
+    fed_by: str = ""
+    """The name of the program whose output is piped into it."""
+    silenced: bool = False
+    """Its error stream goes to a file or to nowhere, so a lack of complaint proves nothing."""
 
     @property
     def name(self) -> str:
@@ -54,7 +66,8 @@ class Command(NamedTuple):
     calls: tuple[Call, ...] = ()
     changes: tuple[Change, ...] = ()
     shapes: frozenset[str] = frozenset()
-    """Its top-level syntax: sequence, and, or, pipe, lines, heredoc, substitution, redirect, background, loop, …"""
+    """Its own syntax, not that of scripts or quoted commands: sequence, and, or, pipe, lines, heredoc, substitution,
+    redirect, background, loop, branch, subshell, function, assignment."""
     cwd: str = ""
     """The shell's directory afterwards."""
     env: Mapping[str, str] = EMPTY
