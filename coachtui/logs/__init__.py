@@ -1,0 +1,34 @@
+"""Other agents' logs, read into typed events. Hooks import single modules from here, so this one loads little."""
+
+from collections.abc import Iterable
+
+from coachtui.errors import CoachError
+from coachtui.events import Recording
+
+
+class NotALog(CoachError):
+    """The file holds no session in a format that we know."""
+
+
+class InFolder(str):
+    """A file that `expand` came across in a folder. Nobody said that it is a log, so NotALog is only a warning."""
+
+
+def expand(names: Iterable[str]) -> list[str]:
+    """The names as given, each folder replaced by the files under it that may be logs, oldest first."""
+    import os
+
+    from coachtui.logs.folders import walk
+
+    files: list[str] = []
+    for name in names:
+        files += map(InFolder, walk(name)) if name != "-" and os.path.isdir(name) else [name]
+    return files
+
+
+def read(name: str) -> list[Recording]:
+    """The sessions in a file, or on standard input for "-". The format is told from the content."""
+    from coachtui.logs.formats import recordings
+    from coachtui.logs.source import load
+
+    return recordings(load(name))

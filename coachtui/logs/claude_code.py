@@ -1,0 +1,131 @@
+"""Claude Code's session logs, and what `claude -p --output-format stream-json` prints."""
+
+from coachtui.events import POLL, SHELL, Instructions, Recording
+from coachtui.logs.replies import Reply, claude_poll, claude_reply
+from coachtui.logs.session import Session
+from coachtui.logs.values import Record, between, first_string, listed, mapping, moment, string, text_of, texts
+
+
+def recognises(record: Record) -> bool:
+    return record.get("type") in ("user", "assistant") and "content" in mapping(record.get("message"))
+
+
+def read(records: list[object]) -> Recording:
+    log = _Log()
+    log.session.each(records, log.take)
+    recording = log.session.recording()
+    info = recording.info._replace(title=log.title or recording.info.title)
+    agents = {event.agent for event in recording.events}
+    if len(agents) == 1 and (agent := agents.pop()):
+        # A sub-agent's own file bears its parent's session id.
+        info = info._replace(id=f"{info.id}/{agent}")
+    return recording._replace(info=info)
+
+
+def title_of(record: Record) -> str:
+    """The name that a record gives to its session, if any."""
+    return first_string(record, "customTitle", "aiTitle")
+
+
+class _Log:
+    def __init__(self) -> None:
+        self.session = Session("claude-code", keeps_env=False)
+        self.title = ""
+        self._seen: set[tuple[str, str]] = set()
+
+    def take(self, record: Record) -> None:
+        session, kind = self.session, record.get("type")
+        self.title = title_of(record) or self.title
+        if kind == "progress" and (data := mapping(record.get("data"))).get("type") == "agent_progress":
+            record = {**mapping(data.get("message")), "isSidechain": True, "agentId": data.get("agentId")}
+            kind = record.get("type")
+        if kind not in ("user", "assistant", "system", "attachment", "result") or self._repeated(record):
+            return
+        session.at = moment(record.get("timestamp"))
+        sidechain = (string(record.get("agentId")) or "sidechain") if record.get("isSidechain") else ""
+        session.agent = sidechain or string(record.get("parent_tool_use_id"))
+        session.describe(
+            id=first_string(record, "sessionId", "session_id"),
+            cwd=string(record.get("cwd")),
+            branch=string(record.get("gitBranch")).removeprefix("HEAD"),
+        )
+        if kind == "assistant":
+            self._assistant(record)
+        elif kind == "user":
+            self._user(record)
+        elif kind == "attachment":
+            self._attachment(mapping(record.get("attachment")))
+        elif record.get("subtype") == "compact_boundary":
+            session.end_turn()
+            session.compact()
+        elif kind == "result" or record.get("subtype") in ("stop_hook_summary", "turn_duration"):
+            session.end_turn()
+
+    def _repeated(self, record: Record) -> bool:
+        """Resuming a session can write its earlier records again."""
+        if not (uuid := string(record.get("uuid"))):
+            return False
+        key = (uuid, string(record.get("timestamp")))
+        repeated = key in self._seen
+        self._seen.add(key)
+        return repeated
+
+    def _assistant(self, record: Record) -> None:
+        session, message = self.session, record["message"]
+        if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
+            return
+        session.say(text_of(message["content"]))
+        for block in map(mapping, listed(message["content"])):
+            if block.get("type") == "tool_use":
+                session.call(string(block.get("id")), string(block.get("name")), block.get("input"))
+        if message.get("stop_reason") == "end_turn":
+            session.end_turn()
+
+    def _user(self, record: Record) -> None:
+        session, content = self.session, record["message"]["content"]
+        for block in map(mapping, listed(content)):
+            if block.get("type") == "tool_result":
+                self._result(block, mapping(record.get("toolUseResult")))
+        parts = texts(content)
+        if record.get("isCompactSummary"):
+            session.compact()
+        elif parts and parts[0].startswith("[Request interrupted"):
+            session.take_words()
+        elif parts and parts[0].startswith("<command-name>/clear<"):
+            session.end_turn()
+            session.compact()
+        elif record.get("isMeta") or record.get("isSynthetic"):
+            session.user_turn(part for part in parts if part.startswith("<system-reminder>"))
+        elif parts:
+            self._prompt(parts, by_person=mapping(record.get("origin")).get("kind", "human") == "human")
+
+    def _prompt(self, parts: list[str], *, by_person: bool) -> None:
+        self.session.user_turn(parts if by_person else ())
+        for part in parts:
+            if part.startswith("<task-notification>"):
+                self.session.progress(between(part, "<task-id>", "</task-id>") or "", claude_poll(part))
+
+    def _result(self, block: Record, details: Record) -> None:
+        call_id, text = string(block.get("tool_use_id")), text_of(block.get("content"))
+        action = self.session.waiting(call_id)
+        tool = action.tool if action else ""
+        reply = claude_reply(text, failed=bool(block.get("is_error")), shell=tool == SHELL)
+        if tool == POLL:
+            reply = claude_poll(text)
+        elif tool == SHELL and (task := string(details.get("backgroundTaskId"))):
+            reply = Reply(string(details.get("stdout")), outcome="running", handle=task)
+        elif tool == SHELL and details.get("interrupted") and reply.outcome == "ran":
+            reply = reply._replace(outcome="refused")
+        self.session.answer(call_id, reply)
+        if reply.outcome == "refused":
+            self.session.user_turn([text.partition("the user said:\n")[2].partition("\n\nNote: The user's next")[0]])
+
+    def _attachment(self, attachment: Record) -> None:
+        kind = attachment.get("type")
+        if kind == "queued_command":
+            self._prompt(texts(attachment.get("prompt")), by_person=attachment.get("commandMode", "prompt") == "prompt")
+        elif kind in ("nested_memory", "instructions"):
+            for file in map(mapping, listed(attachment.get("files")) or [attachment.get("content")]):
+                # The notes that the agent keeps for itself come the same way, and are no person's words.
+                if (path := string(file.get("path"))) and file.get("type") != "AutoMem":
+                    self.session.add(Instructions(path, string(file.get("content"))))

@@ -1,0 +1,177 @@
+"""Codex's session logs ("rollouts") of any age, and what `codex exec --json` prints."""
+
+from coachtui.events import EDIT, POLL, SHELL, Action, Recording
+from coachtui.logs import code_mode
+from coachtui.logs.replies import Reply, codex_reply, data_reply
+from coachtui.logs.session import Session
+from coachtui.logs.tools import command_line
+from coachtui.logs.values import Record, first_string, listed, mapping, moment, output_of, string, text_of, texts
+
+_CALLS = ("function_call", "custom_tool_call", "local_shell_call")
+_COMMAND_RECORDS = ("CommandExecution", "command_execution", "exec_command_end")
+_PATCH_RECORDS = ("FileChange", "file_change", "patch_apply_end")
+
+
+def recognises(record: Record) -> bool:
+    kinds = ("session_meta", "response_item", "event_msg", "thread.started", "item.completed")
+    return record.get("type") in kinds or record.get("record_type") == "state"
+
+
+def read(records: list[object]) -> Recording:
+    log = _Log([_item(mapping(record)) for record in records])
+    log.session.each(records, log.take)
+    return log.session.recording()
+
+
+def command_reply(item: Record) -> Reply:
+    """The result in Codex's own record of a command, which has the exit code even where the model was not told."""
+    reply = data_reply({"output": "", "exit_code": None, **item}) or Reply()
+    return Reply(reply.output, outcome="refused") if item.get("status") == "declined" else reply
+
+
+def _item(record: Record) -> Record:
+    """What a record is about. The oldest logs have no envelope around it."""
+    payload = mapping(record.get("payload", record))
+    return mapping(payload.get("item")) if payload.get("type") in ("item_completed", "item.completed") else payload
+
+
+def _call_id(item: Record) -> str:
+    return first_string(item, "call_id", "id")
+
+
+class _Log:
+    def __init__(self, items: list[Record]) -> None:
+        self.session = Session("codex", keeps_cwd=False, keeps_env=False)
+        self._calls = {_call_id(item) for item in items if item.get("type") in _CALLS}
+        # Codex writes most things twice, as the model saw them and as the screen did. Either may be absent.
+        self._has_messages = any(item.get("type") == "message" for item in items)
+        self._records_scripts = any(
+            item.get("type") in _COMMAND_RECORDS and _call_id(item) not in self._calls for item in items
+        )
+        self._recorded: dict[str, Reply] = {}
+        self._handles: dict[str, str] = {}
+        self._scripts: dict[str, list[str]] = {}
+
+    def take(self, record: Record) -> None:
+        session, item = self.session, _item(record)
+        session.at = moment(record.get("timestamp"))
+        kind = item.get("type") or record.get("type")
+        if kind in ("session_meta", "thread.started") or (kind is None and "id" in item):
+            self._describe(item)
+        elif kind == "turn_context":
+            session.describe(cwd=string(item.get("cwd")))
+        elif kind == "message":
+            self._message(item.get("role"), item["content"])
+        elif kind in ("user_message", "agent_message") and not self._has_messages:
+            self._message("user" if kind == "user_message" else "assistant", first_string(item, "message", "text"))
+        elif kind in _CALLS:
+            self._call(item)
+        elif kind in ("function_call_output", "custom_tool_call_output"):
+            self._output(_call_id(item), item["output"])
+        elif kind in _COMMAND_RECORDS:
+            self._command_record(item)
+        elif kind in _PATCH_RECORDS:
+            self._patch_record(item)
+        elif kind in ("compacted", "context_compacted", "ContextCompaction"):
+            session.take_words()
+            session.compact()
+        elif kind == "turn_aborted":
+            session.take_words()
+        elif kind in ("task_complete", "turn_complete", "turn.completed"):
+            session.end_turn()
+
+    def _describe(self, meta: Record) -> None:
+        session = self.session
+        if not session.info.id and "subagent" in mapping(meta.get("source")):
+            session.agent = string(meta.get("id"))
+        session.describe(
+            id=first_string(meta, "id", "thread_id"),
+            cwd=string(meta.get("cwd")),
+            branch=string(mapping(meta.get("git")).get("branch")),
+            started=moment(meta.get("timestamp")),
+        )
+
+    def _message(self, role: object, content: object) -> None:
+        if role == "assistant":
+            self.session.say(text_of(content))
+        elif role == "user":
+            parts = texts(content)
+            if parts and parts[0].startswith("<turn_aborted>"):
+                self.session.take_words()
+            self.session.user_turn(parts)
+
+    def _call(self, item: Record) -> None:
+        call_id, name = _call_id(item), string(item.get("name"))
+        if item["type"] == "local_shell_call":
+            self.session.call(call_id, "local_shell", item["action"])
+        elif item["type"] == "custom_tool_call" and name == "exec":
+            calls = [] if self._records_scripts else code_mode.calls(string(item.get("input")))
+            self._scripts[call_id] = [f"{call_id}.{number}" for number in range(1, len(calls) + 1)]
+            for inner_id, (tool, arguments) in zip(self._scripts[call_id], calls, strict=True):
+                self.session.call(inner_id, tool, arguments)
+        else:
+            self.session.call(call_id, name, item.get("arguments", item.get("input")))
+
+    def _output(self, call_id: str, output: object) -> None:
+        text = output_of(mapping(output).get("content", output))
+        if call_id in self._scripts:
+            inner = self._scripts.pop(call_id)
+            for inner_id, reply in zip(inner, code_mode.replies(text, len(inner)), strict=True):
+                self.session.answer(inner_id, reply)
+            return
+        action = self.session.waiting(call_id)
+        reply = codex_reply(text) or _unwrapped(text, action)
+        recorded = self._recorded.pop(call_id, None)
+        if recorded and reply.exit_code is None and reply.outcome != "refused":
+            reply = recorded._replace(output=recorded.output or reply.output)
+        if reply.handle and action and action.tool == SHELL:
+            self._handles[call_id] = reply.handle
+        self.session.answer(call_id, reply)
+
+    def _command_record(self, item: Record) -> None:
+        call_id, reply = _call_id(item), command_reply(item)
+        if call_id in self._handles:
+            self.session.progress(self._handles.pop(call_id), reply, whole=True)
+        elif call_id in self._calls:
+            self._recorded[call_id] = reply
+        elif item.get("source") not in ("user_shell", "unified_exec_interaction"):
+            command = item["command"]
+            if isinstance(command, str):
+                command = _words(command)
+            cwd = string(item.get("cwd")).removeprefix("file://")
+            self.session.act(Action(call_id, SHELL, command_line(command), cwd=cwd))
+            self.session.answer(call_id, reply)
+            self._calls.add(call_id)
+
+    def _patch_record(self, item: Record) -> None:
+        call_id, changes = _call_id(item), item.get("changes")
+        if call_id in self._calls or (self._scripts and not self._records_scripts):
+            return
+        paths = [*mapping(changes), *(string(mapping(change).get("path")) for change in listed(changes))]
+        failed = item.get("success") is False or item.get("status") == "failed"
+        outcome = command_reply(item).outcome
+        self.session.act(Action(call_id, EDIT, paths=tuple(paths)))
+        self.session.answer(call_id, Reply(first_string(item, "stderr", "stdout"), int(failed), outcome))
+        self._calls.add(call_id)
+
+
+def _unwrapped(text: str, action: Action | None) -> Reply:
+    """Text without a header is Codex's own word on a call, or the answer of a tool other than the shell."""
+    if action is None or action.tool == SHELL:
+        return Reply(text)
+    if action.tool == POLL:
+        return Reply(outcome="running")
+    opening = text[:60].lower()
+    failed = opening.startswith(("error", "failed", "unsupported", "patch rejected")) or " failed: " in opening
+    return Reply(text, int(failed))
+
+
+def _words(command: str) -> object:
+    """`codex exec --json` quotes the whole `bash -lc SCRIPT` as one line."""
+    import shlex
+
+    try:
+        words = shlex.split(command) if " -lc " in command[:40] or " -c " in command[:40] else []
+    except ValueError:
+        return command
+    return words if len(words) == 3 else command

@@ -1,0 +1,40 @@
+"""The plain log, which any home-made agent can write: one line per message, action, compaction and finish."""
+
+from coachtui.events import SHELL, Action, Compact, Finish, Recording, Result, UserMessage
+from coachtui.logs.session import Session
+from coachtui.logs.tools import command_line
+from coachtui.logs.values import Record, integer, mapping, output_of, string, text_of
+
+
+def recognises(record: Record) -> bool:
+    kind = record.get("type")
+    return (kind == "action" and "tool" in record) or (kind == "user" and "text" in record) or kind == "finish"
+
+
+def read(records: list[object]) -> Recording:
+    session = Session("plain")
+
+    def take(record: Record) -> None:
+        match record.get("type"):
+            case "user":
+                session.add(UserMessage(text_of(record["text"])))
+            case "action":
+                action = session.act(_action(record))
+                session.add(Result(action.id, output_of(record.get("output")), integer(record.get("exit_code"))))
+            case "compact":
+                session.add(Compact())
+            case "finish":
+                session.add(Finish(string(record.get("text"))))
+
+    session.each(records, take)
+    return session.recording()
+
+
+def _action(record: Record) -> Action:
+    tool, args = string(record["tool"]), mapping(record.get("args"))
+    command = record.get("command", args.get("command") if tool == SHELL else "")
+    if not tool or (tool == SHELL and not isinstance(command, str | list)):
+        raise ValueError("an action needs a tool, and the shell a command")
+    path = string(record.get("path"))
+    cwd, thought = string(record.get("cwd")), string(record.get("thought"))
+    return Action("", tool, command_line(command), (path,) if path else (), args, cwd, thought)

@@ -1,0 +1,161 @@
+"""Assemble one session's events, so that every reader pairs, orders and names them alike."""
+
+import hashlib
+import json
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
+from coachtui.logs.replies import Reply
+from coachtui.logs.source import counted, too_deep
+from coachtui.logs.speech import embedded_instructions, is_summary, own_words
+from coachtui.logs.tools import polled_handle, to_action
+from coachtui.logs.values import Record
+from coachtui.text import one_line
+
+
+class Session:
+    """A reader sets `agent` and `at` for the record in hand, then reports what happened in it."""
+
+    def __init__(self, host: str, *, keeps_cwd: bool = True, keeps_env: bool = True) -> None:
+        self.info = SessionInfo("", host, keeps_cwd=keeps_cwd, keeps_env=keeps_env)
+        self.agent = ""
+        self.at: float | None = None
+        self._events: list[Event | None] = []
+        self._words: dict[str, list[str]] = {}
+        self._uses: dict[str, int] = {}
+        self._waiting: dict[str, deque[Action]] = {}
+        self._running: dict[str, tuple[Action, Reply, list[str], int]] = {}
+        self._damaged = 0
+        self._orphans = 0
+
+    def each(self, records: Iterable[object], take: Callable[[Record], None]) -> None:
+        """Pass each record to `take`. One that has the wrong shape is counted and skipped."""
+        for record in records:
+            try:
+                if not isinstance(record, dict):
+                    raise TypeError
+                take(record)
+            except (AttributeError, LookupError, TypeError, ValueError):
+                self._damaged += 1
+
+    def describe(self, **facts: Any) -> None:
+        """Fill in what is not yet known of the session."""
+        self.info = self.info._replace(**{k: v for k, v in facts.items() if v and not getattr(self.info, k)})
+
+    def add(self, event: Event) -> None:
+        self.describe(started=self.at)
+        self._events.append(event._replace(agent=event.agent or self.agent, at=self.at))
+
+    def user_turn(self, parts: Iterable[str]) -> None:
+        """Sort the texts of a user's turn into the person's words, instruction files and summaries."""
+        self.end_turn()
+        words = []
+        for part in parts:
+            for instructions in embedded_instructions(part):
+                self.add(instructions)
+            if is_summary(part):
+                self.compact()
+            words.append(own_words(part))
+        if any(words) and not self.agent:
+            self.add(UserMessage("\n".join(filter(None, words))))
+
+    def say(self, text: str) -> None:
+        """The agent's words: the thought behind its next action, or else the end of its turn."""
+        if text.strip():
+            self._words.setdefault(self.agent, []).append(text.strip())
+
+    def take_words(self) -> str:
+        return "\n\n".join(self._words.pop(self.agent, ()))
+
+    def end_turn(self) -> None:
+        """A finish, if the last thing that the agent did was to speak."""
+        if self.agent in self._words:
+            self.finish()
+
+    def finish(self, text: str = "") -> None:
+        words = self.take_words()
+        self.add(Finish(text or words))
+
+    def compact(self) -> None:
+        """Hosts mark one compaction with several records."""
+        if not (self._events and isinstance(last := self._events[-1], Compact) and last.agent == self.agent):
+            self.add(Compact())
+
+    def call(self, call_id: str, name: str, arguments: object) -> Action:
+        action = to_action(call_id, name, arguments)
+        if isinstance(arguments, str) and too_deep(action.args):
+            raise ValueError("arguments are nested too deeply")
+        return self.act(action)
+
+    def act(self, action: Action) -> Action:
+        """Record the action under an id of its own. Its answer is still reported under the id that it came with."""
+        unique = stem = action.id or "action"
+        while unique in self._uses or unique == "action":
+            self._uses[stem] = self._uses.get(stem, 0) + 1
+            unique = f"{stem}-{self._uses[stem]}"
+        self._uses[unique] = 0
+        words = self.take_words()
+        recorded = action._replace(id=unique, thought=action.thought or words, agent=self.agent)
+        self._waiting.setdefault(action.id, deque()).append(recorded)
+        self.add(recorded)
+        return recorded
+
+    def waiting(self, call_id: str) -> Action | None:
+        """The call that an answer under this id would belong to."""
+        calls = self._waiting.get(call_id)
+        return calls[0] if calls else None
+
+    def answer(self, call_id: str, reply: Reply) -> None:
+        """Give a call its result. What a poll brings also goes to the command that it asked about."""
+        if not self.waiting(call_id):
+            self._orphans += 1
+            return
+        action = self._waiting[call_id].popleft()
+        if action.tool == POLL:
+            self.add(Reply(reply.output, 0, cut=reply.cut).result(action.id, action.agent))
+            self.progress(polled_handle(action), reply)
+            return
+        if reply.outcome == "running":
+            self._running[reply.handle] = (action, reply, [reply.output], len(self._events))
+        elif action.tool != SHELL and reply.outcome == "ran":
+            failed = reply.output[:5].lower() == "error" if reply.exit_code is None else reply.exit_code != 0
+            reply = reply._replace(exit_code=int(failed))
+        self.add(reply.result(action.id, action.agent))
+
+    def progress(self, handle: str, reply: Reply, *, whole: bool = False) -> None:
+        """News of a running command. Its one result moves here. `whole`: the news repeats all earlier output."""
+        if handle not in self._running:
+            return
+        action, earlier, outputs, index = self._running.pop(handle)
+        self._events[index] = None
+        if whole and reply.output:
+            outputs.clear()
+        outputs.append(reply.output)
+        reply = reply._replace(cut=reply.cut or earlier.cut)
+        if reply.outcome == "running":
+            self._running[handle] = (action, reply, outputs, len(self._events))
+        else:
+            reply = reply._replace(output=_joined(outputs))
+        self.add(reply.result(action.id, action.agent))
+
+    def recording(self) -> Recording:
+        for action, reply, outputs, index in self._running.values():
+            at = getattr(self._events[index], "at", None)
+            self._events[index] = reply._replace(output=_joined(outputs)).result(action.id, action.agent, at)
+        for self.agent in list(self._words):
+            self.end_turn()
+        events = tuple(event for event in self._events if event is not None)
+        if not self.info.id:
+            content = json.dumps([self.info.title, *map(encode, events)], sort_keys=True)
+            self.describe(id=hashlib.sha256(content.encode()).hexdigest()[:16])
+        self.describe(title=next((one_line(e.text, 80) for e in events if isinstance(e, UserMessage)), ""))
+        warnings = [f"skipped {counted(self._damaged, 'damaged record')}"] if self._damaged else []
+        warnings += [f"skipped {counted(self._orphans, 'result')} without a call"] if self._orphans else []
+        return Recording(self.info, events, tuple(warnings))
+
+
+def _joined(outputs: list[str]) -> str:
+    pieces = [piece for piece in outputs if piece]
+    return "".join(piece if piece.endswith("\n") else piece + "\n" for piece in pieces[:-1]) + "".join(pieces[-1:])

@@ -1,0 +1,89 @@
+"""Loosely typed JSON values, taken as the type that a reader needs."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+Record = Mapping[str, Any]
+
+
+def mapping(value: object) -> Record:
+    return value if isinstance(value, dict | Mapping) else {}
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def string(value: object) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def label(value: object) -> str:
+    """An id, which hosts write as text or as a number."""
+    return str(value) if isinstance(value, str | int) else ""
+
+
+def first_string(record: Record, *keys: str) -> str:
+    return next((value for key in keys if (value := string(record.get(key)))), "")
+
+
+def integer(value: object) -> int | None:
+    """An exit code, also when it was written as "1" or 1.0."""
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        return None
+    try:
+        number = float(value)
+    except (ValueError, OverflowError):
+        return None
+    return int(number) if number.is_integer() and abs(number) <= 2**32 else None
+
+
+def embedded(value: object) -> Record:
+    """An object, or the object that a string spells in JSON."""
+    if isinstance(value, str) and value.lstrip().startswith("{"):
+        try:
+            value = json.loads(value, strict=False)
+        except (ValueError, RecursionError):
+            return {}
+    return mapping(value)
+
+
+def texts(content: object) -> list[str]:
+    """The text of each part of a message's content. Images, reasoning and tool calls have none."""
+    parts = content if isinstance(content, list) else [content]
+    found = (part if isinstance(part, str) else string(mapping(part).get("text")) for part in parts)
+    return [text for text in found if text]
+
+
+def text_of(content: object) -> str:
+    return content if isinstance(content, str) else "\n".join(texts(content))
+
+
+def output_of(content: object) -> str:
+    """Like `text_of`, but a tool that answered with data gets it back as JSON."""
+    parts = content if isinstance(content, list) else [content]
+    if content is None or all(isinstance(part, str) or {"text", "type"} & mapping(part).keys() for part in parts):
+        return text_of(content)
+    return json.dumps(content, ensure_ascii=False)
+
+
+def between(text: str, opening: str, closing: str) -> str | None:
+    """What lies between the first `opening` and the next `closing`."""
+    inside, closed, _ = text.partition(opening)[2].partition(closing)
+    return inside if closed else None
+
+
+def moment(value: object) -> float | None:
+    """Unix time from an ISO date, or from seconds or milliseconds. A date without a zone is taken as UTC."""
+    if isinstance(value, int | float):
+        return (value / 1000 if value > 1e11 else float(value)) if 1 < value < 1e14 else None
+    if not isinstance(value, str):
+        return None
+    from datetime import UTC, datetime
+
+    try:
+        date = datetime.fromisoformat(value)
+    except ValueError:
+        return None
+    return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
