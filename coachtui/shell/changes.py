@@ -23,6 +23,7 @@ _EACH_OPERAND: dict[str, tuple[How, str]] = {
     "shred": ("delete", "-n -s"),
     "truncate": ("edit", "-s -r --size --reference"),
 }
+_PYTHON_CHANGES = ("open(", ".write_", "unlink(", "shutil.", "os.re", "os.rmdir")
 _COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++", "gfortran", "rustc", "go", "nvcc", "ld", "as", "ghc")
 _OUTPUT_OPTIONS = {
     **dict.fromkeys((*_COMPILERS, "pandoc", "sort"), "-o --output"),
@@ -132,4 +133,12 @@ def _interpreted(call: Call) -> list[Change]:
     run = invocation(call)
     if run and run.language in ("perl", "ruby") and run.arguments.has("-i"):
         return _each(call.cwd, run.rest, "edit")
+    if run and run.language == "python" and any(sign in call.source for sign in _PYTHON_CHANGES):
+        from coachtui.shell import python_source
+
+        return python_source.changes(call.source, call.cwd)
+    if run and run.language == "node" and "fs" in call.source:
+        from coachtui.shell import node_source
+
+        return node_source.changes(call.source, call.cwd)
     return []

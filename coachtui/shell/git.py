@@ -9,7 +9,9 @@ from coachtui.shell.paths import join
 
 _CREATES = "-b -B -c -C --create --force-create --orphan"
 _DETACHED = r"(?:HEAD detached |Not currently on any branch|\[detached HEAD |## HEAD \(no branch\)|\* \()()"
-_SWITCHED = r"(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(\S+)'|(?:HEAD is now at|Note: sw)()"
+_SWITCHED = (
+    r"(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(\S+)'|(?:HEAD is now at|Note: sw)()"
+)
 _COMMITTED = r"\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] |On branch (\S+)"
 # What each subcommand prints about the branch, at the start of a line.
 _REPORTS = {

@@ -78,9 +78,30 @@ def _interpret(shell: "Shell", call: Call, run: Invocation) -> str | None:
     call = call._replace(entry=entry, source=(_read(shell, entry) or "") if entry else run.code)
     if run.language != "shell" or not call.source:
         _record(shell, call)
+        if run.language == "python" and any(sign in call.source for sign in ("subprocess.", "os.system", "os.popen")):
+            _follow_python(shell, call)
         return None
     _record(shell, call._replace(wrapper=not entry))
     return _run_in_new_shell(shell, call, run.rest, (*call.wrappers, call.name))
+
+
+def _follow_python(shell: "Shell", call: Call) -> None:
+    from coachtui.shell import python_source
+
+    if call.entry and call.entry == call.script and call.name in call.wrappers:
+        return
+    for command, certain in python_source.commands(call.source):
+        setting = shell.setting._replace(
+            wrappers=(*call.wrappers, call.name),
+            script=call.entry or call.script,
+            conditional=call.conditional or not certain,
+            stdin="",
+        )
+        started = shell.within(setting, State(call.cwd, call.env))
+        if isinstance(command, str):
+            started.run(command)
+        else:
+            launch(started, command, call.env)
 
 
 def _run_executable(shell: "Shell", call: Call) -> str | None:

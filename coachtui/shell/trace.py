@@ -68,7 +68,9 @@ class Trace:
         if call.name in self._looked_for:
             call = call._replace(guarded=True)
         self.calls.append(call)
-        if call.name in ("which", "type", "hash", "command") or (call.name in ("[", "[[", "test") and "-x" in call.args):
+        if call.name in ("which", "type", "hash", "command") or (
+            call.name in ("[", "[[", "test") and "-x" in call.args
+        ):
             self._looked_for.update(operand.rpartition("/")[2] for operand in split(call.args).operands)
 
     def add_change(self, change: Change) -> None:

@@ -27,7 +27,14 @@ _SHAPES = {
     "function_definition": "function",
     "variable_assignment": "assignment",
 }
-_BLOCKS = ("compound_statement", "do_group", "while_statement", "c_style_for_statement", "variable_assignments", "ERROR")
+_BLOCKS = (
+    "compound_statement",
+    "do_group",
+    "while_statement",
+    "c_style_for_statement",
+    "variable_assignments",
+    "ERROR",
+)
 _BRANCHES = ("if_statement", "elif_clause", "else_clause", "case_statement", "case_item")
 _KEYWORDS = ("if", "then", "elif", "else", "fi", "do", "done", "while", "until", "esac", "{", "}", "!")
 _STATEMENTS = ("command", "statement", "list", "pipeline", "subshell", "assignment", "definition")
