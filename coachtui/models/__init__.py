@@ -1,0 +1,1 @@
+"""Clients for OpenAI-compatible and Anthropic endpoints behind one interface. The SDKs are imported on use."""
