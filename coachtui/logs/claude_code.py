@@ -4,6 +4,7 @@ from coachtui.events import POLL, SHELL, Instructions, Recording
 from coachtui.logs.replies import Reply, claude_poll, claude_reply
 from coachtui.logs.session import Session
 from coachtui.logs.values import Record, between, first_string, listed, mapping, moment, string, text_of, texts
+from coachtui.text import one_line
 
 
 def recognises(record: Record) -> bool:
@@ -13,6 +14,8 @@ def recognises(record: Record) -> bool:
 def read(records: list[object]) -> Recording:
     log = _Log()
     log.session.each(records, log.take)
+    for call_id in log.early:
+        log.session.answer(call_id, Reply())
     recording = log.session.recording()
     info = recording.info._replace(title=log.title or recording.info.title)
     agents = {event.agent for event in recording.events}
@@ -22,20 +25,17 @@ def read(records: list[object]) -> Recording:
     return recording._replace(info=info)
 
 
-def title_of(record: Record) -> str:
-    """The name that a record gives to its session, if any."""
-    return first_string(record, "customTitle", "aiTitle")
-
-
 class _Log:
     def __init__(self) -> None:
-        self.session = Session("claude-code", keeps_env=False)
+        self.session = Session("claude-code")
         self.title = ""
+        # Now and then a result is written just before its call.
+        self.early: dict[str, tuple[Record, Record]] = {}
         self._seen: set[tuple[str, str]] = set()
 
     def take(self, record: Record) -> None:
         session, kind = self.session, record.get("type")
-        self.title = title_of(record) or self.title
+        self.title = one_line(first_string(record, "customTitle", "aiTitle"), 80) or self.title
         if kind == "progress" and (data := mapping(record.get("data"))).get("type") == "agent_progress":
             record = {**mapping(data.get("message")), "isSidechain": True, "agentId": data.get("agentId")}
             kind = record.get("type")
@@ -77,7 +77,10 @@ class _Log:
         session.say(text_of(message["content"]))
         for block in map(mapping, listed(message["content"])):
             if block.get("type") == "tool_use":
-                session.call(string(block.get("id")), string(block.get("name")), block.get("input"))
+                call_id = string(block.get("id"))
+                session.call(call_id, string(block.get("name")), block.get("input"))
+                if call_id in self.early:
+                    self._result(*self.early.pop(call_id))
         if message.get("stop_reason") == "end_turn":
             session.end_turn()
 
@@ -107,8 +110,10 @@ class _Log:
 
     def _result(self, block: Record, details: Record) -> None:
         call_id, text = string(block.get("tool_use_id")), text_of(block.get("content"))
-        action = self.session.waiting(call_id)
-        tool = action.tool if action else ""
+        if not (action := self.session.waiting(call_id)):
+            self.early[call_id] = (block, details)
+            return
+        tool = action.tool
         reply = claude_reply(text, failed=bool(block.get("is_error")), shell=tool == SHELL)
         if tool == POLL:
             reply = claude_poll(text)

@@ -39,14 +39,19 @@ def _call_id(item: Record) -> str:
     return first_string(item, "call_id", "id")
 
 
+def _by_agent(command: Record) -> bool:
+    return command.get("source") not in ("user_shell", "unified_exec_interaction")
+
+
 class _Log:
     def __init__(self, items: list[Record]) -> None:
-        self.session = Session("codex", keeps_cwd=False, keeps_env=False)
+        self.session = Session("codex")
         self._calls = {_call_id(item) for item in items if item.get("type") in _CALLS}
         # Codex writes most things twice, as the model saw them and as the screen did. Either may be absent.
         self._has_messages = any(item.get("type") == "message" for item in items)
         self._records_scripts = any(
-            item.get("type") in _COMMAND_RECORDS and _call_id(item) not in self._calls for item in items
+            item.get("type") in _COMMAND_RECORDS and _by_agent(item) and _call_id(item) not in self._calls
+            for item in items
         )
         self._recorded: dict[str, Reply] = {}
         self._handles: dict[str, str] = {}
@@ -120,7 +125,11 @@ class _Log:
                 self.session.answer(inner_id, reply)
             return
         action = self.session.waiting(call_id)
-        reply = codex_reply(text) or _unwrapped(text, action)
+        polled = action is not None and action.tool == POLL
+        # A poll that Codex turned down says nothing of its command.
+        reply = codex_reply(text) or (Reply(outcome="running") if polled else Reply(text))
+        if polled and text.startswith("Script "):
+            (reply,) = code_mode.replies(text, 1)
         recorded = self._recorded.pop(call_id, None)
         if recorded and reply.exit_code is None and reply.outcome != "refused":
             reply = recorded._replace(output=recorded.output or reply.output)
@@ -134,7 +143,7 @@ class _Log:
             self.session.progress(self._handles.pop(call_id), reply, whole=True)
         elif call_id in self._calls:
             self._recorded[call_id] = reply
-        elif item.get("source") not in ("user_shell", "unified_exec_interaction"):
+        elif _by_agent(item):
             command = item["command"]
             if isinstance(command, str):
                 command = _words(command)
@@ -153,17 +162,6 @@ class _Log:
         self.session.act(Action(call_id, EDIT, paths=tuple(paths)))
         self.session.answer(call_id, Reply(first_string(item, "stderr", "stdout"), int(failed), outcome))
         self._calls.add(call_id)
-
-
-def _unwrapped(text: str, action: Action | None) -> Reply:
-    """Text without a header is Codex's own word on a call, or the answer of a tool other than the shell."""
-    if action is None or action.tool == SHELL:
-        return Reply(text)
-    if action.tool == POLL:
-        return Reply(outcome="running")
-    opening = text[:60].lower()
-    failed = opening.startswith(("error", "failed", "unsupported", "patch rejected")) or " failed: " in opening
-    return Reply(text, int(failed))
 
 
 def _words(command: str) -> object:

@@ -18,12 +18,13 @@ _FENCES = (
 )
 
 
-def recognises(record: Record) -> bool:
-    """A whole trajectory, or a message that only this agent writes."""
-    if string(record.get("trajectory_format")).startswith("mini-swe-agent"):
+def wrote(messages: list[object], document: Record) -> bool:
+    """Early trajectories are bare message lists, known by this agent's prompt or by its way to show a result."""
+    if string(document.get("trajectory_format")).startswith("mini-swe-agent"):
         return True
-    text = text_of(record.get("content")) if "role" in record else ""
-    return text.startswith("<returncode>") or (record.get("role") != "tool" and any(m in text for m in _SUBMIT_MARKS))
+    contents = [text_of(mapping(message).get("content")) for message in messages]
+    prompted = any(mark in text for text in contents[:2] for mark in _SUBMIT_MARKS)
+    return prompted or any(text.startswith(("<returncode>", "Observation: <returncode>")) for text in contents)
 
 
 def read(messages: list[object], document: Record) -> Recording:
@@ -39,7 +40,7 @@ class _Log:
     """A reply's commands are held back until the next message, which shows whether they ran or were a submit."""
 
     def __init__(self) -> None:
-        self.session = Session("mini-swe-agent", keeps_cwd=False, keeps_env=False)
+        self.session = Session("mini-swe-agent")
         self._proposed: list[Action] = []
         self._submit: Action | None = None
         self._thought = ""
@@ -90,10 +91,10 @@ class _Log:
         session, reply = self.session, mini_reply(text)
         if reply is None and "returncode" in extra:
             reply = Reply(string(extra.get("raw_output")) or text, integer(extra["returncode"]))
-        if reply and "action was not executed" in text[:200] + string(extra.get("exception_info")):
+        if reply and reply.exit_code == -1 and "action was not executed" in text:
             if self._submit and self._submit.id == call_id:
                 return
-            reply = Reply(outcome="refused")
+            reply = Reply(exit_code=-1, outcome="refused")
         if reply and self._submit and self._submit.id == call_id:
             # It has an exit code, so it was not accepted as a submit.
             self._proposed.append(self._submit)

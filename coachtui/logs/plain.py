@@ -8,7 +8,11 @@ from coachtui.logs.values import Record, integer, mapping, output_of, string, te
 
 def recognises(record: Record) -> bool:
     kind = record.get("type")
-    return (kind == "action" and "tool" in record) or (kind == "user" and "text" in record) or kind == "finish"
+    return (
+        kind in ("finish", "compact")
+        or (kind == "user" and "text" in record)
+        or (kind == "action" and "action" not in record)
+    )
 
 
 def read(records: list[object]) -> Recording:
@@ -31,7 +35,7 @@ def read(records: list[object]) -> Recording:
 
 
 def _action(record: Record) -> Action:
-    tool, args = string(record["tool"]), mapping(record.get("args"))
+    tool, args = string(record.get("tool", SHELL)), mapping(record.get("args"))
     command = record.get("command", args.get("command") if tool == SHELL else "")
     if not tool or (tool == SHELL and not isinstance(command, str | list)):
         raise ValueError("an action needs a tool, and the shell a command")

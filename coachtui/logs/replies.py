@@ -21,6 +21,34 @@ class Reply(NamedTuple):
         return Result(action_id, self.output, self.exit_code, self.outcome, self.cut, agent, at)
 
 
+_TOOL_ERRORS = (
+    "error",
+    "usage:",
+    # The file editors of SWE-agent and OpenHands
+    "your proposed edit has introduced",
+    "your edit was not applied",
+    "no replacement was performed",
+    "no file open",
+    "the path ",
+    "file already exists",
+    "invalid `",
+    "ran into ",
+    # Codex and OpenClaw
+    "failed to ",
+    "unsupported call",
+    "patch rejected",
+    "apply_patch verification failed",
+    "could not find the exact text",
+    '{ "status": "error"',
+    '{"error"',
+)
+
+
+def reads_as_error(text: str) -> bool:
+    """Whether a tool other than the shell failed, for logs that do not flag it."""
+    return " ".join(text[:80].lower().split()).startswith(_TOOL_ERRORS)
+
+
 _CLAUDE_REFUSALS = (
     "The user doesn't want to",
     "User rejected",
@@ -149,6 +177,8 @@ _GEMINI_TRAILER = r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID):
 def gemini_reply(text: str, *, failed: bool, shell: bool) -> Reply:
     """Gemini CLI puts labelled lines around a command's output, and newer versions leave out a code of 0."""
     text = text.partition("\n\n<hook_context>")[0]
+    if "\n" not in text and "\\nExit Code: " in text:
+        text = text.replace("\\n", "\n")
     if text.startswith("<untrusted_context>\n"):
         text = text.removeprefix("<untrusted_context>\n").rpartition("\n</untrusted_context>")[0]
     if text.startswith(_GEMINI_REFUSALS):

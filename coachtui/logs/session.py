@@ -7,19 +7,23 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
-from coachtui.logs.replies import Reply
+from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.source import counted, too_deep
 from coachtui.logs.speech import embedded_instructions, is_summary, own_words
 from coachtui.logs.tools import polled_handle, to_action
 from coachtui.logs.values import Record
 from coachtui.text import one_line
 
+# These start a new shell for each command. So does Claude Code, but it carries the folder over.
+_FRESH_SHELLS = ("codex", "gemini", "mini-swe-agent", "openclaw", "opencode")
+
 
 class Session:
     """A reader sets `agent` and `at` for the record in hand, then reports what happened in it."""
 
-    def __init__(self, host: str, *, keeps_cwd: bool = True, keeps_env: bool = True) -> None:
-        self.info = SessionInfo("", host, keeps_cwd=keeps_cwd, keeps_env=keeps_env)
+    def __init__(self, host: str) -> None:
+        lasting = host not in _FRESH_SHELLS
+        self.info = SessionInfo("", host, keeps_cwd=lasting, keeps_env=lasting and host != "claude-code")
         self.agent = ""
         self.at: float | None = None
         self._events: list[Event | None] = []
@@ -120,13 +124,13 @@ class Session:
         if reply.outcome == "running":
             self._running[reply.handle] = (action, reply, [reply.output], len(self._events))
         elif action.tool != SHELL and reply.outcome == "ran":
-            failed = reply.output[:5].lower() == "error" if reply.exit_code is None else reply.exit_code != 0
+            failed = reads_as_error(reply.output) if reply.exit_code is None else reply.exit_code != 0
             reply = reply._replace(exit_code=int(failed))
         self.add(reply.result(action.id, action.agent))
 
     def progress(self, handle: str, reply: Reply, *, whole: bool = False) -> None:
         """News of a running command. Its one result moves here. `whole`: the news repeats all earlier output."""
-        if handle not in self._running:
+        if handle not in self._running or (reply.outcome == "running" and not reply.output):
             return
         action, earlier, outputs, index = self._running.pop(handle)
         self._events[index] = None
@@ -140,11 +144,15 @@ class Session:
             reply = reply._replace(output=_joined(outputs))
         self.add(reply.result(action.id, action.agent))
 
+    def is_running(self, handle: str) -> bool:
+        return handle in self._running
+
     def recording(self) -> Recording:
         for action, reply, outputs, index in self._running.values():
             at = getattr(self._events[index], "at", None)
             self._events[index] = reply._replace(output=_joined(outputs)).result(action.id, action.agent, at)
-        for self.agent in list(self._words):
+        for agent in list(self._words):
+            self.agent = agent
             self.end_turn()
         events = tuple(event for event in self._events if event is not None)
         if not self.info.id:

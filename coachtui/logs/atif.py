@@ -1,0 +1,186 @@
+"""ATIF trajectories, as Harbor writes them for Terminus, OpenClaw, OpenHands and its other agents."""
+
+import re
+
+from coachtui.events import SHELL, Action, Recording
+from coachtui.logs import export
+from coachtui.logs.messages import FINISH_TOOLS, last_words
+from coachtui.logs.replies import Reply
+from coachtui.logs.session import Session
+from coachtui.logs.speech import task_of
+from coachtui.logs.terminal import Terminal
+from coachtui.logs.tools import to_action
+from coachtui.logs.values import (
+    Record,
+    embedded,
+    first_string,
+    integer,
+    label,
+    listed,
+    mapping,
+    moment,
+    output_of,
+    string,
+    text_of,
+)
+from coachtui.logs.wrappers import any_reply
+
+
+def recognises(document: Record) -> bool:
+    steps = listed(document.get("steps"))
+    versioned = string(document.get("schema_version")).upper().startswith("ATIF")
+    return versioned or (bool(steps) and {"step_id", "source"} <= mapping(steps[0]).keys())
+
+
+def read(document: Record) -> Recording:
+    if export.wrote(document):
+        return export.from_atif(document)
+    name = string(mapping(document.get("agent")).get("name")).lower()
+    session = Session({"gemini-cli": "gemini"}.get(name, name or "atif"))
+    session.describe(id=string(document.get("session_id")))
+    if "parent_session_id" in mapping(mapping(document.get("agent")).get("extra")):
+        session.agent = name
+    _Trajectory(session, document).read()
+    return session.recording()
+
+
+def _results(step: Record) -> list[Record]:
+    observation = step.get("observation")
+    if isinstance(observation, str):
+        return [{"content": observation}]
+    return [mapping(result) for result in listed(mapping(observation).get("results", observation))]
+
+
+class _Trajectory:
+    def __init__(self, session: Session, document: Record) -> None:
+        self.session = session
+        self._steps = listed(document.get("steps"))
+        self._children = [mapping(child) for child in listed(document.get("subagent_trajectories"))]
+        self._terminal = Terminal(session)
+        self._unanswered: list[str] = []
+        self._prompted = self._claimed = False
+        # Some OpenClaw logs note every exit code but 0, and others note none.
+        self._notes_codes = session.info.host == "openclaw" and any(
+            "Command exited with code" in output_of(result.get("content"))[-60:]
+            for step in self._steps
+            for result in _results(mapping(step))
+        )
+
+    def read(self) -> None:
+        self.session.each(self._steps, self._take)
+        self._terminal.close()
+        for child in list(self._children):
+            self._delegate(child)
+
+    def _take(self, step: Record) -> None:
+        session, source, text = self.session, step["source"], text_of(step.get("message"))
+        session.at = moment(step.get("timestamp"))
+        if source == "user":
+            if not (self._prompted and step.get("is_copied_context")):
+                session.user_turn([_without_envelope(task_of(text))])
+            self._prompted = True
+        elif source in ("agent", "assistant"):
+            if not step.get("is_copied_context"):
+                self._agent(step, text)
+            return
+        elif "context_management" in mapping(step.get("extra")) or text.startswith("Performed context summarization"):
+            session.compact()
+            return
+        self._observe(step)
+
+    def _agent(self, step: Record, text: str) -> None:
+        session, results = self.session, _results(step)
+        calls = [mapping(call) for call in listed(step.get("tool_calls"))]
+        screen = "\n".join(output_of(result.get("content")) for result in results)
+        if not calls and screen.startswith("Previous response had parsing errors"):
+            return
+        if not calls and session.info.host.startswith("terminus"):
+            text, calls = _from_raw_answer(text)
+        session.say(text)
+        actions = [
+            to_action(
+                first_string(c, "tool_call_id", "id"), first_string(c, "function_name", "name"), c.get("arguments")
+            )
+            for c in calls
+        ]
+        ending = next((action for action in actions if action.tool in FINISH_TOOLS), None)
+        actions = [action for action in actions if action.tool not in FINISH_TOOLS]
+        if session.info.host.startswith("terminus") or any("keystrokes" in mapping(c.get("arguments")) for c in calls):
+            self._terminal.type(actions, screen if results else None)
+        else:
+            self._unanswered = [action.id for action in actions]
+            for action in actions:
+                session.act(action)
+            self._observe(step)
+        # Terminus is asked to confirm that it is done, which is no second finish.
+        if ending and self._claimed and not actions:
+            session.take_words()
+        elif ending:
+            session.finish(last_words(ending) or text)
+        self._claimed = ending is not None
+
+    def _observe(self, step: Record) -> None:
+        results = _results(step)
+        for result in results:
+            for reference in map(mapping, listed(result.get("subagent_trajectory_ref"))):
+                wanted = reference.get("trajectory_id")
+                for child in [child for child in self._children if child.get("trajectory_id") == wanted]:
+                    self._delegate(child)
+            call_id = first_string(result, "source_call_id", "tool_call_id")
+            if not call_id and self._unanswered:
+                call_id = self._unanswered[0]
+            if call_id in self._unanswered:
+                self._unanswered.remove(call_id)
+            if action := self.session.waiting(call_id):
+                notes = [result, mapping(step.get("extra")) if len(results) == 1 else {}]
+                self.session.answer(call_id, self._reply(action, output_of(result.get("content")), _flat(notes)))
+
+    def _reply(self, action: Action, text: str, notes: Record) -> Reply:
+        flags = (notes.get(key) for key in ("is_error", "isError", "tool_result_is_error"))
+        failed = next((flag for flag in flags if isinstance(flag, bool)), None)
+        reply = any_reply(text, action, failed=failed)
+        codes = (integer(notes.get(key)) for key in ("exit_code", "exitCode", "returncode"))
+        code = next((code for code in codes if code is not None), None)
+        if code is not None:
+            return reply._replace(exit_code=code, outcome="ran" if reply.outcome == "running" else reply.outcome)
+        if self._notes_codes and action.tool == SHELL and reply == Reply(text) and not failed:
+            return Reply("" if text == "(no output)" else text, 0)
+        return reply
+
+    def _delegate(self, child: Record) -> None:
+        session, parent = self.session, self.session.agent
+        self._children.remove(child)
+        session.agent = label(child.get("trajectory_id")) or "sub-agent"
+        _Trajectory(session, child).read()
+        session.end_turn()
+        session.agent = parent
+
+
+def _flat(records: list[Record]) -> Record:
+    """Converters put what they know of a result in different places."""
+    found: dict[str, object] = {}
+    for record in records:
+        inner = [mapping(record[key]) for key in ("extra", "details", "metadata") if key in record]
+        found = {**_flat(inner), **record, **found}
+    return found
+
+
+def _from_raw_answer(text: str) -> tuple[str, list[Record]]:
+    """Terminus can be set to record the model's own JSON or XML in place of tool calls."""
+    answer = embedded(text[text.find("{") : text.rfind("}") + 1])
+    commands = listed(answer.get("commands"))
+    if not answer:
+        pieces = (piece.partition("<keystrokes")[2].partition(">")[2] for piece in text.split("</keystrokes>")[:-1])
+        commands = [{"keystrokes": piece} for piece in pieces]
+    calls: list[Record] = [{"name": "bash_command", "arguments": command} for command in commands]
+    if answer.get("task_complete") or answer.get("is_task_complete") or "<task_complete>true" in text:
+        calls.append({"name": "mark_task_complete"})
+    words = "\n".join(filter(None, (string(answer.get(key)) for key in ("analysis", "plan"))))
+    return words or text.partition("<commands>")[0], calls
+
+
+def _without_envelope(text: str) -> str:
+    """OpenClaw puts the sender and the time before each message."""
+    if "(untrusted metadata):\n```json" in text[:80]:
+        text = text.partition("\n```\n")[2].lstrip()
+    return re.sub(r"\A\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\] ", "", text)

@@ -1,0 +1,67 @@
+"""Gemini CLI's chats: one JSON object, or JSON Lines in which a message is written again whenever it changes."""
+
+from coachtui.events import SHELL, Recording
+from coachtui.logs.replies import Reply, gemini_reply
+from coachtui.logs.session import Session
+from coachtui.logs.values import Record, first_string, listed, mapping, moment, output_of, string, texts
+
+
+def recognises(record: Record) -> bool:
+    return record.get("type") == "gemini" or (
+        "sessionId" in record and bool({"projectHash", "startTime"} & set(record))
+    )
+
+
+def read(records: list[object]) -> Recording:
+    session = Session("gemini")
+    messages: dict[object, Record] = {}
+
+    def collect(record: Record) -> None:
+        record = mapping(record.get("$set", record))
+        if "sessionId" in record:
+            session.describe(id=string(record["sessionId"]), started=moment(record.get("startTime")))
+            session.agent = session.info.id if record.get("kind") == "subagent" else session.agent
+        session.describe(title=string(record.get("summary")))
+        if "messages" in record:
+            session.each(listed(record["messages"]), keep)
+        elif "type" in record:
+            keep(record)
+
+    def keep(message: Record) -> None:
+        # What was rewound or summarised away did happen, so no later list removes a message or its calls.
+        key = message.get("id", len(messages))
+        if "toolCalls" in message or "toolCalls" not in messages.get(key, {}):
+            messages[key] = message
+
+    session.each(records, collect)
+    session.each(messages.values(), lambda message: _take(session, message))
+    return session.recording()
+
+
+def _take(session: Session, message: Record) -> None:
+    session.at = moment(message.get("timestamp"))
+    content = message.get("displayContent") or message.get("content", message.get("parts"))
+    if message.get("type") == "user":
+        if parts := texts(content):
+            session.user_turn(["\n".join(parts)])
+    elif message.get("type") in ("gemini", "model"):
+        spoken = (
+            [part for part in content if not mapping(part).get("thought")] if isinstance(content, list) else content
+        )
+        session.say("".join(texts(spoken)))
+        calls = [mapping(call) for call in listed(message.get("toolCalls"))]
+        actions = [session.call(string(call.get("id")), string(call.get("name")), call.get("args")) for call in calls]
+        for call, action in zip(calls, actions, strict=True):
+            session.at = moment(call.get("timestamp")) or session.at
+            session.answer(string(call.get("id")), _reply(call, shell=action.tool == SHELL))
+
+
+def _reply(call: Record, *, shell: bool) -> Reply:
+    result = call.get("result")
+    parts = (mapping(mapping(part).get("functionResponse")) for part in listed(result) or [result])
+    response = next((mapping(part.get("response")) for part in parts if part), {})
+    text = first_string(response, "output", "error") or string(call.get("resultDisplay"))
+    if call.get("status") == "cancelled":
+        return Reply(text, outcome="refused")
+    failed = call.get("status") == "error" or "error" in response
+    return gemini_reply(text or output_of(response or None), failed=failed, shell=shell)
