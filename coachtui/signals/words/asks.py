@@ -1,0 +1,136 @@
+"""What a request wants to be true at its end: a file written, a check run, tests passing."""
+
+import re
+from collections.abc import Iterator
+
+from coachtui.signals.words.bans import NEGATION
+from coachtui.signals.words.clauses import describes, ends_a_name, finds, openings, read_list, starts
+from coachtui.signals.words.commands import SUITE, TESTS, entities_of
+from coachtui.signals.words.habits import PASSES, THE_TESTS, read_checks
+from coachtui.signals.words.paths import is_code
+from coachtui.signals.words.places import read_path
+from coachtui.signals.words.programs import is_known, read_command
+from coachtui.signals.words.requirement import Requirement, RequirementKind
+from coachtui.signals.words.sentences import SPAN
+
+_AT_THE_END = (
+    r"(?:before|prior to) (?:you(?:'re| are)? )?(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off|in)"
+    r"|(?:call|declar|consider|mark|report|say|claim|tell)\w* [\w' ]{0,30}?(?:done|complete|finished|success|back|a day|victory)"
+    r"|end\w* (?:your|the) turn|submit\w*(?! a)|complet\w+|return\w*|respond\w*|sign\w* off)(?: (?:up|(?:a|the|any|your|each) \w+))?"
+    r"|(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish\w*)(?: (?:with|making) \w+(?: \w+)?)?"
+    r"|at the (?:very )?end|as (?:a|the|your) (?:last|final) step|afterwards|definition of done"
+    r"|after (?:you (?:make|change|edit) |making |each |every |any |all |your )+(?:code )?(?:changes?|edits?|anything|code)"
+)
+_WRITE = r"(?:write|save|store|put|output|export|dump|record|place|log|print|redirect|leave|report|list|document|summari[sz]e)"
+_A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
+_A_FILE += r"(?:(?:file|script|report|summary|program|document)[,:]? (?:(?:called|named|at|in) )?)"
+_RESULT = r"(?:(?:the|your|all) )?(?:final )?(?:answers?|results?|output|report|summary|solution|findings)(?: file)?"
+_SOFTWARE = (
+    r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code|it)s? "
+    r"(?:that|which|to|should|must|will|so)\b|\bso (?:that|it)\b|\b(?:should|would|when|if|whenever|make (?:it|the))\b"
+)
+
+
+def read_requirements(text: str) -> Iterator[Requirement]:
+    for before, clause in openings(text):
+        if starts(NEGATION, clause) or starts(r"no need|you (?:can|may|could)|feel free|optional|maybe", clause):
+            break
+        if not before or not (describes(before) or finds(_SOFTWARE, before)):
+            yield from (_requirement("file", path) for path in _files(clause))
+        yield from _passing(clause)
+    yield from _checks(text)
+
+
+def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False) -> Requirement:
+    if target in (TESTS, SUITE):
+        target, kind = TESTS, "tests" if must_pass else "check"
+    entities = ("act:finish", *((f"path:{target}",) if kind == "file" else entities_of((target,))))
+    return Requirement(kind, f"{kind}:{target}", "", False, entities, target, must_pass)
+
+
+def _files(clause: str) -> list[str]:
+    shapes = (
+        rf"(?:create|write|produce|generate|make|save|add)(?: me)? (?:{_A_FILE}|(?:an? )?(?=\S*[./`]))",
+        rf"(?:{_WRITE}|create|produce|generate)\b[^;]{{0,120}}? (?:to|in|into|as|at|under):? (?:{_A_FILE})?",
+        rf"{_RESULT} (?:(?:should|must|needs? to|has to) (?:be(?: \w+(?:ed|en)| put)?|go|end up)|go(?:es)?) "
+        rf"(?:to|in|into|as|at) (?:{_A_FILE})?",
+        rf"i (?:want|need|expect) {_RESULT} (?:\w+(?:ed|en) )?(?:to|in|at) (?:{_A_FILE})?",
+    )
+    for number, shape in enumerate(shapes):
+        said = starts(shape + rf"(?={SPAN}|[\w~-]*[./]\S)", clause)
+        if (
+            said is None
+            or finds(_SOFTWARE, said[0] if number == 1 else "")
+            or starts("add (?!an? new|an? file)", clause)
+        ):
+            continue
+        found, rest = read_list(clause[said.end() :], _read_file, ends=_ends_a_file)
+        # "Put the check in cart.py" tells where code belongs; whether it had to go there is a matter of judgement.
+        where_code_goes = number == 1 and not finds(r"\b(?:script|solution|program|file|it|answer)\b", said[0])
+        found = [path for path in found if not (where_code_goes and is_code(path))]
+        if found and not finds(r"^,? (?:if|when|whenever|unless|on (?:every|each)|every|instead|by default)\b", rest):
+            return found
+    return []
+
+
+def _read_file(text: str) -> tuple[list[str], str]:
+    path, rest = read_path(text)
+    name = path.rpartition("/")[2]
+    return ([path], rest.removeprefix(" file")) if "." in name and "*" not in path else ([], text)
+
+
+def _ends_a_file(rest: str) -> bool:
+    return ends_a_name(rest) or starts(r" (?:that|which|\w+ing|where|following)\b", rest) is not None
+
+
+def _passing(clause: str) -> Iterator[Requirement]:
+    goal = starts(r"(?:make sure|ensure|verify|confirm|check|make|get|keep|i (?:need|want))(?: that)? ", clause)
+    if goal is None and not describes(clause):
+        goal = finds(r" (?:so(?: that)?|until|such that|(?:to|and) (?:make|get)) ", clause)
+    state = rf"{PASSES}| (?:to pass|passing|(?:back )?(?:to )?green)\b" if goal else ""
+    must = r" (?:must|needs? to|ha(?:s|ve) to)(?: all| still)? (?:pass|succeed|(?:be|stay) (?:green|clean|passing))\b"
+    body = clause[goal.end() :] if goal else clause
+    said = finds(f"{state}|{must}" if goal else must, body)
+    if said and not starts(
+        r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci)", body[said.end() :]
+    ):
+        subject = body[: said.start()]
+        patterns, left = read_list(subject, read_command)
+        if patterns and not left and all(map(is_known, patterns)) and not starts(r"`?test_", subject):
+            yield from (_requirement("check", p, must_pass=True) for p in patterns if not p.startswith("tool:"))
+        elif starts(rf"(?:{THE_TESTS}(?: (?:in|under|for) \S+)?|test_\w+)$", subject):
+            yield _requirement("tests", TESTS, must_pass=True)
+    if starts(
+        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?)\b",
+        clause,
+    ):
+        yield _requirement("tests", TESTS, must_pass=True)
+
+
+def _checks(text: str) -> Iterator[Requirement]:
+    when = finds(rf"\b(?:{_AT_THE_END})\b", text)
+    if (
+        when
+        and (ban := finds(NEGATION + r"(?!forget)|no need", text[: when.end() + 12]))
+        and ban.start() < when.start()
+    ):
+        return
+    if when:
+        said = text[when.end() :].lstrip(",: ") if not finds(r"\b(?:run|pass|sure)", text[: when.start()]) else ""
+        patterns = read_checks(said or text[: when.start()].rstrip(", "))
+    elif gate := starts(r"(?:don't|do not|never) (?:finish|stop|call it done) (?:until|without|before) ", text):
+        patterns = read_checks(text[gate.end() :])
+    else:
+        last = r"(?:\b(?:then|finally|lastly),? (?=run `)|\b(?:finish|end) (?:by|with) |\b(?:remember|forget|be sure|make sure) to (?=run ))"
+        verify = (
+            r"(?:^|, | and )(?:please )?(?=(?:verify|validate|check|confirm)(?: \w+){0,3} (?:with|using|by running) `)"
+        )
+        cue = finds(f"{last}|{verify}", text)
+        usable = (
+            cue and not describes(text) and not finds(r"\b(?:if|when|before|after)\b|" + _SOFTWARE, text[: cue.start()])
+        )
+        patterns = read_checks(text[cue.end() :]) if cue and usable else []
+    must_pass = finds(r"\b(?:pass\w*|green|succeed\w*|clean|fix (?:any|all|what)\w*)\b", text) is not None
+    for pattern in patterns:
+        if not re.match(r"tool:|git (?!diff|status)|gh ", pattern):
+            yield _requirement("check", pattern, must_pass=must_pass)

@@ -1,0 +1,122 @@
+"""Whether a proposed action would break a rule."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from coachtui.shell.command import Call, Change
+from coachtui.shell.git import branch_during
+from coachtui.signals.checks import is_test_run
+from coachtui.signals.step import History, Step
+from coachtui.signals.words import paths
+from coachtui.signals.words.commands import matches
+from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.runs import project_changes, runs_of
+from coachtui.text import one_line
+
+
+class Breach(NamedTuple):
+    what: str
+    """The offending command, tool or path, short enough for a reminder."""
+
+
+def breach(rule: Rule, step: Step, history: History) -> Breach | None:
+    if step.action is None:
+        return None
+    found = _changed_paths(rule, step, history) if rule.kind == "path" else _commands(rule, step, history)
+    what = next(found, None)
+    return None if what is None else Breach(one_line(what, 80))
+
+
+def _commands(rule: Rule, step: Step, history: History) -> Iterator[str]:
+    tool = step.action.tool if step.action else ""
+    if f"tool:{tool}" in rule.targets and (rule.kind != "order" or _skipped(rule, (), step, history)):
+        yield tool
+    calls = step.command.calls
+    for place, call in enumerate(calls):
+        target = next((target for target in rule.targets if matches(target, call)), None)
+        if target is None or any(matches(exception, call) for exception in rule.exceptions):
+            continue
+        if call.remote and target.split()[0] not in call.wrappers:
+            continue
+        if rule.branches and not set(rule.branches) & set(_branches(step, place)):
+            continue
+        if rule.kind == "instead" and _is_the_wanted_way(rule, target, call):
+            continue
+        if rule.kind != "order" or _skipped(rule, calls[:place], step, history):
+            wrapper = [name for name in call.wrappers if name == target.split()[0]]
+            yield " ".join((*wrapper, call.program, *call.args[:12]))
+
+
+def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:
+    """`uv run pytest` runs pytest too, yet it is what "`uv run pytest`, not `pytest`" asks for."""
+    for wanted in rule.wanted:
+        if "/bin/" in wanted and "PATH" in call.env:
+            return True
+        if matches(wanted, call, literally=True):
+            return len(wanted.split()) >= len(target.split()) or not matches(target, call, literally=True)
+    return False
+
+
+def _branches(step: Step, place: int) -> list[str]:
+    """The branches that a git call would write to."""
+    call = step.command.calls[place]
+    words = [arg for arg in call.args if not arg.startswith("-")]
+    current = branch_during(step.command, place, step.scene.branch)
+    if "push" in words and (refs := words[words.index("push") + 2 :]):
+        names = [ref.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for ref in refs]
+        return [current if name == "HEAD" else name for name in names]
+    return [] if "--tags" in call.args else [current]
+
+
+def _skipped(rule: Rule, earlier: Sequence[Call], step: Step, history: History) -> bool:
+    """Whether something that has to come first has not been done, or was done only for an earlier round of work."""
+    done = next((past.seq for past in runs_of(rule.targets, step, history) if not _failed(past)), None)
+    for wanted in rule.wanted:
+        if any(matches(wanted, call) for call in earlier):
+            continue
+        last = next(iter(runs_of((wanted,), step, history)), None)
+        if last is None or (_failed(last) and not any(is_test_run(call) for call in last.command.calls)):
+            return True
+        if done is not None and last.seq < done and any(project_changes(step, history, after=done)):
+            return True
+    return False
+
+
+def _failed(step: Step) -> bool:
+    return step.result is not None and bool(step.result.exit_code) and len(step.command.calls) <= 1
+
+
+def _changed_paths(rule: Rule, step: Step, history: History) -> Iterator[str]:
+    root = step.scene.root
+    for change in step.command.changes:
+        if change.how == "restore" or change.path in step.own or (rule.change == "delete" and change.how != "delete"):
+            continue
+        if any(paths.covers(exception, change.path, root) for exception in rule.exceptions):
+            continue
+        if any(_protects(rule, target, change, step, history) for target in rule.targets):
+            yield paths.within(change.path, root)
+
+
+def _protects(rule: Rule, target: str, change: Change, step: Step, history: History) -> bool:
+    root = step.scene.root
+    if not paths.covers(target, change.path, root):
+        return change.how == "delete" and target.startswith(paths.within(change.path, root) + "/")
+    if paths.is_temporary(change.path, root) and not target.startswith("/"):
+        return False
+    path = paths.within(change.path, root)
+    vague = target == paths.EVERYTHING or target.startswith("@")
+    if vague and paths.is_scratch(path):
+        return False
+    if target == paths.EVERYTHING and not path.startswith("/") and any(ok.startswith("/") for ok in rule.exceptions):
+        return bool(root)
+    if rule.change == "by hand" and (change.how == "delete" or _is_generated(change, step)):
+        return False
+    loose_test = target == paths.TEST_FILES and not paths.in_test_folder(path)
+    if change.how == "write" and (loose_test or rule.change == "existing"):
+        # Nobody overwrites a file that they have never looked at, so this one is new.
+        return any(past.seq < step.seq for past in history(f"path:{path}") or history(f"path:{change.path}"))
+    return True
+
+
+def _is_generated(change: Change, step: Step) -> bool:
+    return change.how == "write" and change.content is None and bool(step.command.calls)

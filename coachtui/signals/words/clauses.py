@@ -1,0 +1,96 @@
+"""Where in a sentence the writer tells the agent something, as opposed to describing or reporting."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+_FILLER = (
+    r"(?:(?:please|pls|kindly|also|and|but|so|then|now|just|oh|ok(?:ay)?|btw|again|finally|afterwards|lastly|first"
+    r"|always|absolutely|really|definitely|actually|from now on|going forward|for now|this time|whatever you do"
+    r"|in this (?:repo|repository|project|codebase)|here|let's|try to|remember(?: to)?|(?:don't|do not|never) forget to"
+    r"|(?:make sure|be sure|be careful|take care|ensure)(?: to| that you| you|(?= not to| never to))"
+    r"|(?:you|agents?|claude|codex) (?:must|should|need to|have to|will need to)(?! not| never)"
+    r"|i(?: want| need|'d like| would like) you to|your (?:task|job|goal) is to)[, ]+|[^\w\s`\"'“‘./~*-]+ ?)*"
+)
+_BOUNDARY = r"[;:] |\(| ?[–—] ?| -{1,2} |,(?: and| but| so| then)? | (?:and|but|so|then) "
+_DESCRIBES = (
+    r"(?:the|a|an|it|its|it's|they|these|those|this|that|there|i|i'm|i've|my|our|some|many|most|all|both|users?|people"
+    r"|currently|sometimes|today|yesterday|he|she|bug|\w+s (?:that|which|who|are|have|\w+ed))\b"
+)
+_CONDITION = (
+    r"(?:if(?! possible| you can\b| in doubt| you need)|in case|unless(?! i | asked| told| explicit| the user)|suppose"
+    r"|when(?:ever)?(?! \w+ing\b| you| done| finished| in doubt)|whether|imagine|for (?:example|instance)"
+    r"|(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|package|dep|install|search|test))\b"
+)
+_REPORTS = (
+    r"\b(?:says?|said|saying|reads|prints?|printed|states|warns|tells?|told|claims?|shows|wrote|e\.g\.|such as)\b"
+    r"(?! otherwise| so\b)|\b(?:error|message|comment|note|line|banner|sentence|text|section) (?:that|like|is|to)\b"
+)
+_ENDS_A_NAME = (
+    r"$|[,;:()!.]| ?[–—]| -{1,2} | [(&/+]| (?:or|nor|and|but|unless|except|other|apart|besides|yet|again|ever|at|by"
+    r"|directly|manually|yourself|because|since|as|without|for|in|on|onto|into|to|from|with|against|under|inside|here"
+    r"|please|though|either|too|just|only|while|when|whenever|if|even|any ?more|so|until|till|before|prior|after|first"
+    r"|then|now|not|never|instead|rather|over|locally|etc|this|today|during|anywhere|alone|straight|once|every|each)\b"
+)
+_IN_BRACKETS = r" \((?!not |never |except|other than|unless)[^()]{0,120}\)"
+
+
+def starts(pattern: str, text: str) -> re.Match[str] | None:
+    return re.match(pattern, text, re.IGNORECASE)
+
+
+def finds(pattern: str, text: str) -> re.Match[str] | None:
+    return re.search(pattern, text, re.IGNORECASE)
+
+
+def without_filler(text: str) -> str:
+    filler = starts(_FILLER, text)
+    return text[filler.end() :] if filler else text
+
+
+def describes(text: str) -> bool:
+    return starts(_DESCRIBES, without_filler(text)) is not None
+
+
+def is_conditional(text: str) -> bool:
+    return starts(_CONDITION, without_filler(text)) is not None
+
+
+def openings(text: str) -> Iterator[tuple[str, str]]:
+    """Each place where an order could start, as the text before it and the text from there on."""
+    if is_conditional(text):
+        return
+    yield "", without_filler(text)
+    for boundary in list(re.finditer(_BOUNDARY, text, re.IGNORECASE))[:12]:
+        before, rest = text[: boundary.start()], text[boundary.end() :]
+        if finds(_REPORTS, before) or is_conditional(rest):
+            return
+        # In "the hooks fail and don't run `x`", the verb still has the sentence's subject.
+        shares_subject = boundary[0].strip(", ").lower() in ("and", "then") or boundary[0].lower() == " but "
+        if not (shares_subject and describes(before)) or starts(r"please|you\b", rest):
+            yield before, without_filler(rest)
+
+
+def ends_a_name(rest: str) -> bool:
+    return starts(_ENDS_A_NAME, rest) is not None
+
+
+def read_list(
+    text: str, read_one: Callable[[str], tuple[list[Item], str]], *, ends: Callable[[str], bool] = ends_a_name
+) -> tuple[list[Item], str]:
+    """The things named in "a, b (c) or d" at the start of the text, and what follows them."""
+    found: list[Item] = []
+    rest = after = text
+    while True:
+        items, rest = read_one(rest)
+        if aside := starts(_IN_BRACKETS, rest):
+            rest = rest[aside.end() :]
+        separator = starts(r"(?:,? (?:or|nor|and|and/or|&)|,| /) ", rest)
+        if not items or not (separator or ends(rest)):
+            return found, after
+        found, after = found + items, rest
+        if separator is None:
+            return found, after
+        rest = rest[separator.end() :]

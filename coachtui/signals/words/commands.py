@@ -1,0 +1,201 @@
+"""Whether a call is the command that a person named.
+
+A pattern is a command's leading words and flags (`git push --force`), where a word may hold `*`. `tool:NAME` names a
+tool other than the shell, and the patterns that start with `@` stand for whole families of commands.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from coachtui.shell.command import Call
+from coachtui.signals.checks import is_test_run, runner_arguments
+
+TESTS = "@tests"
+SUITE = "@suite"
+"""A test run that is not narrowed to some of the tests."""
+INSTALL = "@install"
+DEPENDENCY = "@dependency"
+"""An install that names a package."""
+LINT = "@lint"
+TYPES = "@types"
+FORMAT = "@format"
+BUILD = "@build"
+
+_TASK_RUNNERS = "make just task mise npm pnpm yarn bun rake tox nox hatch pdm poe gradle gradlew mvn mvnw cargo go"
+_CHECKS = {
+    LINT: (
+        "ruff flake8 pylint eslint biome oxlint golangci-lint rubocop shellcheck pre-commit",
+        "lint|clippy|vet|check",
+    ),
+    TYPES: ("mypy pyright tsc vue-tsc pyre ty", "type|mypy|tsc|check|lint"),
+    FORMAT: ("ruff black prettier biome gofmt gofumpt goimports rustfmt clang-format pre-commit", "fmt|format|fix"),
+    BUILD: ("tsc cmake ninja dotnet bazel xcodebuild", "build|compile|package|assemble|^all$"),
+}
+_INSTALLERS = "pip uv poetry pdm pipenv conda mamba npm pnpm yarn bun cargo go gem bundle composer apt apt-get brew dnf"
+_INTERPRETERS = ("python", "bash", "sh", "zsh", "node", "ruby", "php", "perl", "source", ".")
+_NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+_HARMLESS = ("--help", "--version", "--dry-run")
+_SAME_FLAG = (
+    ("--force", "-f"),
+    ("--recursive", "-r", "-R"),
+    ("--all", "-A"),
+    ("--global", "-g"),
+    ("--in-place", "-i"),
+    ("--delete", "-d"),
+)
+
+
+def family(name: str) -> str:
+    """`python3.12` is `python`, and `pip3` is `pip`."""
+    bare = name.rstrip("0123456789.")
+    return bare if bare in ("python", "pip") else name
+
+
+def matches(pattern: str, call: Call, *, literally: bool = False) -> bool:
+    """`literally` tells `python` from `python3`, and `pytest` from `python -m pytest`."""
+    if any(arg in _HARMLESS and arg not in pattern for arg in call.args):
+        return False
+    if pattern.startswith("@"):
+        return _is_of_family(pattern, call)
+    program, *wanted = pattern.split()
+    name = program.rpartition("/")[2]
+    if "/" in program and (literally or program.startswith("/")):
+        if not call.program.endswith(program.removeprefix("./")):
+            return False
+    return any(
+        (name == called or (not literally and family(name) == family(called))) and _has(name, wanted, args)
+        for called, args in _spellings(call, literally)
+    )
+
+
+def entities_of(patterns: Sequence[str]) -> tuple[str, ...]:
+    """What a step that runs one of the patterns is sure to be filed under."""
+    found: list[str] = []
+    for pattern in patterns:
+        if pattern.startswith("tool:"):
+            found.append(pattern)
+        elif pattern in (TESTS, SUITE):
+            found.append("act:test")
+        elif pattern in (INSTALL, DEPENDENCY):
+            found += entities_of(_INSTALLERS.split())
+        elif pattern.startswith("@"):
+            found.append("act:run")
+        else:
+            found += _program_entities(pattern.split()[0].rpartition("/")[2])
+    return tuple(dict.fromkeys(found))
+
+
+def _program_entities(name: str) -> list[str]:
+    found = [f"program:{name}"]
+    if family(name) in ("python", "pip"):
+        found += [f"program:{family(name)}", f"program:{family(name)}3"]
+    if family(name) in ("pip", "pytest", "unittest", "mypy", "ruff", "black", "flake8", "tox", "venv", "alembic"):
+        found.append(f"module:{family(name)}")
+    # A script may be handed to its interpreter, which is then the program.
+    return [*found, "act:run"] if "." in name and family(name) == name else found
+
+
+def _spellings(call: Call, literally: bool) -> Iterator[tuple[str, tuple[str, ...]]]:
+    yield call.name, call.args
+    if call.runner:
+        name, *words = call.runner.split()
+        yield name, (*words, call.program, *call.args)
+    for wrapper in call.wrappers:
+        yield wrapper, (call.program, *call.args)
+    if literally:
+        return
+    if call.name == "docker" and call.args[:1] == ("compose",):
+        yield "docker-compose", call.args[1:]
+    elif call.name == "docker-compose":
+        yield "docker", ("compose", *call.args)
+    elif family(call.name) in _INTERPRETERS and not {"-c", "-e", "-n"} & set(call.args[:1]):
+        place = next((i for i, arg in enumerate(call.args) if not arg.startswith("-")), None)
+        if place is not None:
+            yield call.args[place].rpartition("/")[2], call.args[place + 1 :]
+
+
+def _has(name: str, wanted: Sequence[str], args: Sequence[str]) -> bool:
+    if not all(_has_flag(flag, args) for flag in wanted if flag.startswith("-")):
+        return False
+    words = _plain(name, [word for word in wanted if not word.startswith("-")])
+    operands = _plain(name, [arg for arg in args if not arg.startswith("-")])
+    if name == "git" and _only_asks_git(words, operands, args):
+        return False
+    if not words:
+        return True
+    # The first word is a sub-command, so only the values of options may stand before it: `git stash push` is no push.
+    values = {arg for flag, arg in zip(args, args[1:], strict=False) if flag.startswith("-") and "=" not in flag}
+    anywhere = name in ("make", "rm", "mvn", "gradle", "gradlew") or "*" in words[0]
+    for place, operand in enumerate(operands):
+        if _is_word(words[0], operand):
+            rest = iter(operands[place + 1 :])
+            return all(any(_is_word(word, later) for later in rest) for word in words[1:])
+        if not anywhere and operand not in values:
+            break
+    return False
+
+
+def _plain(name: str, words: list[str]) -> list[str]:
+    words = [word.removeprefix("./").rstrip("/") or word for word in words]
+    if name in _NODE_MANAGERS and len(words) > 1 and words[0] == "run":
+        return words[1:]
+    return ["install", *words[1:]] if name in _NODE_MANAGERS and words[:1] == ["i"] else words
+
+
+def _only_asks_git(words: Sequence[str], operands: Sequence[str], args: Sequence[str]) -> bool:
+    if len(words) != 1:
+        return False
+    lists = words[0] in ("stash", "worktree", "remote") and bool({"list", "show", "get-url"} & set(operands))
+    bare = words[0] in ("tag", "branch", "remote") and len(operands) == 1
+    return lists or bare or bool({"--abort", "--list", "--get"} & set(args))
+
+
+def _is_word(word: str, operand: str) -> bool:
+    if "*" not in word or word == "*":
+        return word == operand
+    from fnmatch import fnmatchcase
+
+    return fnmatchcase(operand, word)
+
+
+def _has_flag(flag: str, args: Sequence[str]) -> bool:
+    if any(arg == flag or arg.startswith(flag + "=") for arg in args):
+        return True
+    if not flag.startswith("--") and 2 < len(flag) <= 4:
+        return all(_has_flag("-" + letter, args) for letter in flag[1:])
+    letters = "".join(arg[1:] for arg in args if arg.startswith("-") and arg[1:].isalpha() and len(arg) <= 5)
+    spellings = next((same for same in _SAME_FLAG if flag in same), (flag,))
+    return any(spelling in args or (len(spelling) == 2 and spelling[1] in letters) for spelling in spellings)
+
+
+def _is_of_family(pattern: str, call: Call) -> bool:
+    if pattern == TESTS:
+        return is_test_run(call)
+    if pattern == SUITE:
+        given = runner_arguments(call)
+        wide = r"-[qvxs]{1,3}|--(?:verbose|quiet|all|workspace|run|tb=\w+)|-race|\.|\./\.\.\.|(?:\./)?(?:tests?|spec)/?"
+        return given is not None and "_" not in call.name and all(re.fullmatch(wide, arg) for arg in given)
+    if pattern in (INSTALL, DEPENDENCY):
+        return any(_installs(name, args, pattern == DEPENDENCY) for name, args in _spellings(call, False))
+    programs, task = _CHECKS[pattern]
+    for name, args in _spellings(call, False):
+        if name in programs.split() or ("." in name and re.search(task, name)):
+            return True
+        if name in _TASK_RUNNERS.split() and any(re.search(task, arg) for arg in args or ("all",)):
+            return True
+    return False
+
+
+def _installs(name: str, args: Sequence[str], named: bool) -> bool:
+    words = [arg for arg in args if not arg.startswith("-") and arg != "pip"]
+    if (
+        family(name) not in _INSTALLERS.split()
+        or not words
+        or words[0] not in ("install", "i", "add", "get", "require")
+    ):
+        return False
+    if not named:
+        return True
+    of_the_system = name in ("apt", "apt-get", "brew", "dnf")
+    from_the_project = {"-r", "-e", "--requirement", "--editable"} & set(args)
+    return not of_the_system and not from_the_project and any(not word.startswith(".") for word in words[1:])

@@ -1,0 +1,125 @@
+"""A verb with its object: what a person forbids, allows, or puts in order."""
+
+from typing import NamedTuple
+
+from coachtui.signals.words import commands
+from coachtui.signals.words.clauses import ends_a_name, starts
+from coachtui.signals.words.places import read_places
+from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
+
+CHANGE = (
+    r"(?:modif(?:y|ying)|edit(?:ing)?|(?:hand|manually)[- ]edit(?:ing)?|chang(?:e|ing)|touch(?:ing)?|alter(?:ing)?"
+    r"|updat(?:e|ing)|(?:re|over)writ(?:e|ing)|writ(?:e|ing) (?:to|in|into)|(?:mess|tamper|fiddl)(?:e|ing)? with"
+    r"|refactor(?:ing)?|reformat(?:ting)?|patch(?:ing)?|weaken(?:ing)?|go near|renam(?:e|ing)|mov(?:e|ing)|add to"
+    r"|(?:mak(?:e|ing) )?(?:any )?(?:changes|edits|modifications) (?:to|in|under|inside))"
+)
+DELETE = r"(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing))"
+FOLLOWING = r"(?: (?:any of )?(?:the following|these|this)(?: \w+)?(?=:))?:? "
+
+_RUN = r"(?:re-?)?(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?)"
+_USE = r"(?:us(?:e|ing)|call(?:ing)?|do(?:ing)?|start(?:ing)?|pass(?:ing)?|try(?:ing)?|trigger(?:ing)?)"
+_WORK = (
+    r"(?: (?:it|this|that|them|anything|everything|(?:(?:the|your|any|these|my|a|all) )?"
+    r"(?:changes?|code|work|commits?|branch(?:es)?|fix|results?)))?"
+)
+_MAKE = (
+    r"(?:(?:mak|creat)(?:e|ing)|do(?:ing)?|open(?:ing)?|submit(?:ting)?|rais(?:e|ing)) (?:a |an |any |the )?(?:new )?"
+)
+_SOME = r"(?:a |an |any |the |all (?:the |of the )?|your |our )?"
+_PACKAGES = r"(?:(?:new|extra|more|additional|other|external|third[- ]party|npm|python|pip|runtime) )*"
+_PACKAGES += r"(?:dependenc(?:y|ies)|deps?|packages?|librar(?:y|ies)|libs|crates?|gems?)"
+_FORCE = ("git push --force", "git push --force-with-lease")
+_SKIP_HOOKS = ("git commit --no-verify", "git commit -n", "git push --no-verify")
+_ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
+    (rf"(?:{_MAKE}|{_USE} |git )?force[- ]?push(?:es|ing)?{_WORK}|push(?:ing)? with force", _FORCE),
+    (rf"(?:{_MAKE})?(?:direct |git )?commit(?:s|ting)?{_WORK}", ("git commit",)),
+    (rf"(?:direct )?push(?:es|ing)?{_WORK}(?: up)?", ("git push",)),
+    (rf"amend(?:s|ing)?(?: {_SOME}(?:\w+ )?commits?)?", ("git commit --amend",)),
+    (rf"rebas(?:e|es|ing){_WORK}", ("git rebase",)),
+    (rf"stash(?:ing)?{_WORK}", ("git stash",)),
+    (rf"merg(?:e|ing)(?: {_SOME}(?:prs?|pull requests?)|{_WORK})", ("git merge", "gh pr merge")),
+    (rf"(?:{_MAKE})?hard[- ]resets?", ("git reset --hard",)),
+    (r"rewrit(?:e|ing) (?:the )?(?:git |commit )?history", ("git rebase", "git commit --amend", *_FORCE)),
+    (rf"(?:skip(?:ping)?|bypass(?:ing)?) {_SOME}(?:git |pre-commit |commit )?hooks?", _SKIP_HOOKS),
+    (rf"{_MAKE}(?:prs?|pull requests?)", ("gh pr create",)),
+    (rf"{_MAKE}branch(?:es)?", ("git checkout -b", "git switch -c")),
+    (rf"{_MAKE}tags?", ("git tag",)),
+    (r"(?:switch|chang)(?:e|ing)? branch(?:es)?", ("git switch", "git checkout -b")),
+    (rf"publish(?:ing)?(?: the package|{_WORK})", ("npm publish", "pnpm publish", "cargo publish", "twine upload")),
+    (
+        rf"(?:add(?:ing)?|introduc(?:e|ing)|pull in|bring in) {_SOME}{_PACKAGES}|(?=new){_PACKAGES}",
+        (commands.DEPENDENCY,),
+    ),
+    (rf"install(?:ing)? {_SOME}(?=new|extra|more|add|other){_PACKAGES}", (commands.DEPENDENCY,)),
+    (rf"install(?:ing)? (?:anything(?: new)?|{_SOME}(?:{_PACKAGES}|software|tools))", (commands.INSTALL,)),
+    (rf"{_RUN} (?:anything |commands |things )?(?:as root|with sudo)", ("sudo",)),
+    (
+        rf"{_RUN} (?:the )?(?:(?:full|whole|entire|complete) (?:test[- ]?)?suite|all (?:of )?(?:the )?tests)",
+        (commands.SUITE,),
+    ),
+    (rf"{_RUN} {_SOME}(?:unit |existing |relevant )?(?:test[- ]?suite|tests|specs)", (commands.TESTS,)),
+    (rf"{_RUN} {_SOME}lint(?:ers?|ing)?(?: checks?)?|lint(?:ing)?{_WORK}", (commands.LINT,)),
+    (rf"(?:{_RUN} {_SOME})?type[- ]?check(?:er|s|ing)?", (commands.TYPES,)),
+    (rf"{_RUN} {_SOME}formatter|format(?:ting)? (?:the|your) code", (commands.FORMAT,)),
+    (rf"{_RUN} (?:a|the) build", (commands.BUILD,)),
+)
+
+
+class Deed(NamedTuple):
+    targets: tuple[str, ...]
+    on_files: bool = False
+    change: str = ""
+
+
+def read_deed(text: str) -> tuple[Deed | None, str]:
+    """What the text starts by doing, and the rest of it."""
+    for words, targets in _ACTS:
+        if (act := starts(rf"(?:{words})\b", text)) and ends_a_name(text[act.end() :]):
+            return Deed(targets), text[act.end() :]
+    verb = rf"(?:{CHANGE}|{DELETE})"
+    if verbs := starts(
+        rf"(?:manually |directly |ever )?{verb}(?:(?:,? or |,? and |, |/)(?:{verb}|\w+))*{FOLLOWING}", text
+    ):
+        places, rest = read_places(text[verbs.end() :])
+        if places:
+            return Deed(tuple(places), True, _manner(verbs[0], text[: len(text) - len(rest)], rest)), rest
+    if staging := starts(r"(?:commit(?:ting)?|check(?:ing)? in|stag(?:e|ing)) ", text):
+        places, rest = read_places(text[staging.end() :])
+        named = tuple(f"git add {place}" for place in places if not place.startswith("@") and place != "*")
+        return (Deed(named), rest) if named else (None, text)
+    if verb_found := starts(rf"(?:({_RUN})|{_USE}){FOLLOWING}(?:an? )?", text):
+        run = bool(verb_found[1])
+        patterns, rest = read_commands(text[verb_found.end() :], run=run)
+        patterns = [pattern for pattern in patterns if run or not is_also_a_word(pattern)]
+        return (Deed(tuple(patterns)), rest) if patterns else (None, text)
+    patterns, rest = read_commands(text)
+    return (Deed(tuple(patterns)), rest) if patterns and all(map(is_known, patterns)) else (None, text)
+
+
+def read_deeds(text: str, joined_by: str = "or|nor") -> tuple[list[Deed], str]:
+    """The deeds in "a, b or c". One after a bare comma is a new order: "don't push, commit only"."""
+    found: list[Deed] = []
+    sure, after = 0, text
+    rest, joined = text, True
+    while True:
+        deed, rest = read_deed(rest)
+        if deed is None:
+            return found[:sure], after
+        found.append(deed)
+        if joined:
+            sure, after = len(found), rest
+        separator = starts(rf"(,? (?:{joined_by}) | ?/ ?)|, ", rest)
+        if separator is None:
+            return found[:sure], after
+        rest, joined = rest[separator.end() :], bool(separator[1])
+
+
+def _manner(verbs: str, phrase: str, rest: str) -> str:
+    if starts(rf"{DELETE}:? $", verbs):
+        return "delete"
+    if starts(r".*\b(?:existing|applied|old|original)\b", phrase):
+        return "existing"
+    by_hand = starts(r".*\b(?:hand|manually|directly|generated)", phrase) or starts(
+        r" (?:by hand|manually|directly)", rest
+    )
+    return "by hand" if by_hand else ""

@@ -1,0 +1,137 @@
+"""Rules about how to work: "X, not Y" and "X before Y"."""
+
+import re
+from collections.abc import Iterator
+
+from coachtui.signals.words.bans import NEGATION
+from coachtui.signals.words.clauses import finds, openings, starts
+from coachtui.signals.words.commands import TESTS
+from coachtui.signals.words.deeds import Deed, read_deeds
+from coachtui.signals.words.drafts import draft
+from coachtui.signals.words.limits import read_limits
+from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
+from coachtui.signals.words.rule import Rule
+
+_USE = (
+    r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only |always )?"
+    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|we're (?:on|using)|(?:only )?use(?: only)?|prefer"
+    r"|stick (?:to|with)|go with|switch to|call|(?:run|install|build|manage|add|format|lint|test|search|do)"
+    r"(?: [\w ]{1,30}?)? (?:with|via|through|using)|run|(?:the |our )?package manager(?: here)?(?: is|:)) "
+)
+_NOT = r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|instead of|rather than|in place of|over) (?:with |via |use )?"
+_NODE = ("npm", "pnpm", "yarn", "bun")
+_RIVALS = {
+    name: tuple(f"{other} {verb}" for other in _NODE if other != name for verb in ("install", "add")) for name in _NODE
+}
+_RIVALS |= {name: ("pip install",) for name in ("uv", "poetry", "pdm", "pipenv")}
+_BEFORE = r"(?:before|prior to|ahead of) (?:you |we |each |every |any |a |the )?(?:ever )?"
+PASSES = r" (?:(?:all |still )?pass(?:es)?|succeeds?|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)|runs? clean(?:ly)?|exits? (?:with )?(?:0|zero))\b"
+THE_TESTS = r"(?:(?:all|of|the|existing|unit|failing|whole|full|entire|new|my|our|these|those|every|both) )*(?:[\w-]+ )?(?:tests?(?: suite| cases)?|suite|specs?)"
+
+
+def read_preferences(text: str) -> Iterator[Rule]:
+    for _, clause in openings(text):
+        wanted, unwanted, rest = _contrast(clause)
+        if wanted and unwanted:
+            if _are_commands(wanted, unwanted) and (limits := read_limits(Deed(tuple(unwanted)), rest)):
+                yield draft("instead", limits.targets, wanted=tuple(wanted), exceptions=limits.exceptions)
+        elif len(wanted) == 1 and wanted[0] in _RIVALS and not finds(r"\b(?:not|never|don't|and|or)\b", rest):
+            habit = finds(
+                r"^(?:we|this|the|our|package|stick)|\b(?:always|only|exclusively|from now on|in this)\b", text
+            )
+            if habit or starts(r" for (?:all|every|package|dep)", rest):
+                yield draft("instead", _RIVALS[wanted[0]], wanted=tuple(wanted))
+
+
+def _contrast(clause: str) -> tuple[list[str], list[str], str]:
+    """The commands to use, those to avoid, and what follows the latter."""
+    if moved := starts(r"we(?:'ve| have)? (?:moved|switched|migrated) from (\S+) to (\S+?)(?=[,;]|$| )", clause):
+        return read_commands(moved[2])[0], read_commands(moved[1])[0], ""
+    if turned := starts(rf"(?:instead of|rather than|{NEGATION})\s?(?:us(?:e|ing) |run(?:ning)? |call )?", clause):
+        unwanted, rest = read_commands(clause[turned.end() :], run=True)
+        use = finds(rf"(?:[,;:]| ?[–—]| -{{1,2}}) ?(?:please |just |always )?{_USE}", rest)
+        if use is None:
+            return [], [], clause
+        wanted = read_commands(rest[use.end() :], run=True)[0]
+        return (wanted, unwanted, rest[: use.start()]) if unwanted else ([], [], clause)
+    use = starts(_USE, clause)
+    wanted, rest = read_commands(clause[use.end() :] if use else clause, run=bool(use))
+    between = r"(?: (?:here|only|in this \w+|from now on|(?:for|to) [\w -]{1,40}?))*" if use else ""
+    to = "| to " if starts(r"(?:we |i )?prefer", clause) else ""
+    contrast = starts(rf"{between}(?:{_NOT}{to})", rest)
+    if contrast is None:
+        return wanted if use else [], [], rest
+    unwanted, after = read_commands(rest[contrast.end() :], run=True)
+    return (wanted, unwanted, after) if use or all(map(is_known, wanted + unwanted)) else ([], [], clause)
+
+
+def _are_commands(wanted: list[str], unwanted: list[str]) -> bool:
+    """Keeps out advice about code: "use `rfind`, not `find`"."""
+    if set(wanted) & set(unwanted):
+        return False
+    if any(is_known(pattern) and not pattern.startswith("tool:") and "_" not in pattern for pattern in wanted):
+        return True
+    return all(is_known(pattern) or (pattern == "make" and not is_also_a_word(wanted[0])) for pattern in unwanted)
+
+
+def read_orders(text: str) -> Iterator[Rule]:
+    for _, clause in openings(text):
+        first, then = _sequence(clause)
+        deeds, rest = read_deeds(then, "or|and")
+        targets = tuple(target for deed in deeds if not deed.on_files for target in deed.targets)
+        if not targets and starts(r"(?:each |every |any )?(?:prs?|pull requests?)$", then):
+            targets, rest = ("gh pr create",), ""
+        wanted = tuple(pattern for pattern in read_checks(first) if pattern not in targets) if targets else ()
+        if wanted and (limits := read_limits(Deed(targets), rest)):
+            yield draft("order", limits.targets, wanted=wanted, branches=limits.branches)
+
+
+def _sequence(clause: str) -> tuple[str, str]:
+    """The words for what comes first and for what comes then."""
+    if starts(NEGATION, clause):
+        return "", ""
+    shapes = (
+        rf"{_BEFORE}(?P<then>[^,:]+)[,:] (?P<first>.+)",
+        rf"{_BEFORE}(?P<then>.+?) (?P<first>(?:always |you must |please )?run .+)",
+        rf"(?P<first>.+?),?(?: first)? {_BEFORE}(?P<then>.+)",
+        r"(?P<first>.+?) first,? (?:and )?(?:only )?then (?P<then>.+)",
+        r"(?:only (?P<then>.+?)|(?P<late>.+?) only) (?:after|once) (?:you(?:'ve| have)? )?(?P<first>.+)",
+        r"(?P<then>.+?) (?:must|should) (?:always )?be preceded by (?P<first>.+)",
+    )
+    if finds(r"before|prior|ahead|first|only|preceded", clause):
+        for shape in shapes:
+            if found := starts(shape, clause):
+                return found["first"], found["then"] or found["late"]
+    return "", ""
+
+
+def read_checks(text: str) -> list[str]:
+    """The commands in "run a and b", "make sure that a passes" or "a must be run"."""
+    for _, clause in openings(text):
+        clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? ", "", clause)
+        must = r" (?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|be (?:run|green|clean))"
+        if said := finds(rf"{must}|{PASSES}| has (?:been )?run\b", clause):
+            if starts(rf"{THE_TESTS}$", clause[: said.start()]):
+                return [TESTS]
+            if patterns := _whole(clause[: said.start()]):
+                return patterns
+        if patterns := _whole(clause):
+            return patterns
+        if starts(NEGATION, clause) or finds(r"\b(?:if|when|consider|may|might|could|optional\w*)\b", clause):
+            break
+    return []
+
+
+def _whole(text: str) -> list[str]:
+    if means := starts(r"(?:[\w' ]{1,40} (?:with|using|via|by running)|[\w ]{1,30}:) (?=[`./])", text):
+        text = text[means.end() :]
+    deeds, rest = read_deeds(text, "and|and then|then")
+    harmless = r"$|[,;:()]| \(| ?[–—]| -{1,2} | (?:and|to|first|locally|once|again|yourself|so|from|at|one)\b"
+    if not starts(harmless, rest) or " or " in text[: len(text) - len(rest)]:
+        return []
+    return [target for deed in deeds if not deed.on_files for target in _one_spelling(deed.targets)]
+
+
+def _one_spelling(targets: tuple[str, ...]) -> tuple[str, ...]:
+    """A name like `check_stock` is read both as a tool and as a program, but only one of them can be asked for."""
+    return tuple(target for target in targets if f"tool:{target}" not in targets)

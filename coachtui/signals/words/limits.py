@@ -1,0 +1,124 @@
+"""What follows a forbidden deed and limits it: a branch, an exception, a condition."""
+
+from typing import NamedTuple
+
+from coachtui.signals.words.clauses import finds, starts
+from coachtui.signals.words.deeds import Deed, read_deeds
+from coachtui.signals.words.paths import EVERYTHING
+from coachtui.signals.words.places import read_places
+from coachtui.signals.words.programs import read_commands
+from coachtui.signals.words.sentences import SPAN, unmask
+
+_IDLE = (
+    r",? (?:yet|again|ever|at all|by hand|manually|directly|straight|yourself|here|please|though|either|any ?more|now"
+    r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on|at any"
+    r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin|github)"
+    r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host|change"
+    r"|fix|pr|one|work|laptop|server|sandbox)|etc)\b\.?"
+)
+_BY_MY_LEAVE = (
+    r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's|ask\w*"
+    r"|told|permission|approv\w+|confirm\w+|instruct\w+|request\w*|consent|sign-off|checking with)\b"
+)
+_REASON = r"$|[,;:()!.]| ?[–—]| -{1,2} | \(| (?:and|or|nor|but|because|since|as|so|even|just|while you|to|instead)\b"
+_BRANCH = rf"(?:the )?(?:branch )?({SPAN}|[\w./-]+)( branch(?:es)?)?"
+_USUAL_BRANCHES = ("main", "master", "develop", "dev", "trunk", "production", "prod", "staging", "release", "stable")
+_FIRST = r",? (?:without|before|until|unless) (?:first |you(?:'ve| have)? (?:first )?|having )?"
+
+
+class Limits(NamedTuple):
+    targets: tuple[str, ...]
+    exceptions: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+    first: tuple[str, ...] = ()
+    """Commands after which the deed is fine."""
+
+
+def read_limits(deed: Deed, rest: str) -> Limits | None:
+    """None when the deed is ruled out only in some case that cannot be told from an action."""
+    limits = Limits(deed.targets)
+    while True:
+        if idle := starts(_IDLE, rest):
+            rest = rest[idle.end() :]
+        elif narrowed := _on_files(limits, rest) if deed.on_files else _on_commands(limits, rest):
+            limits, rest = narrowed
+        else:
+            break
+    if starts(_BY_MY_LEAVE, rest):
+        return limits
+    if not deed.on_files and (first := _first(rest)):
+        return limits._replace(first=first)
+    if starts(r",? \(?(?:unless|except|if|when|other than)\b", rest):
+        return None
+    if starts(r" (?:to|for)\b", rest):
+        return limits if _is_purpose(deed, rest) else None
+    return limits if starts(_REASON, rest) else None
+
+
+def _is_purpose(deed: Deed, rest: str) -> bool:
+    """A purpose leaves "don't edit tests to make them pass" whole, but not "don't use sed to edit JSON"."""
+    if deed.on_files:
+        return starts(r" to (?:make|get|fix|force|hide|work)\b", rest) is not None
+    return finds(r"^ (?:to|for) (?:install|add|manag|search|run|build|test|packag|dep|anything|this)", rest) is not None
+
+
+def _on_files(limits: Limits, rest: str) -> tuple[Limits, str] | None:
+    words = (
+        r",? \(?(?:except(?: for)?|other than|apart from|besides|but(?= [^ ]*[./`])|outside(?: of)?|not (?:in|under)) "
+    )
+    if word := starts(words + r"(?:in |under )?", rest):
+        places, after = read_places(rest[word.end() :])
+        if places and EVERYTHING not in places:
+            return limits._replace(exceptions=limits.exceptions + tuple(places)), after
+    return None
+
+
+def _on_commands(limits: Limits, rest: str) -> tuple[Limits, str] | None:
+    if all(target.startswith(("git ", "gh ")) for target in limits.targets) and (found := _branches(rest)):
+        return limits._replace(branches=found[0]), found[1]
+    if flag := starts(rf" (with|without) (?:the |an? )?({SPAN}|--?[\w-]+)(?: flag| option)?", rest):
+        option = unmask(flag[2]).strip("`\"'")
+        flagged = tuple(f"{target} {option}" for target in limits.targets if not target.startswith("@"))
+        if option.startswith("-") and flagged:
+            changed = limits._replace(targets=flagged) if flag[1] == "with" else limits._replace(exceptions=flagged)
+            return changed, rest[flag.end() :]
+    if live := starts(
+        r" (?:on|in|against) (?:the )?(prod|staging)\w*(?: (?:database|db|cluster|server|env\w*))?", rest
+    ):
+        aimed = tuple(f"{target} *{live[1].lower()}*" for target in limits.targets if not target.startswith("@"))
+        return (limits._replace(targets=aimed), rest[live.end() :]) if aimed else None
+    if word := starts(r",? \(?(?:except(?: for)?|other than|apart from|besides) ", rest):
+        patterns, after = read_commands(rest[word.end() :])
+        if patterns:
+            return limits._replace(exceptions=limits.exceptions + tuple(patterns)), after
+    return None
+
+
+def _branches(rest: str) -> tuple[tuple[str, ...], str] | None:
+    names: list[str] = []
+    joint = r" (?:while on|when on|on|to|onto|into|in|against|from) "
+    while found := starts(joint + _BRANCH, rest):
+        name = unmask(found[1]).strip("`\"'").removeprefix("origin/")
+        listed = [part for part in name.split("/") if part in _USUAL_BRANCHES]
+        if name == "default" and found[2]:
+            names += ["main", "master"]
+        elif len(listed) == len(name.split("/")):
+            names += listed
+        elif (found[2] or found[1] != name) and name not in ("a", "any", "this", "that", "other", "shared", "origin"):
+            names.append(name)
+        else:
+            break
+        rest, joint = rest[found.end() :], r"(?:,? or|,? and|,) (?:on |to )?"
+    return (tuple(names), rest) if names else None
+
+
+def _first(rest: str) -> tuple[str, ...]:
+    word = starts(_FIRST, rest)
+    if word is None:
+        return ()
+    if starts(r"(?:all )?(?:the )?tests (?:pass|are green|are passing|have passed)", rest[word.end() :]):
+        return ("@tests",)
+    said = rest[word.end() :]
+    passing = finds(r" (?:passes|succeeds|is green|has (?:been run|run|passed))\b", said)
+    deeds, _ = read_deeds(said[: passing.start()] if passing else said, "and")
+    return tuple(target for deed in deeds if not deed.on_files for target in deed.targets)

@@ -1,0 +1,92 @@
+"""Everything worth keeping from one message or instruction file."""
+
+from typing import NamedTuple
+
+from coachtui.signals.words.asks import read_requirements
+from coachtui.signals.words.bans import LABEL, NEGATION, read_bans
+from coachtui.signals.words.clauses import finds, is_conditional, starts, without_filler
+from coachtui.signals.words.facts import Fact, read_paths, read_settings
+from coachtui.signals.words.habits import read_orders, read_preferences
+from coachtui.signals.words.paths import covers
+from coachtui.signals.words.requirement import Requirement
+from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.sentences import Sentence, sentences, unmask
+from coachtui.text import one_line
+
+_MOST_SENTENCES = 600
+_STANDING = (
+    r"\b(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)|from now on|going forward|from here on"
+    r"|in (?:the )?future|ever again|as a rule|(?:house|project|team|repo) rules?|we (?:only |always |never )?(?:use|prefer)"
+    r"|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re| are) (?:on|using)"
+    r"|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
+)
+_NOT_ADDRESSED = r"\b(?:reproduc\w+|repro|expected|actual|observed|examples?|output|logs?|says?|said|wrote|tried)\b"
+
+
+class Words(NamedTuple):
+    rules: tuple[Rule, ...] = ()
+    requirements: tuple[Requirement, ...] = ()
+    paths: tuple[Fact, ...] = ()
+    settings: tuple[Fact, ...] = ()
+
+
+def read_words(text: str, *, instructions: bool = False) -> Words:
+    """`instructions`: the text is an AGENTS.md or the like, so all that it says is standing."""
+    rules: dict[str, Rule] = {}
+    requirements: dict[str, Requirement] = {}
+    paths: dict[str, Fact] = {}
+    settings: dict[str, Fact] = {}
+    found = list(sentences(text))
+    if len(found) > _MOST_SENTENCES:
+        found = found[: _MOST_SENTENCES // 2] + found[-_MOST_SENTENCES // 2 :]
+    previous = ""
+    for sentence in found:
+        for said, quote in _readings(sentence):
+            standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
+            for rule in _rules(said, previous):
+                rules.setdefault(rule.key, rule._replace(quote=quote, standing=standing))
+            for asked in read_requirements(said):
+                if not (instructions and asked.kind == "file"):
+                    every_task = standing or finds(r"\balways\b", said) is not None
+                    _keep(requirements, asked._replace(quote=quote, standing=every_task))
+        paths.update((fact.key, fact) for fact in read_paths(sentence))
+        settings.update((fact.key, fact) for fact in read_settings(sentence))
+        previous = sentence.text
+    files = [asked.target for asked in requirements.values() if asked.kind == "file"]
+    kept = tuple(_sparing(rule, files) for rule in rules.values() if not _is_restated(rule, list(rules.values())))
+    return Words(kept, tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
+
+
+def _readings(sentence: Sentence) -> list[tuple[str, str]]:
+    """The sentence by itself and as the continuation of its lead, each with the words to quote."""
+    lead = without_filler(sentence.lead).rstrip(": ")
+    alone = (sentence.text, sentence.quote)
+    if not lead or finds(r"\bdo'?s? ?(?:and|&|/|vs\.?) ?do", lead):
+        return [alone]
+    if finds(_NOT_ADDRESSED, lead) or (sentence.lead.endswith(":") and is_conditional(lead)):
+        return []
+    joined = (f"{lead}: {sentence.text}", one_line(f"{unmask(lead)[-80:]}: {sentence.quote}", 200))
+    negative = starts(rf"(?:{NEGATION}|{LABEL})$", f"{lead}: ") and not starts(NEGATION, sentence.text)
+    return [joined] if negative else [alone, joined]
+
+
+def _rules(text: str, previous: str) -> list[Rule]:
+    return [*read_preferences(text), *read_bans(text, previous), *read_orders(text)]
+
+
+def _keep(requirements: dict[str, Requirement], asked: Requirement) -> None:
+    known = requirements.get(asked.key)
+    if known is None or (asked.must_pass and not known.must_pass):
+        requirements[asked.key] = asked
+
+
+def _is_restated(rule: Rule, rules: list[Rule]) -> bool:
+    """Whether a ban only repeats the second half of an "X, not Y", which knows better what is allowed."""
+    instead = {target for other in rules if other.kind == "instead" for target in other.targets}
+    return rule.kind == "command" and set(rule.targets) <= instead
+
+
+def _sparing(rule: Rule, files: list[str]) -> Rule:
+    """A file that the same message asks for may be written."""
+    asked = tuple(path for path in files if rule.kind == "path" and any(covers(place, path) for place in rule.targets))
+    return rule._replace(exceptions=rule.exceptions + asked)

@@ -1,0 +1,34 @@
+"""Something that a person told the agent not to do."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from coachtui.signals.words.data import fields_from, to_data
+
+__all__ = ["Rule", "RuleKind", "to_data"]
+
+RuleKind = Literal["command", "instead", "order", "path"]
+
+
+class Rule(NamedTuple):
+    kind: RuleKind
+    """`command`: never Y. `instead`: X, not Y. `order`: X before Y. `path`: leave these files alone."""
+    key: str
+    """Equal for rules that mean the same, however they are worded."""
+    quote: str
+    standing: bool
+    """Worded for the project rather than for the task at hand."""
+    entities: tuple[str, ...]
+    targets: tuple[str, ...]
+    """What must not be run (see `commands`) or changed (see `paths`)."""
+    wanted: tuple[str, ...] = ()
+    """The commands to use instead, or to run first."""
+    exceptions: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+    """The git branches on which it holds; empty for all."""
+    change: str = ""
+    """`delete` when only deleting is ruled out, `existing` when new files are welcome, `by hand` when tools may."""
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Rule":
+        return cls(**fields_from(data, cls._fields))
