@@ -89,7 +89,8 @@ def redact(text: str) -> str:
     spans = sorted(_secrets(text))
     if not spans:
         return text
-    kept, copied = [], 0
+    kept: list[str] = []
+    copied = 0
     for start, end in spans:
         if start > copied or not kept:
             kept += text[copied:start], REDACTED

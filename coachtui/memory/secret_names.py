@@ -10,7 +10,9 @@ KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
 
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 _LONGEST_NAME = 80
-_ASSIGNMENT = r"""[a-z\d_-]{0,30}+(?:\\?["']\]?)?([ \t]{0,20}+(?::=|=>|=(?!=)|:(?!:))[ \t]{0,20}+| (?=[^\s-]))"""
+_ASSIGNMENT = (
+    r"""[a-z\d_-]{0,30}+(?:\\?["']\]?)?([ \t]{0,20}+(?:: str =|:=|=>|=(?!=)|:(?!:))[ \t]{0,20}+| is:? | (?=[^\s-]))"""
+)
 _VALUE = (
     r"""\\"([^"\\\n]{0,4000}+)\\"|[br]?"((?:[^"\\\n]|\\.){0,4000}+)"|[br]?'([^'\n]{0,4000}+)'"""
     r"""|["']?((?:[^\s"'`;&|\\]|[;&](?![\s&]|\w{1,40}=|$))++)"""
@@ -107,6 +109,8 @@ def _bare_secret(name: str, sign: str, value: str, following: str, strength: int
         return ""
     if strength == 1:
         return secret if _looks_random(secret) else ""
+    if sign.startswith(" is"):
+        return secret if len(secret) > 5 and any(character.isdigit() for character in secret) else ""
     if name.startswith("--"):
         is_prose = sign == " " and (secret.isupper() and secret.replace("_", "").isalpha())
         return "" if is_prose or secret in ("option", "flag", "is", "to", "and", "or", "for") else secret

@@ -35,7 +35,7 @@ _OUTPUT_OPTIONS = {
 
 def changes_of(call: Call, read: Read) -> list[Change]:
     """`read` gives the text of a file that the agent wrote."""
-    name, args = call.name, call.args
+    name, args = call.tool, call.args
     if name in _EACH_OPERAND:
         how, valued = _EACH_OPERAND[name]
         return _each(call.cwd, split(args, valued).operands, how)

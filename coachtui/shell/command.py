@@ -50,6 +50,13 @@ class Call(NamedTuple):
     def name(self) -> str:
         return self.program.rpartition("/")[2]
 
+    @property
+    def tool(self) -> str:
+        """The name, unless the program is a project's own that may merely share it: `bin/test`, `./install`."""
+        folder = self.program.rpartition("/")[0]
+        is_installed = folder.endswith(("/bin", "/sbin", "/.bin")) and folder not in ("./bin", "../bin")
+        return self.name if not folder or is_installed else ""
+
 
 class Change(NamedTuple):
     """A file or folder that is written or removed."""

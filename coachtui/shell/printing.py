@@ -11,7 +11,7 @@ _MOST_OPERANDS = 200
 
 
 def printed(call: Call, read: Callable[[str], str | None]) -> str | None:
-    name, args = call.name, call.args
+    name, args = call.tool, call.args
     if name == "echo":
         flags = args[0] if args and args[0] in ("-n", "-e", "-ne", "-en") else ""
         text = " ".join(args[1:] if flags else args)

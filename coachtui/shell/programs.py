@@ -32,7 +32,7 @@ _GIT_LOOKS = _GIT_SHOWS | _names(
 )
 _GIT_GROUPS = _names("stash remote worktree submodule bisect lfs")
 _LOOKING_VERBS = _names(
-    "list ls show view info status get describe inspect logs log ps images freeze search diff checks version"
+    "list ls show view info status get describe inspect logs log ps images freeze search diff checks"
 )
 # Programs with subcommands, with the options that take a value before them.
 _SUBCOMMANDS = {
@@ -69,7 +69,7 @@ def is_builtin(name: str) -> bool:
 
 def only_looks(call: Call) -> bool:
     """Whether the call itself changes nothing. Redirections are not its own, nor is what a wrapper starts."""
-    name, args = call.name, call.args
+    name, args = call.tool, call.args
     if call.wrapper or args in (("--version",), ("--help",), ("-version",), ("-V",)):
         return True
     if name == "git":
@@ -79,7 +79,7 @@ def only_looks(call: Call) -> bool:
     if name in _LOOK:
         writing = {"find": "-delete", "sort": "-o", "yq": "-i", "awk": "inplace", "gawk": "inplace", "fd": "-x"}
         return writing.get(name) not in args
-    words = head(call).split()
+    words = head(call).split() or [""]
     is_known = (name in _SUBCOMMANDS and not name.endswith(("make", "just", "ninja"))) or words[1:3] == ["-m", "pip"]
     return is_known and words[-1] in _LOOKING_VERBS and not _runs_script(words)
 
@@ -93,7 +93,7 @@ def shows_text(call: Call) -> bool:
         words = head(call).split()
         shown = ("view", "diff", "logs", "log", "describe") + (("status",) if call.name == "systemctl" else ())
         return words[-1] in shown and only_looks(call) and not call.wrapper
-    return call.name in _SHOW_TEXT and only_looks(call)
+    return call.tool in _SHOW_TEXT and only_looks(call)
 
 
 def head(call: Call) -> str:
@@ -103,10 +103,7 @@ def head(call: Call) -> str:
             return f"{call.name} -m {head(Call(run.module, run.rest))}"
         flag = next((name for name, _ in run.arguments.options if name in ("-c", "-e")), "")
         return f"{call.name} {run.file.removeprefix('./') or flag}".rstrip()
-    program = call.program if call.entry and not call.program.startswith(("/", "~", "$")) else call.name
-    if "/bin/" in "/" + call.program and not call.program.startswith(("bin/", "./bin/")):
-        program = call.name
-    return " ".join([program, *_subcommand(call)])
+    return " ".join([call.tool or call.program, *_subcommand(call)])
 
 
 def _subcommand(call: Call) -> list[str]:
@@ -120,7 +117,7 @@ def _subcommand(call: Call) -> list[str]:
         is_group = name in ("gh", "aws") or "".join(words[:1]) in _GROUPS.get(name, ())
         return words[: 1 + is_group]
     else:
-        words = [] if name in _NO_SUBCOMMAND else list(call.args[:1])
+        words = [] if call.tool in _NO_SUBCOMMAND else list(call.args[:1])
     return [word for word in words if _is_word(word)]
 
 

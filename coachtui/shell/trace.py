@@ -68,8 +68,8 @@ class Trace:
         if call.name in self._looked_for:
             call = call._replace(guarded=True)
         self.calls.append(call)
-        if call.name in ("which", "type", "hash", "command") or (
-            call.name in ("[", "[[", "test") and "-x" in call.args
+        if call.tool in ("which", "type", "hash", "command") or (
+            call.tool in ("[", "[[", "test") and "-x" in call.args
         ):
             self._looked_for.update(operand.rpartition("/")[2] for operand in split(call.args).operands)
 

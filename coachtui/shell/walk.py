@@ -82,18 +82,19 @@ class Shell:
         if self.setting.depth > DEEPEST:
             return None
         outputs: list[str | None] = []
-        previous = ""
+        previous = None
         for index, node in enumerate(nodes):
             if node.is_named and node.type != "comment":
-                self._note({";": "sequence", "statement": "lines"}.get(previous))
+                if previous and nodes[index - 1].type != "&":
+                    self._note("sequence" if previous.end_point[0] == node.start_point[0] else "lines")
                 shell = self
                 if index + 1 < len(nodes) and nodes[index + 1].type == "&":
                     self._note("background")
                     shell = self.within(self.setting, self.state.subshell())
                 outputs.append(shell._chain(chain(node)))
-                previous = "statement" if node.type.endswith(_STATEMENTS) else ""
-            elif node.type != "comment":
-                previous = node.type if previous else ""
+                previous = node if node.type.endswith(_STATEMENTS) else None
+            elif node.type not in ("comment", ";"):
+                previous = None
         return _joined(outputs)
 
     def _chain(self, links: list[Link]) -> str | None:

@@ -30,7 +30,7 @@ class Words:
             if node.type == "command_name" and node.child_count:
                 node = node.children[0]
             word = self.word(node)
-            if node.start_byte == end and fields:
+            if fields and (node.start_byte == end or _continues_line(node, end)):
                 fields[-1] += word  # The grammar splits some words, such as `'a'\''b'`.
             elif (node.type in _EXPANSIONS and not word.startswith(("$", "`"))) or node.text == b'"$@"':
                 fields += word.split()
@@ -72,7 +72,8 @@ class Words:
         return self._output(text) if text.startswith(("$(", "`")) else self._variable(text)
 
     def _string(self, node: "Node") -> str:
-        source, parts, copied = node.text or b"", [], 1
+        parts: list[str] = []
+        source, copied = node.text or b"", 1
         for child in node.named_children:
             if child.type != "string_content":
                 # The grammar counts blanks before an expansion as part of it.
@@ -99,6 +100,13 @@ class Words:
 def unescape(text: str) -> str:
     """Backslash escapes as `$'…'`, `printf` and `echo -e` read them."""
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[0]), text) if "\\" in text else text
+
+
+def _continues_line(node: "Node", end: int) -> bool:
+    """Whether only an escaped newline lies between `end` and `node`."""
+    if node.start_byte != end + 2 or not (parent := node.parent) or parent.start_byte > end:
+        return False
+    return (parent.text or b"").startswith(b"\\\n", end - parent.start_byte)
 
 
 def _unquote(source: bytes) -> str:

@@ -78,7 +78,7 @@ _KUBECTL = "-n --namespace -c --container --context --kubeconfig"
 
 def unwrap(call: Call) -> list[Inner]:
     """What `call` starts. Shells are not among these wrappers: see `interpreters`."""
-    name, args = call.name, call.args
+    name, args = call.tool, call.args
     if name == "find":
         return _find(args)
     if name in _PLAIN:
