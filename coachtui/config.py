@@ -22,7 +22,7 @@ OFF = "none"
 class Config(NamedTuple):
     provider: str = ""
     """Empty for the default."""
-    max_holds: int = 10
+    max_holds: int = 20
     retention_days: int = 90
     """0 keeps sessions for ever."""
     auto_repair: bool = False
