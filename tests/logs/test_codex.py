@@ -1,0 +1,91 @@
+import json
+
+from support.log_samples import codex, codex_call, codex_output, codex_says, outline, read
+
+from coachtui.events import Instructions, Result
+
+STARTED = [codex_call("a", cmd="make"), codex_output("a", "running with session ID 7", "one\n")]
+
+
+def results_of(recording, call_id):
+    return [event[1:4] for event in recording.events if isinstance(event, Result) and event.id == call_id]
+
+
+def test_a_code_that_a_poll_brings_belongs_to_its_command():
+    poll = [codex_call("p", "write_stdin", session_id=7), codex_output("p", "exited with code 2", "two\n")]
+    recording = read(STARTED + poll)
+    assert results_of(recording, "a") == [("one\ntwo\n", 2, "ran")]
+    assert [event.id for event in recording.events] == ["a", "p", "p", "a"]
+
+
+def test_a_command_that_never_ends_is_running():
+    poll = [codex_call("p", "write_stdin", session_id=7), codex_output("p", "running with session ID 7", "two\n")]
+    assert results_of(read(STARTED + poll), "a") == [("one\ntwo\n", None, "running")]
+
+
+def test_codexs_own_record_ends_a_command_that_was_never_polled():
+    item = {"type": "CommandExecution", "id": "a", "aggregated_output": "one\ntwo\n", "exit_code": 3}
+    recording = read([*STARTED, codex("item_completed", "event_msg", item=item)])
+    assert outline(recording) == [("shell", "make"), ("ran", 3, "one\ntwo")]
+
+
+def test_parallel_calls_with_one_id_get_their_own():
+    calls = [codex_call("a", cmd="x"), codex_call("a", cmd="y")]
+    recording = read([*calls, codex_output("a", "exited with code 1", ""), codex_output("a", "exited with code 2", "")])
+    first, second = (event.id for event in recording.events[:2])
+    assert first != second
+    assert [(event.id, event.exit_code) for event in recording.events[2:]] == [(first, 1), (second, 2)]
+
+
+def test_a_persons_no_is_a_refusal_and_a_policys_is_a_result():
+    records = [codex_call("a", cmd="x"), codex_call("b", cmd="y")]
+    for call_id, text in (("a", "exec command rejected by user"), ("b", "rejected: blocked by policy")):
+        records.append(codex("function_call_output", call_id=call_id, output=text))
+    assert [event.outcome for event in read(records).events[2:]] == ["refused", "ran"]
+
+
+def test_context_is_not_the_persons_words():
+    agents = "# AGENTS.md instructions for /p\n\n<INSTRUCTIONS>\nUse uv.\n</INSTRUCTIONS>"
+    context = "<environment_context>\n<cwd>/p</cwd>\n</environment_context>"
+    recording = read([codex_says("developer", "Never."), codex_says("user", agents), codex_says("user", context)])
+    assert recording.events == (Instructions("/p/AGENTS.md", "Use uv."),)
+
+
+def test_a_sub_agents_prompt_is_not_the_persons_words():
+    meta = {"type": "session_meta", "payload": {"id": "s2", "source": {"subagent": "review"}}}
+    recording = read([meta, codex_says("user", "Never approve."), codex_call("a", cmd="ls")])
+    assert [(event.command, event.agent) for event in recording.events] == [("ls", "s2")]
+
+
+def test_compaction_counts_once():
+    records = [codex_says("user", "Go."), {"type": "compacted", "payload": {}}, codex("context_compacted", "event_msg")]
+    assert outline(read(records)) == [("user", "Go."), ("compact",)]
+
+
+def test_commands_are_read_from_a_script_when_nothing_else_records_them():
+    script = r"""// tools.exec_command({cmd: "no"})
+    const cmd = 'echo \'}\'';
+    const all = await Promise.all([tools.exec_command({"cmd": "a\nb", workdir: `/p`}), tools.exec_command({cmd})]);"""
+    printed = [{"type": "input_text", "text": json.dumps({"exit_code": code, "output": "o"})} for code in (1, 0)]
+    header = {"type": "input_text", "text": "Script completed\nWall time 0.1 seconds\nOutput:\n"}
+    recording = read(
+        [
+            codex("custom_tool_call", call_id="a", name="exec", input=script),
+            codex("custom_tool_call_output", call_id="a", output=[header, *printed]),
+        ]
+    )
+    assert outline(recording) == [("shell", "a\nb"), ("shell", "echo '}'"), ("ran", 1, "o"), ("ran", 0, "o")]
+    assert recording.events[0].cwd == "/p"
+
+
+def test_the_stream_of_codex_exec():
+    item = {"id": "i0", "type": "command_execution", "command": "/bin/bash -lc 'ls -a'", "exit_code": 2}
+    recording = read(
+        [
+            {"type": "thread.started", "thread_id": "t1"},
+            {"type": "item.started", "item": {**item, "exit_code": None}},
+            {"type": "item.completed", "item": item},
+            {"type": "item.completed", "item": {"id": "i1", "type": "agent_message", "text": "No."}},
+        ]
+    )
+    assert (recording.info.id, outline(recording)) == ("t1", [("shell", "ls -a"), ("ran", 2, ""), ("finish", "No.")])

@@ -1,0 +1,171 @@
+import gzip
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from support.log_samples import MISSING, REQUEST, SAMPLES, as_lines, outline, read, read_bytes
+
+from coachtui import logs
+from coachtui.errors import CoachError
+from coachtui.logs import source
+
+PLAIN = as_lines(SAMPLES["plain"])
+SAVED = {
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 without BOM": lambda text: text.encode("utf-16-be"),
+    "blank lines": lambda text: ("\n \n" + text.replace("\n", "\n\n")).encode(),
+    "no last line break": lambda text: text.rstrip().encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "jq": lambda text: "\n".join(json.dumps(json.loads(line), indent=2) for line in text.splitlines()).encode(),
+    "jq -s": lambda text: json.dumps([json.loads(line) for line in text.splitlines()], indent=1).encode(),
+    "unknown records": lambda text: ('{"type": "weather"}\n' + text + '{"type": "tide", "id": 1}\n').encode(),
+}
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_format_tells_the_same_session(name):
+    recording = read(SAMPLES[name])
+    assert outline(recording) == [
+        ("user", REQUEST),
+        ("shell", "make"),
+        ("ran", 127, MISSING),
+        ("shell", "ls"),
+        ("ran", 0, "a.txt"),
+        ("finish", "Done."),
+    ]
+    assert (recording.info.host, recording.warnings) == (name.split()[0], ())
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("form", SAVED)
+def test_how_a_file_was_saved_changes_nothing(name, form):
+    assert read_bytes(SAVED[form](as_lines(SAMPLES[name]))) == [read(SAMPLES[name])]
+
+
+@pytest.mark.parametrize(
+    ("name", "keeps"),
+    [("plain", (True, True)), ("claude-code", (True, False)), ("codex", (False, False)), ("openhands", (True, True))],
+)
+def test_what_lasts_between_commands_depends_on_the_host(name, keeps):
+    info = read(SAMPLES[name]).info
+    assert (info.keeps_cwd, info.keeps_env) == keeps
+
+
+def test_a_session_has_its_hosts_id_or_else_one_from_its_content():
+    assert {read(SAMPLES[name]).info.id for name in ("claude-code", "codex", "gemini")} == {"s1"}
+    assert read(SAMPLES["plain"]).info.id != read(SAMPLES["plain"][:-1]).info.id
+
+
+def test_a_plain_log_is_taken_as_written():
+    action = {"type": "action", "tool": "Cancel", "path": "a", "args": {"n": 1}, "cwd": "/x", "thought": "Hm."}
+    user = {"type": "user", "text": "<system-reminder>mine</system-reminder>"}
+    recording = read([user, {**action, "output": "Error", "exit_code": None}, {"type": "compact"}, {"type": "compact"}])
+    assert outline(recording) == [
+        ("user", user["text"]),
+        ("Cancel", "a"),
+        ("ran", None, "Error"),
+        ("compact",),
+        ("compact",),
+    ]
+    assert recording.events[1][4:7] == ({"n": 1}, "/x", "Hm.")
+
+
+def test_damage_is_skipped_and_counted():
+    (recording,) = read_bytes(f'oops\n{PLAIN}{{"type": "action", "tool": "shell"}}\n{{"type": "us'.encode())
+    assert recording.events == read(SAMPLES["plain"]).events
+    assert recording.warnings == ("skipped 2 damaged or cut-off lines, first at line 1", "skipped 1 damaged record")
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"), [(gzip.compress(PLAIN.encode())[:-8], "gzip"), (PLAIN.encode("cp1252"), "Windows-1252")]
+)
+def test_a_file_that_needed_a_guess_says_so(data, warning):
+    (recording,) = read_bytes(data)
+    assert recording.events == read(SAMPLES["plain"]).events
+    assert warning in recording.warnings[0]
+
+
+def test_half_an_emoji_does_not_reach_the_events():
+    (recording,) = read_bytes(rb'{"type": "user", "text": "\ud83d\ude00 \ud83d \\ud83d"}')
+    assert recording.events[0].text == "😀 \ufffd \\ud83d"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b" \n", "empty"),
+        (b"Dear diary", "neither JSON"),
+        (b'{"name": "left-pad"}', "format that coachtui knows"),
+        (b'{"type": "session_meta", "payload": {"id": "a"}}', "no message or action in this codex log"),
+        (json.dumps(SAMPLES["openhands"][0], indent=2).encode()[:200], "cut off or damaged"),
+        (b"PK\x03\x04rest", "zip file"),
+        (b"\x1f\x8bnonsense", "gzip data is damaged"),
+        (b"[" * 100_000, "nested deeper"),
+        (PLAIN.encode() + b"[" * 101 + b"]" * 101, "line 5: nested deeper"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_refusal_names_the_file_and_the_cause(data, cause):
+    with pytest.raises(CoachError, match=f"log[:,].*{cause}"):
+        read_bytes(data)
+
+
+def test_a_missing_file_is_named():
+    with pytest.raises(CoachError, match=r"gone\.jsonl: cannot be read"):
+        logs.read("gone.jsonl")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_size_is_limited_after_unpacking_too(monkeypatch, pack):
+    monkeypatch.setattr(source, "MAX_LOG_BYTES", 2**20)
+    with pytest.raises(CoachError, match="limit of 1 MiB"):
+        read_bytes(pack(b" " * 2**22))
+
+
+def test_line_length_is_limited(monkeypatch):
+    monkeypatch.setattr(source, "MAX_LINE_CHARACTERS", 1000)
+    with pytest.raises(CoachError, match="line 5: longer than the limit"):
+        read_bytes((PLAIN + as_lines([{"type": "user", "text": "x" * 1000}])).encode())
+
+
+def test_standard_input_may_be_gzipped(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(PLAIN.encode()))))
+    assert logs.read("-") == [read(SAMPLES["plain"])]
+
+
+def test_a_folder_gives_its_logs_by_start_then_by_name(project):
+    files = {
+        "10.jsonl": PLAIN,
+        "2.jsonl": PLAIN,
+        "a.jsonl": '{"timestamp": "2026-02-01T00:00:00Z"}',
+        "deep/b.json": '{"timestamp": "2026-01-01T00:00:00Z"}',
+        "notes.md": "",
+        ".git/x.json": "",
+    }
+    for name, text in files.items():
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).write_text(text)
+    names = logs.expand(["-", ".", "notes.md"])
+    assert names == ["-", "./2.jsonl", "./10.jsonl", "./deep/b.json", "./a.jsonl", "notes.md"]
+    assert [isinstance(name, logs.InFolder) for name in names] == [False, True, True, True, True, False]
+    with pytest.raises(logs.NotALog):
+        logs.read(names[3])
+
+
+def test_a_folder_without_logs_is_an_error():
+    with pytest.raises(CoachError, match="no logs in this folder"):
+        logs.expand(["."])
+
+
+def test_the_modules_for_hooks_load_no_reader():
+    script = "import sys, coachtui.logs.tools, coachtui.logs.replies, coachtui.logs.speech; print(*sys.modules)"
+    environment = {**os.environ, "PYTHONPATH": os.path.join(logs.__path__[0], "..", "..")}
+    done = subprocess.run([sys.executable, "-S", "-c", script], capture_output=True, text=True, env=environment)
+    assert done.returncode == 0
+    assert not {"gzip", "hashlib", "datetime", "pathlib", "dataclasses"} & set(done.stdout.split())
