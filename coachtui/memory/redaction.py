@@ -45,7 +45,7 @@ _TOKENS = (
 )
 _NO_REFERENCE = r"(?![$<{%*`]|\[redacted\])"
 _HEADER = r"""\\?["']?\]?[ \t]{0,8}[:=][ \t]{0,8}"""
-_ON_THIS_LINE = r"\b(?:[^\n|;&]|\\\n){0,400}?\s"
+_ON_THIS_LINE = r"\b(?:(?! curl )[^\n|;&]|\\\n){0,400}?\s"
 _ARGUMENT = (
     rf"""(?:'{_NO_REFERENCE}([^'\n]{{1,200}})'|"{_NO_REFERENCE}([^"\n]{{1,200}})"|{_NO_REFERENCE}([^\s'";&|]+))"""
 )
@@ -53,6 +53,7 @@ _ARGUMENT = (
 _PLACES = (
     ("://", rf"""://[^\s/:@'"]{{0,200}}+:{_NO_REFERENCE}([^\s/'"]{{1,400}})@"""),
     ("://", r"://([a-z\d_-]{20,200}+)@"),
+    ("</password>", rf"<password>{_NO_REFERENCE}([^<\n]{{1,200}})</password>"),
     ("hooks.slack.com/", r"hooks\.slack\.com/services/([\w/]{20,})"),
     ("/api/webhooks/", r"/api/webhooks/\d{1,30}/([\w-]{20,})"),
     ("sig", r"[?&](?:sig|signature|x-amz-signature|x-goog-signature)=([\w%+/=-]{16,})"),
@@ -82,13 +83,20 @@ _KEY_TEXT = r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{1,100}|[A-Za-z\
 _KEY_EDGE = r"-----{} [A-Z\d ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----"
 _LONGEST_KEY = 20_000
 _DEEPEST = 100
+_PASSES = 5
 
 
 def redact(text: str) -> str:
     """`text` with `[redacted]` in place of each secret."""
-    spans = sorted(_secrets(text))
-    if not spans:
-        return text
+    for _ in range(_PASSES):  # Taking one secret out can uncover another that was glued to it.
+        redacted = _without(text, sorted(_secrets(text)))
+        if redacted == text:
+            break
+        text = redacted
+    return text
+
+
+def _without(text: str, spans: list[Span]) -> str:
     kept: list[str] = []
     copied = 0
     for start, end in spans:

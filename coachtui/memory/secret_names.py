@@ -5,6 +5,7 @@ The same names fill ordinary source code, so the name, the way it is assigned an
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 KEYWORDS = ("pass", "pwd", "secret", "token", "key", "credential", "auth")
 
@@ -13,9 +14,12 @@ _LONGEST_NAME = 80
 _ASSIGNMENT = (
     r"""[a-z\d_-]{0,30}+(?:\\?["']\]?)?([ \t]{0,20}+(?:: str =|:=|=>|=(?!=)|:(?!:))[ \t]{0,20}+| is:? | (?=[^\s-]))"""
 )
+_BARE = r"""(?:[^\s"'`;&|\\]|[;&](?![\s&]|\w{1,40}=|$))"""
+_ENOUGH = 100
+"""So much of an unquoted value is read to judge it."""
 _VALUE = (
-    r"""\\"([^"\\\n]{0,4000}+)\\"|[br]?"((?:[^"\\\n]|\\.){0,4000}+)"|[br]?'([^'\n]{0,4000}+)'"""
-    r"""|["']?((?:[^\s"'`;&|\\]|[;&](?![\s&]|\w{1,40}=|$))++)"""
+    r"""\\"([^"\\\n]{0,8000}+)\\"|[br]?"((?:[^"\\\n]|\\.){0,8000}+)"|[br]?'([^'\n]{0,8000}+)'"""
+    rf"""|["']?({_BARE}{{1,{_ENOUGH}}}+)"""
 )
 _PASSWORDS = ("password", "passwd", "passphrase", "secret", "apikey", "secretkey", "authtoken", "accesstoken")
 _KINDS_OF_KEY = "api secret access private signing encryption license master auth account client app deploy"
@@ -37,10 +41,12 @@ def named_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
         before = lowered[max(0, found.start() - _LONGEST_NAME) : found.start()]
         start = found.start() - len(before) + len(before.rstrip(_NAME_CHARACTERS))
         name, sign = text[start : found.start(1)].rstrip("\\\"']"), found[1]
-        if (sign == " " and not name.startswith("--")) or text[start - 2 : start] == "${":
+        if text[start - 2 : start] == "${":
             continue
         strength = _strength(name)
-        if not strength or not (value := re.compile(_VALUE).match(text, found.end(), found.end() + 8000)):
+        if sign == " " and not name.startswith("--"):  # `configure set secret_key …`, or just a sentence.
+            strength = int(strength == 2)
+        if not strength or not (value := re.compile(_VALUE).match(text, found.end())):
             continue
         group = value.lastindex or 0
         if group == 4:
@@ -49,6 +55,8 @@ def named_secrets(text: str, lowered: str) -> Iterator[tuple[int, int]]:
             secret = value[group] if _quoted_is_secret(value[group], strength, name.startswith("--")) else ""
         if secret:
             end = value.start(group) + len(secret)
+            if group == 4 and len(value[4]) == _ENOUGH and (whole := re.compile(_BARE + "++").match(text, end)):
+                end = whole.end()
             yield value.start(group), end
 
 
@@ -61,6 +69,7 @@ def is_secret_literal(name: str, value: str) -> bool:
     return bool(strength) and _quoted_is_secret(value, strength, always=True)
 
 
+@lru_cache(maxsize=256)
 def _strength(name: str) -> int:
     """2 if the name says that it holds a secret, 1 if it may, 0 if not."""
     words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]
@@ -89,6 +98,8 @@ def _is_reference(value: str) -> bool:
 def _looks_random(value: str) -> bool:
     if len(value) < 12 or value.startswith(("/", "./", "~")) or not re.fullmatch(r"[\w.+/=~-]+", value):
         return False
+    if re.fullmatch(r"[A-Za-z]++\d{4,}+[A-Za-z]*+", value):
+        return True
     return len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d", value[:200])) >= (2 if len(value) >= 16 else 3)
 
 
@@ -102,7 +113,10 @@ def _quoted_is_secret(value: str, strength: int, always: bool) -> bool:
 
 def _bare_secret(name: str, sign: str, value: str, following: str, strength: int) -> str:
     """The part of an unquoted value that is secret. In source code, such a value is an expression."""
-    if _is_reference(value) or re.match(r"[A-Za-z_][\w.]*+[(\[]|[(\[]|[~.]{0,2}/[a-z.]+/", value):
+    if _is_reference(value) or re.match(r"[~.]{0,2}/[a-z.]+/", value):
+        return ""
+    is_variable_line = name.isupper() and sign == "=" and value[-1].isalnum() and following in ("", " ", "\n", "\r")
+    if re.match(r"(?:[A-Za-z_][\w.]*+)?[(\[]", value) and not is_variable_line:
         return ""
     secret = re.split(r",(?=\w+=)", value, maxsplit=1)[0].rstrip(",.:)]}")
     if _is_reference(secret):

@@ -10,7 +10,7 @@ from coachtui.shell.paths import join
 from coachtui.shell.printing import printed
 from coachtui.shell.state import State
 from coachtui.shell.trace import DEEPEST
-from coachtui.shell.wrappers import Inner, unwrap
+from coachtui.shell.wrappers import Inner, found_by, unwrap
 
 if TYPE_CHECKING:
     from coachtui.shell.walk import Shell
@@ -20,7 +20,7 @@ _IN_THIS_SHELL = ("command", "builtin", "exec", "time")
 
 def launch(shell: "Shell", words: Sequence[str], env: Mapping[str, str]) -> str | None:
     """Record the call that `words` make and all that it starts. Returns what it prints, if that is known."""
-    if not words or shell.setting.depth > DEEPEST:
+    if not words or not words[0] or shell.setting.depth > DEEPEST:
         return None
     shared = shell.setting._asdict()
     del shared["depth"]
@@ -38,6 +38,8 @@ def launch(shell: "Shell", words: Sequence[str], env: Mapping[str, str]) -> str 
     if inners := unwrap(call):
         if call.program not in _IN_THIS_SHELL:
             _record(shell, call._replace(wrapper=call.name != "find"))
+        if call.name == "xargs" and call.fed_by == "find":
+            inners = [_given_found_files(shell, inner) for inner in inners]
         outputs = [_start(shell, call, inner) for inner in inners]
         return None if call.name in ("find", "xargs") else outputs[0]
     _record(shell, call)
@@ -54,6 +56,12 @@ def _record(shell: "Shell", call: Call) -> None:
 
 def _read(shell: "Shell", path: str) -> str | None:
     return None if shell.setting.remote else shell.trace.read(path)
+
+
+def _given_found_files(shell: "Shell", inner: Inner) -> Inner:
+    found = next((found_by(call.args) for call in reversed(shell.trace.calls) if call.name == "find"), "{}")
+    words = inner.words if "{}" in inner.words else (*inner.words, "{}")
+    return inner._replace(words=[found if word == "{}" else word for word in words])
 
 
 def _start(shell: "Shell", call: Call, inner: Inner) -> str | None:

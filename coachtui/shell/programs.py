@@ -56,8 +56,8 @@ _NO_SUBCOMMAND = (
     _LOOK
     | _BUILTINS
     | _names(
-        "cc chmod chown clang code cp curl g++ gcc gzip killall ln mkdir mv mypy nano open patch ping pkill py.test pytest "
-        "rm rmdir rsync scp ssh tar tee touch unittest unzip venv vi vim wget zip"
+        "cc chmod chown clang code cp curl g++ gcc gzip killall ln mkdir mv mypy nano open patch ping pkill py.test "
+        "pytest rm rmdir rsync scp ssh tar tee touch unittest unzip venv vi vim wget zip"
     )
 )
 

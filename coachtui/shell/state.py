@@ -39,7 +39,7 @@ class State:
     def assign(self, name: str, value: str, export: bool = False) -> None:
         if len(value) > _LONGEST_VALUE:
             value = "$" + name
-        if name == "PATH":
+        if name.endswith("PATH"):
             value = ":".join(dict.fromkeys(value.split(":")))
         if export or name in self.env or name in _ALWAYS_EXPORTED:
             self.env = {**self.env, name: value}

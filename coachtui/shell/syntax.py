@@ -6,12 +6,15 @@ from importlib.machinery import PathFinder
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from tree_sitter import Language, Node
+    from tree_sitter import Language, Node, Parser
 
 _RUN_ON = ("command", "file_redirect", "declaration_command", "unset_command", "redirected_statement", "ERROR")
 _CHAINS = ("list", "pipeline", "redirected_statement", "negated_command")
 REDIRECTS = ("file_redirect", "herestring_redirect")
 _REPAIRS = 6
+_CHUNK = 256
+_MOST_PIPES = 500
+_REREADS = 10
 
 
 class Link(NamedTuple):
@@ -28,6 +31,8 @@ def tree(text: str) -> "Node":
 
     parser = Parser(_language())
     source = text.encode("utf-8", "replace") + b"\n"
+    if len(source) > _CHUNK * 4:
+        source = _manageable(parser, source)
     root = parser.parse(source).root_node
     for _ in range(_REPAIRS):
         repaired = _end_run_on_lines(source, root)
@@ -65,6 +70,25 @@ def chain(node: "Node") -> list[Link]:
             links.append(Link(operator, node, []))
             operator = ""
     return links
+
+
+def _manageable(parser: "Parser", source: bytes) -> bytes:
+    """As much of `source` as parses quickly. Endless pipelines and text that is not shell take quadratic time."""
+    source = b"|".join(source.split(b"|", _MOST_PIPES)[:_MOST_PIPES])
+    reads_left = _REREADS * len(source) // _CHUNK + 200
+    previous = restart = 0
+
+    def read(offset: int, _: object) -> bytes:
+        # Recovering from an error, the lexer reads far ahead for every token, and comes back to where the parser is.
+        nonlocal reads_left, previous, restart
+        reads_left -= 1
+        if reads_left < 0:
+            return b""
+        previous, restart = offset, offset if offset < previous else restart
+        return source[offset : offset + _CHUNK]
+
+    parser.parse(read)
+    return source if reads_left >= 0 else source[:restart]
 
 
 def _end_run_on_lines(source: bytes, root: "Node") -> bytes:

@@ -1,5 +1,6 @@
 """What has been gathered while following a command, and the limits on that work."""
 
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,12 +8,15 @@ from coachtui.shell.command import Call, Change
 from coachtui.shell.options import split
 
 MOST_STEPS = 3000
-MOST_PARSED = 200_000
+MOST_PARSED = 64_000
 """Characters given to the parser, scripts included. Here-documents do not count."""
 MOST_COPIED = 8_000_000
 """Characters of values, files and documents that are passed around."""
+MOST_SECONDS = 0.5
+"""Of processor time: the last resort against text that is slow to parse."""
 DEEPEST = 24
 
+_SMALL = 10_000
 _ABSENCE = ("not ", "no ", "missing", "absent", "unavailable", "none", "n/a", "skip")
 _NO_ALTERNATIVE = ("true", ":", "false", "exit", "return", "continue", "break", "echo", "printf", "cat", "tail")
 
@@ -45,10 +49,11 @@ class Trace:
         self._files: dict[str, str | None] = {}
         self._looked_for: set[str] = set()
         self._steps = self._parsed = self._copied = 0
+        self._deadline = time.thread_time() + MOST_SECONDS
 
     def step(self) -> None:
         self._steps += 1
-        if self._steps > MOST_STEPS:
+        if self._steps > MOST_STEPS or (self._parsed > _SMALL and self.calls and time.thread_time() > self._deadline):
             raise Exhausted
 
     def spend(self, characters: int) -> None:

@@ -154,7 +154,7 @@ class Shell:
         words = self._words.fields([*(child for child in children if child.type != "variable_assignment"), *more_words])
         while words and words[0] in _KEYWORDS:  # Left over from a construct that the grammar could not read.
             del words[0]
-        if not words or not words[0]:
+        if not words:
             return None
         if words[0] in self._functions:
             return self._call_function(words[0], words[1:])

@@ -29,6 +29,8 @@ PLACES = [
     "curl -H 'Authorization: Bearer @@' x",
     "authorization: Basic @@",
     "X-Api-Key: @@",
+    "<password>@@</password>",
+    "aws configure set aws_secret_access_key @@",
     "curl -s -u me:@@ x",
     "mysql -u root -p@@ app",
     "the token is @@, use it",
@@ -58,6 +60,11 @@ def test_a_weak_password_is_a_secret_too(place, password):
 )
 def test_vendor_tokens(token):
     assert redact(f"got {token} back\\n{token}") == "got [redacted] back\\n[redacted]"
+
+
+@pytest.mark.parametrize(("name", "value"), [("DB_PASSWORD", "Tr0(3)x"), ("token", "qwerty" + "246810")])
+def test_values_that_resemble_code(name, value):
+    assert redact(f"{name}={value}") == f"{name}=[redacted]"
 
 
 def test_cookies():
@@ -150,3 +157,11 @@ def test_redacting_twice_changes_nothing_more(text):
 def test_no_surrounding_text_lets_a_secret_through(place, random, noise):
     secret = "a1b2" + random
     assert secret not in redact(f"{noise}\n{place.replace('@@', secret, 1)}\n{noise}")
+
+
+def test_a_long_value_goes_whole():
+    assert redact(f"API_KEY={FAKE * 500} next") == "API_KEY=[redacted] next"
+
+
+def test_secrets_that_are_glued_together():
+    assert redact(f"ghp_{FAKE}--token abc") == "[redacted]--token [redacted]"

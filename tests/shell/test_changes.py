@@ -29,6 +29,7 @@ ENVELOPE = (
         (f"git apply --check <<'E'\n{DIFF}E", ""),
         (f"cat > p <<'E'\n{DIFF}E\npatch -p1 < p", "write p, edit lib/x.c, delete old"),
         (f"apply_patch <<'E'\n{ENVELOPE}\nE", "write n, delete a, write b, edit c"),
+        ("find t -name '*.py' | xargs sed -i s/a/b/", "edit t/**/*.py"),
         ("find build -name '*.o' -delete", "delete build/**/*.o"),
         ("""python -c 'p = "a"; s = open(p).read(); open(p, "w").write(s); open("b", mode="a")'""", "edit a, append b"),
         ("""python -c 'd = Path("d"); (d / "a").write_text(""); os.remove("b")'""", "write d/a, delete b"),

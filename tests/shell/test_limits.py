@@ -55,6 +55,8 @@ def test_a_quoted_heredoc_is_only_ever_content(body):
         "x " * 500_000,
         "x && " * 200_000,
         "x | " * 200_000,
+        ")" * 200_000,
+        "call(x, y): [1] {\n" * 20_000,
         "$(" * 10_000 + "x" + ")" * 10_000,
         "( " * 10_000 + "x" + " )" * 10_000,
         "sudo " * 10_000,
@@ -83,3 +85,14 @@ def test_the_grammar_loads_late_and_without_its_package():
         "assert parse('ls').calls; assert 'tree_sitter_bash' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_long_script_with_an_error_in_it_is_read_to_its_end():
+    assert (
+        parse("step 'é' \"$x\" | filter\n" * 200 + "echo ${\nfi }\n" + "step\n" * 200 + "last").calls[-1].program
+        == "last"
+    )
+
+
+def test_an_empty_word_is_no_program():
+    assert [call.program for call in parse("env ''; ''").calls] == ["env"]
