@@ -1,0 +1,1 @@
+"""The journal, the bank and the graph: one SQLite file for each project."""

@@ -1,0 +1,182 @@
+"""The append-only record of sessions, from which every view is drawn."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from coachtui import events
+from coachtui.events import Action, Event, Recording, Result, SessionInfo
+from coachtui.memory.decision import Decision
+from coachtui.text import one_line
+
+
+class Session(NamedTuple):
+    info: SessionInfo
+    started: float
+    updated: float
+    steps: int
+    reminders: int
+
+
+class Line(NamedTuple):
+    """As much of an event as a list needs; ten thousand are read in a blink."""
+
+    seq: int
+    number: int
+    type: str
+    label: str
+    failed: bool
+    spoke: str
+    """`before`, `after`, `shadow`, `fault`, or empty."""
+
+
+class Record(NamedTuple):
+    seq: int
+    session: str
+    number: int
+    """An action and its result share one."""
+    at: float
+    event: Event
+    decision: Decision
+
+
+class Run(NamedTuple):
+    """A finished action that had some trait."""
+
+    seq: int
+    session: str
+    signature: str
+    """Of its failure; empty if it worked."""
+
+
+_RECORD = "SELECT seq, session, number, at, event, decision FROM steps"
+_SESSION = "SELECT info, started, updated, steps, reminders FROM sessions"
+
+
+def label_of(event: Event) -> str:
+    if isinstance(event, Action):
+        subject = " ".join(event.paths) or (json.dumps(dict(event.args), ensure_ascii=False) if event.args else "")
+        return one_line(event.command if event.tool == events.SHELL else f"{event.tool} {subject}", 160)
+    return one_line(getattr(event, "path", "") or getattr(event, "text", ""), 160)
+
+
+def _record(row: tuple[Any, ...]) -> Record:
+    seq, session, number, at, event, decision = row
+    return Record(
+        seq, session, number, at, events.decode(json.loads(event)), Decision.from_data(json.loads(decision or "{}"))
+    )
+
+
+def _session(row: tuple[Any, ...]) -> Session:
+    return Session(SessionInfo(**json.loads(row[0])), *row[1:])
+
+
+class Journal:
+    """Writers hand in redacted events, inside a transaction."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def begin(self, info: SessionInfo, at: float) -> None:
+        self._db.execute(
+            "INSERT INTO sessions (id, info, started, updated) VALUES (?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET info = excluded.info",
+            (info.id, json.dumps(info._asdict()), info.started or at, at),
+        )
+
+    def append(
+        self, session: str, number: int, event: Event, at: float, findings: Mapping[str, Any], error: str
+    ) -> int:
+        """Add an event and return its `seq`. `error` is the line that says why a result is a failure."""
+        self._db.execute(
+            "UPDATE sessions SET updated = max(updated, ?), steps = max(steps, ?) WHERE id = ?", (at, number, session)
+        )
+        cursor = self._db.execute(
+            "INSERT INTO steps (session, number, type, call, at, label, failed, findings, event) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                session,
+                number,
+                events.type_of(event),
+                event.id if isinstance(event, Action | Result) else "",
+                at,
+                one_line(error, 160) or label_of(event),
+                bool(error),
+                json.dumps(findings),
+                json.dumps(events.encode(event)),
+            ),
+        )
+        return cursor.lastrowid or 0
+
+    def decide(self, session: str, seq: int, decision: Decision) -> None:
+        spoke = "fault" if decision.fault else ""
+        if decision.reminder:
+            spoke = "shadow" if decision.shadow else decision.reminder.when
+            self._db.execute("UPDATE sessions SET reminders = reminders + 1 WHERE id = ?", (session,))
+        self._db.execute(
+            "UPDATE steps SET spoke = ?, decision = ? WHERE seq = ?", (spoke, json.dumps(decision.as_data()), seq)
+        )
+
+    def last_seq(self) -> int:
+        row = self._db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'steps'").fetchone()
+        return int(row[0]) if row else 0
+
+    def session(self, session: str) -> Session | None:
+        row = self._db.execute(f"{_SESSION} WHERE id = ?", (session,)).fetchone()
+        return _session(row) if row else None
+
+    def sessions(self) -> list[Session]:
+        """In the order in which they were first seen."""
+        return [_session(row) for row in self._db.execute(f"{_SESSION} ORDER BY rowid")]
+
+    def lines(self, session: str, after: int = 0) -> list[Line]:
+        rows = self._db.execute(
+            "SELECT seq, number, type, label, failed, spoke FROM steps WHERE session = ? AND seq > ? ORDER BY seq",
+            (session, after),
+        )
+        return list(map(Line._make, rows))
+
+    def record(self, seq: int) -> Record | None:
+        row = self._db.execute(f"{_RECORD} WHERE seq = ?", (seq,)).fetchone()
+        return _record(row) if row else None
+
+    def records(self, session: str, after: int = 0) -> Iterator[Record]:
+        return map(_record, self._db.execute(f"{_RECORD} WHERE session = ? AND seq > ? ORDER BY seq", (session, after)))
+
+    def recording(self, session: str) -> Recording | None:
+        """A stored session in the form in which logs are read, so that it can be replayed."""
+        found = self.session(session)
+        return found and Recording(found.info, tuple(r.event._replace(at=r.at) for r in self.records(session)))
+
+    def call(self, session: str, call: str, event_type: str = "action", before: int = 2**62) -> Record | None:
+        """The latest action, or result, with this id."""
+        row = self._db.execute(
+            f"{_RECORD} WHERE session = ? AND call = ? AND type = ? AND seq < ? ORDER BY seq DESC LIMIT 1",
+            (session, call, event_type, before),
+        ).fetchone()
+        return _record(row) if row else None
+
+    def findings(self, seq: int) -> dict[str, Any]:
+        row = self._db.execute("SELECT findings FROM steps WHERE seq = ?", (seq,)).fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def count(self, traits: Iterable[str], run: Run) -> None:
+        self._db.executemany("INSERT OR IGNORE INTO traits VALUES (?, ?, ?, ?)", [(trait, *run) for trait in traits])
+
+    def runs(self, trait: str, before: int, limit: int, session: str | None = None) -> list[Run]:
+        """The latest finished actions with a trait up to step `before`: in one session, or in any. Newest first."""
+        rows = self._db.execute(
+            "SELECT seq, session, signature FROM traits WHERE trait = ?1 AND seq <= ?2 AND (?3 IS NULL OR session = ?3) "
+            "AND seq >= coalesce((SELECT min(seq) FROM steps WHERE session = ?3), 0) ORDER BY seq DESC LIMIT ?4",
+            (trait, before, session, limit),
+        )
+        return list(map(Run._make, rows))
+
+    def state(self, session: str, key: str) -> Any:
+        """A piece of a session's working state, or None."""
+        row = self._db.execute("SELECT value FROM state WHERE session = ? AND key = ?", (session, key)).fetchone()
+        return json.loads(row[0]) if row else None
+
+    def keep(self, session: str, key: str, value: object) -> None:
+        self._db.execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?)", (session, key, json.dumps(value)))
