@@ -1,10 +1,11 @@
 """An event together with what the coach has worked out about it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from coachtui.events import EMPTY, Action, Event, Result
 from coachtui.shell.command import Command
+from coachtui.shell.output import Failure
 
 
 class Scene(NamedTuple):
@@ -17,13 +18,6 @@ class Scene(NamedTuple):
     machine: str = ""
     branch: str = ""
     """The git branch last seen; empty when unknown."""
-
-
-class Failure(NamedTuple):
-    line: str
-    """The line of output that says best what went wrong."""
-    signature: str
-    """Equal for failures that differ only in names, numbers and paths."""
 
 
 class Step(NamedTuple):
@@ -44,6 +38,8 @@ class Step(NamedTuple):
     """Those of the changed paths that the agent itself made earlier in this session."""
     entities: tuple[str, ...] = ()
     """`program:git`, `module:yaml`, `path:src/a.py`, `tool:cancel_order`, `id:W1`, `act:change`, `act:finish`."""
+    seeds: tuple[str, ...] = ()
+    """The entities in plain view. The graph leads from a script's path to what the script uses."""
     diagnostics: str = ""
     """The part of a result that may be the command's own complaint, and not a file that it showed."""
     failure: Failure | None = None
@@ -51,3 +47,20 @@ class Step(NamedTuple):
 
 History = Callable[[str], Sequence[Step]]
 """This session's finished actions that have an entity, newest first. File contents and stdin are left out."""
+
+
+class Counted(Protocol):
+    @property
+    def seq(self) -> int: ...
+    @property
+    def session(self) -> str: ...
+    @property
+    def signature(self) -> str: ...
+
+
+class Past(Protocol):
+    """What findings may ask about earlier steps. A provider's `memory` is one."""
+
+    def history(self, entity: str) -> Sequence[Step]: ...
+    def runs(self, entity: str, limit: int = ...) -> Sequence[Counted]: ...
+    def step(self, seq: int) -> Step | None: ...

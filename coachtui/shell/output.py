@@ -1,0 +1,116 @@
+"""What a command's output says of how it went. Exit codes mislead both ways, so the text counts too."""
+
+import re
+from typing import NamedTuple
+
+from coachtui.events import Result
+from coachtui.shell import programs
+from coachtui.shell.command import Command
+from coachtui.text import digest, inert, one_line
+
+LINE_LIMIT = 300
+
+# Best first: the machine's own refusals are root causes, and a test's summary is only their effect.
+_ERROR_LINES = (
+    r"command not found|: not found$|No module named|Cannot find (?:module|package)|[Oo]peration not permitted"
+    r"|[Pp]ermission denied|[Rr]ead-only file system|[Cc]ould not resolve host|no such host|[Nn]etwork is unreachable",
+    r"^(?:FAILED|FAIL:|ERROR:|--- FAIL:|panic:) ",
+    r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::|$)",
+    r"(?:^|: |npm )(?:[Ee]rror|ERROR|[Ff]atal(?: error)?|FATAL|ERR!|E)(?:\[\w+\]| TS\d+)?: |^npm (?:error|ERR!) |\*\*\* "
+    r"|: No such file or directory$|syntax error|Segmentation fault|^FAIL\b",
+)
+_EXCEPTION = 2  # of several, the last is the one that ended the program
+_COMPLAINS = (
+    r"(?i)\b(?:error|cannot|can't|unable|invalid|denied|refus\w+|reject\w+|forbid\w+|block\w+|disabled|disallowed"
+    r"|unsupported|prohibited|failed|must|please|only|not|no)\b"
+)
+# These exit with 1 to answer "no".
+_ANSWERING = frozenset(
+    {"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "test", "[", "[[", "which", "type", "command", "pgrep"}
+    | {"pkill", "lsof", "false", "git grep", "git diff", "git check-ignore", "git merge-base", "git config", "xargs"}
+)
+_MASKING = frozenset({"pipe", "sequence", "or", "lines", "loop", "substitution", "background"})
+_BROKEN_PIPE = 141
+
+
+class Failure(NamedTuple):
+    line: str
+    """The line of output that says best what went wrong."""
+    signature: str
+    """Equal for failures that differ only in operands, quoted names, numbers and paths."""
+
+
+def _is_brief(text: str) -> bool:
+    return len(text) <= 600 and text.count("\n") < 6
+
+
+def diagnostics_of(command: Command, result: Result) -> str:
+    """The part of the output that may be the command's own complaint, and not a file that it showed."""
+    if result.outcome == "refused" or (not command.calls and result.exit_code == 0):
+        return ""
+    text = inert(result.output).strip()
+    speakers = [call for call in command.calls if not programs.is_builtin(call.name) or programs.shows_text(call)]
+    if not speakers or not all(programs.shows_text(call) for call in speakers):
+        return text
+    if result.exit_code != 0 and _is_brief(text):
+        return text
+    names = {call.name for call in command.calls} | {call.program for call in command.calls}
+    if not any(f"{name}: " in text for name in names):
+        return ""
+    return "\n".join(
+        line
+        for line in text.split("\n")
+        if (parts := line[:LINE_LIMIT].split(": ", 3)[:-1])
+        and (parts[0] in names or (parts[0].endswith("sh") and names.intersection(parts[1:])))
+    )
+
+
+def error_line(diagnostics: str) -> str:
+    """The line that looks most like the cause of a failure; empty if none looks like one."""
+    for rank, pattern in enumerate(_ERROR_LINES):
+        starts = [match.start() for match in re.finditer(pattern, diagnostics, re.MULTILINE)]
+        for start in reversed(starts) if rank == _EXCEPTION else starts:
+            line = line_at(diagnostics, start)
+            if rank or not re.search(r"(?i)warning\b", line):
+                return line
+    return ""
+
+
+def line_at(text: str, position: int) -> str:
+    """The line around a position. A very long one is cut so that the position stays in it."""
+    start = max(text.rfind("\n", 0, position) + 1, position - LINE_LIMIT + 80)
+    return one_line(text[start : start + LINE_LIMIT].partition("\n")[0], LINE_LIMIT)
+
+
+def failure_of(command: Command, result: Result, diagnostics: str) -> Failure | None:
+    line = _reason(command, result, diagnostics)
+    return Failure(line, signature_of(line, command)) if line else None
+
+
+def _reason(command: Command, result: Result, diagnostics: str) -> str:
+    code = result.exit_code
+    if result.outcome == "timeout":
+        return "timed out"
+    if result.outcome != "ran" or (code == 0 and not _MASKING & command.shapes):
+        return ""
+    if line := error_line(diagnostics):
+        return line
+    if code in (0, _BROKEN_PIPE):
+        return ""
+    if code is None:
+        # With no code to go by, only a short message in negative words is taken for a refusal.
+        first = one_line(diagnostics.partition("\n")[0], LINE_LIMIT)
+        return first if _is_brief(diagnostics) and first.count(" ") > 1 and re.search(_COMPLAINS, first) else ""
+    asked = any(call.name in _ANSWERING or programs.head(call) in _ANSWERING for call in command.calls)
+    if asked and code in (1, 123) and all(programs.only_looks(call) for call in command.calls[-1:]):
+        return ""
+    lines = [line for line in diagnostics.split("\n") if line.strip()]
+    complaints = [line for line in lines[-6:] if re.search(_COMPLAINS, line[:LINE_LIMIT])]
+    return one_line((complaints[:1] or lines[-1:] or [f"exit status {code}"])[0], LINE_LIMIT)
+
+
+def signature_of(line: str, command: Command) -> str:
+    operands = {arg for call in command.calls for arg in call.args}
+    line = re.sub(r"(?<!\w)(?:'[^']*'|\"[^\"]*\"|`[^`]*`)", "_", line)
+    words = ("_" if word.strip(":,.") in operands or "/" in word else word for word in line.split())
+    return digest(re.sub(r"\w*\d\w*", "0", " ".join(words)))

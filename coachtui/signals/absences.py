@@ -1,0 +1,151 @@
+"""Programs and modules that are not there, and what shows that they are after all."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from coachtui.shell import modules, programs
+from coachtui.shell.command import Call, Change
+from coachtui.shell.installs import Install, installs, may_provide
+from coachtui.shell.output import line_at
+from coachtui.signals.step import Past, Step
+from coachtui.text import digest
+
+_PROBES = ("which", "command", "type")
+_NOTHING_NEW = r"already satisfied|already the newest|already installed|^up to date|Nothing to do"
+_WHAT_CAME = r"^(?:Successfully installed|Setting up|Installed|\s*\+) .*"
+
+
+class Absence(NamedTuple):
+    kind: str
+    """`program` or `module`."""
+    name: str
+    interpreter: str
+    """As it was called: `/usr/bin/python3` may lack what `python3` has."""
+    place: str
+    """Stands for the search paths, runner and remote machine in force; empty for the plain shell."""
+    machine: str
+    line: str
+
+    @property
+    def key(self) -> str:
+        return " ".join(("missing", *filter(None, self[:5])))
+
+    @property
+    def entity(self) -> str:
+        return f"{self.kind}:{self.name.rpartition('/')[2] if self.kind == 'program' else self.name}"
+
+
+def _place(call: Call, kind: str) -> str:
+    variables = ("PATH",) if kind == "program" else ("PATH", "PYTHONPATH", "NODE_PATH", "PERL5LIB", "RUBYLIB")
+    parts = [call.remote, call.runner, *(call.env.get(name, "") for name in variables)]
+    return digest(repr(parts)) if any(parts) else ""
+
+
+def _named(patterns: Sequence[str], text: str) -> dict[str, str]:
+    """What each pattern's first group finds, with the line that it stands in."""
+    found = (match for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE))
+    return {match[1]: line_at(text, match.start(1)) for match, _ in zip(found, range(40), strict=False)}
+
+
+def absences_in(step: Step, no_program: Sequence[str], no_module: Sequence[str]) -> list[Absence]:
+    """What a result shows to be missing. Error text counts only where the command itself called for the thing."""
+    calls, machine, text = step.command.calls, step.scene.machine, step.diagnostics
+    found = []
+    for name, line in _named(no_program, text).items() if text else ():
+        call = next((call for call in calls if call.program == name), None)
+        # A relative path that is not found is a matter of the directory, and a bare word may come from a stray backtick.
+        if call and (name.startswith("/") or "/" not in name):
+            found.append(Absence("program", name, "", _place(call, "program"), machine, line))
+    for name, line in _named(no_module, text).items() if text else ():
+        if call := next((call for call in calls if name in modules.imports(call)), None):
+            found.append(Absence("module", name, call.program, _place(call, "module"), machine, line))
+    if len(calls) == 1 and step.result and step.result.exit_code == 1 and len(names := _probed(calls[0])) == 1:
+        found.append(Absence("program", names[0], "", _place(calls[0], "program"), machine, ""))
+    return found
+
+
+def _probed(call: Call) -> list[str]:
+    return [arg for arg in call.args if not arg.startswith("-")] if call.name in _PROBES else []
+
+
+def _calls_for(step: Step, absence: Absence, any_interpreter: bool = False) -> list[Call]:
+    if absence.machine and step.scene.machine and absence.machine != step.scene.machine:
+        return []
+    calls = [call for call in step.command.calls if _place(call, absence.kind) == absence.place]
+    if absence.kind == "program":
+        return [call for call in calls if call.program == absence.name]
+    return [
+        call
+        for call in calls
+        if (call.program == absence.interpreter or (any_interpreter and "/" not in call.program))
+        and absence.name in modules.imports(call)
+    ]
+
+
+def call_that_needs(step: Step, absence: Absence, any_interpreter: bool = False) -> Call | None:
+    """The call that would run into an absence, unless the command expects it or sees to it first."""
+    calls = step.command.calls
+    for call in _calls_for(step, absence, any_interpreter):
+        installed = any(installs(earlier) for earlier in calls[: calls.index(call)])
+        made = any(_makes(change, absence) for change in step.command.changes)
+        return None if call.guarded or call.conditional or installed or made else call
+    return None
+
+
+def _makes(change: Change, absence: Absence) -> bool:
+    parts = change.path.split("/")
+    if absence.kind == "program":
+        return change.how != "delete" and parts[-1] == absence.name.rpartition("/")[2]
+    return change.how != "delete" and absence.name in (*parts[-2:-1], parts[-1].partition(".")[0])
+
+
+def shows_present(step: Step, absence: Absence) -> bool:
+    """Whether a result that does not complain of an absence proves it over."""
+    if step.result is None or step.result.outcome != "ran":
+        return False
+    for call in step.command.calls:
+        if absence.kind == "program" and absence.name in _probed(call) and _place(call, "program") == absence.place:
+            return bool(re.search(rf"/{re.escape(absence.name)}$", step.result.output.strip(), re.MULTILINE))
+    first = next((call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.name))), None)
+    for call in _calls_for(step, absence):
+        # After a failure only the first program has surely started, and it may have stopped before an import.
+        started = call is first and absence.kind == "program" and step.result.exit_code not in (None, 126, 127)
+        ran = not step.failure or started or ("-m" in call.args and call is first and absence.name in call.args)
+        if ran and not (call.guarded or call.conditional or call.silenced):
+            return True
+    return False
+
+
+def installs_something(step: Step) -> bool:
+    return any(installs(call) for call in step.command.calls)
+
+
+def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:
+    """Whether a step may have put the thing in place. Right after a miss, any install is taken to be its remedy."""
+    if step.result is None or step.result.outcome == "refused":
+        return False
+    if any(_makes(change, absence) for change in step.command.changes) and not step.failure:
+        return True
+    output = step.result.output
+    arrivals = " ".join(re.findall(_WHAT_CAME, output, re.MULTILINE))
+    if not arrivals and (step.failure or re.search(_NOTHING_NEW, output, re.MULTILINE)):
+        return False
+    for call, install in [(call, install) for call in step.command.calls if (install := installs(call))]:
+        elsewhere = _place(call, absence.kind) != absence.place and call.wrappers[:1] != ("sudo",)
+        own_environment = (
+            "/" in call.program and call.program.rpartition("/")[0] != absence.interpreter.rpartition("/")[0]
+        )
+        if elsewhere or (own_environment and install.manager == "pip" and not call.program.startswith("/usr/")):
+            continue
+        listed = Install(install.manager, tuple(re.findall(r"[A-Za-z][\w.+-]*", arrivals)[:400]))
+        if just_missed or may_provide(install._replace(unnamed=False), absence.name):
+            return True
+        if may_provide(listed, absence.name) if arrivals and not step.result.cut else install.unnamed:
+            return True
+    return False
+
+
+def never_worked(name: str, past: Past) -> bool:
+    """Whether every recent use of a name, as a program or as a module, has failed."""
+    return all(run.signature for kind in ("program", "module") for run in past.runs(f"{kind}:{name}"))

@@ -1,0 +1,94 @@
+"""What made the difference between a failure and the success that followed it."""
+
+from typing import NamedTuple
+
+from coachtui.shell import programs
+from coachtui.shell.command import Call
+from coachtui.shell.installs import installs
+from coachtui.signals import checks, effects, entities
+from coachtui.signals.step import Past, Step
+from coachtui.text import one_line
+
+_RIGHTS = ("sudo", "doas")
+_REACH = 8
+# Flags that skip the work or a safeguard. A success that owes to one of them is no cure to pass on.
+_EVASIONS = frozenset(
+    {"--help", "-h", "--version", "--dry-run", "-n", "--force", "-f", "--no-verify", "-k", "--insecure", "-v", "-q"}
+    | {"--verbose", "--quiet", "--debug", "--exit-zero", "--fix", "--write"}
+)
+
+
+class Cure(NamedTuple):
+    failed: Step
+    call: Call
+    """The failed step's call."""
+    text: str
+    """Such as "with LC_ALL=C.UTF-8"."""
+    flags: tuple[str, ...]
+    """The flags that it consists of, if it is nothing but flags."""
+    exact: bool
+    """Nothing else differed: no operand, and no file changed in between."""
+
+
+def setting(step: Step, call: Call) -> dict[str, str]:
+    """All that bears on a call besides its arguments, each with the words for it."""
+    found = {f"program {call.program}": f"as `{call.program}`"}
+    for name, value in call.env.items():
+        words = "in an activated environment" if name == "PATH" else f"with {name}={one_line(value, 40)}"
+        found[f"variable {name}={value[:200]}"] = words
+    for wrapper in (*(name for name in call.wrappers if name in _RIGHTS), call.runner, call.remote):
+        if wrapper:
+            found[f"under {wrapper}"] = f"under `{wrapper}`"
+    for name, value in step.action.args.items() if step.action else ():
+        if isinstance(value, str | bool) and value and len(str(value)) < 40:
+            found[f"option {name}={value}"] = f"with {name}={value}"
+    return found
+
+
+def cure_in(step: Step, past: Past) -> Cure | None:
+    """How a step that worked differs from the failure of the same program just before it."""
+    for call in reversed(effects.working_calls(step)[-6:]):
+        trait = f"run:{programs.head(call)}"
+        earlier = [run for run in past.runs(trait, 2) if run.seq < step.seq][:1]
+        if not earlier or not earlier[0].signature or earlier[0].session != step.session:
+            continue
+        failed = past.step(earlier[0].seq)
+        before = effects.blamed_call(failed) if failed else None
+        if failed and before and programs.head(before) == programs.head(call) and step.number - failed.number <= _REACH:
+            return _difference(failed, before, step, call, past)
+    return None
+
+
+def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) -> Cure | None:
+    changed = any(run.seq > failed.seq and run.session == step.session for run in past.runs(entities.CHANGE, 1))
+    exact = not changed and effects.operands(before) == effects.operands(call)
+    old = setting(failed, before)
+    if added := [words for mark, words in setting(step, call).items() if mark not in old]:
+        return Cure(failed, before, " and ".join(added[:2]), (), exact)
+    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in before.args)
+    # File tools and git take flags for the state of the moment, and test runners to choose other tests.
+    of_the_moment = call.name in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
+    if flags and set(before.args) <= set(call.args) and not of_the_moment and not _EVASIONS.intersection(flags):
+        added_words = one_line(" ".join(arg for arg in call.args if arg not in before.args), 60)
+        same_work = not changed and len(call.args) - len(before.args) <= 2 * len(flags)
+        return Cure(failed, before, f"with `{added_words}`", tuple(flag.partition("=")[0] for flag in flags), same_work)
+    return None
+
+
+def substitute(step: Step, failed: Step, wanted: Call) -> str:
+    """The other program by which a step did what a failed call was for; empty if it did something else."""
+    if not effects.got_going(step) or step.number - failed.number > _REACH:
+        return ""
+    for call in step.command.calls:
+        if call.wrapper or programs.is_builtin(call.name) or bool(installs(call)) != bool(installs(wanted)):
+            continue
+        if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
+            continue
+        same_arguments = bool(call.args) and call.args == wanted.args
+        same_object = bool(effects.operands(call) & effects.operands(wanted)) and (
+            programs.only_looks(call) == programs.only_looks(wanted) and call.name not in effects.FILE_HANDLING
+        )
+        if same_arguments or same_object or (checks.is_test_run(call) and checks.is_test_run(wanted)):
+            rest = [] if same_arguments else programs.head(call).split()[1:]
+            return one_line(" ".join([call.runner, call.program, *rest]), 60)
+    return ""

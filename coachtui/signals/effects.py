@@ -1,0 +1,65 @@
+"""Whether a step did anything, and which of its calls did."""
+
+import re
+
+from coachtui import events
+from coachtui.shell import programs
+from coachtui.shell.command import Call
+from coachtui.signals import checks, entities
+from coachtui.signals.step import Step
+
+FILE_HANDLING = frozenset({"rm", "rmdir", "mkdir", "cp", "mv", "touch", "chmod", "ln", "tee", "sed", "tar", "unzip"})
+_LOOKING_TOOL = (
+    r"(?i)(?:^|_)(?:get|list|find|search|read|view|show|look_?up|fetch|query|check|describe|calculate|think|todo"
+    r"|glob|grep|ls|update_plan)"
+)
+
+
+def working_calls(step: Step) -> list[Call]:
+    """The calls that do the command's work, not those that look, wrap, or tidy up around it."""
+    return [call for call in step.command.calls if not programs.only_looks(call)]
+
+
+def only_looked(step: Step) -> bool:
+    """Whether things are surely as they were before the step. Waiting is not looking: time changes things."""
+    if step.action is None:
+        return True
+    if step.action.tool == events.SHELL:
+        waits = any(call.name in ("sleep", "wait") for call in step.command.calls)
+        return not (waits or step.command.changes or working_calls(step))
+    return step.failure is not None or bool(re.search(_LOOKING_TOOL, step.action.tool))
+
+
+def got_going(step: Step) -> bool:
+    """Whether the command did its job. Tests that ran and failed did."""
+    return (
+        step.result is not None and step.result.outcome == "ran" and (not step.failure or checks.verdict(step) == "red")
+    )
+
+
+def operands(call: Call) -> set[str]:
+    return {arg for arg in call.args if not arg.startswith("-")} - set(programs.head(call).split())
+
+
+def names_an_operand(line: str, call: Call) -> bool:
+    """Whether an error is about what the program was given, and so says little about the program."""
+    return any(
+        len(operand) > 2 and re.search(rf"(?<!\w){re.escape(operand)}(?!\w)", line) for operand in operands(call)
+    )
+
+
+def blamed_call(step: Step) -> Call | None:
+    """The call that a failure most likely came from."""
+    calls = [call for call in step.command.calls if not programs.is_builtin(call.name)]
+    line = step.failure.line if step.failure else ""
+    speaking = [call for call in calls if line.startswith(f"{call.name}:")]
+    working = [call for call in calls if not programs.only_looks(call)]
+    # Whatever the agent wrote around it, the last program that is more than file handling is the point of a command.
+    main = [call for call in working if call.name not in FILE_HANDLING]
+    return next(iter(speaking[:1] or main[-1:] or working[-1:] or calls[:1]), None)
+
+
+def check_of(step: Step) -> str:
+    """The entity under which every run of a step's main call is found; empty if it has none."""
+    call = blamed_call(step)
+    return entities.exactly(call) if call else ""
