@@ -1,0 +1,1 @@
+"""The one coach that live runs, hooks, replay, evaluation and the patch probe all feed."""

@@ -1,0 +1,63 @@
+"""A time limit on a provider's code, in whichever thread the coach runs."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Overdue(BaseException):
+    """Not an `Exception`, so that a provider's own `except Exception` cannot swallow it."""
+
+
+def within(seconds: float, work: Callable[[], T]) -> T:
+    if threading.current_thread() is threading.main_thread():
+        return _by_alarm(seconds, work)
+    return _by_thread(seconds, work)
+
+
+def _by_alarm(seconds: float, work: Callable[[], T]) -> T:
+    outer = signal.getitimer(signal.ITIMER_REAL)
+    if 0 < outer[0] <= seconds:  # the caller's own alarm comes first
+        return work()
+
+    def ring(*_: object) -> None:
+        raise Overdue(f"no answer in {seconds:g} s")
+
+    started = time.monotonic()
+    handler = signal.signal(signal.SIGALRM, ring)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        return work()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler or signal.SIG_DFL)
+        if outer[0]:
+            signal.setitimer(signal.ITIMER_REAL, max(outer[0] - (time.monotonic() - started), 0.001), outer[1])
+
+
+def _by_thread(seconds: float, work: Callable[[], T]) -> T:
+    answers: list[T] = []
+    errors: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            answers.append(work())
+        except BaseException as error:
+            errors.append(error)
+
+    worker = threading.Thread(target=run, daemon=True)
+    worker.start()
+    worker.join(seconds)
+    if worker.is_alive():
+        import ctypes
+
+        # Signals reach only the main thread. This ends the worker at its next line of Python.
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident or 0), ctypes.py_object(Overdue))
+        raise Overdue(f"no answer in {seconds:g} s")
+    if errors:
+        raise errors[0]
+    return answers[0]

@@ -1,0 +1,56 @@
+"""Looks on this machine for something believed missing. It reads folders and runs nothing."""
+
+import os
+from typing import Literal
+
+from coachtui.provider import Lookup
+
+Answer = Literal["present", "absent", "unknown"]
+
+
+def look(lookup: Lookup, cwd: str) -> Answer:
+    if not os.path.isdir(cwd):  # the agent works somewhere else, such as in a container
+        return "unknown"
+    if lookup.kind == "file":
+        return "present" if os.path.exists(os.path.join(cwd, os.path.expanduser(lookup.name))) else "absent"
+    if lookup.kind == "program":
+        return "present" if _which(lookup.name, cwd) else "absent"
+    if lookup.kind == "module":
+        return _module(lookup.name, _which(lookup.interpreter, cwd), cwd)
+    return "unknown"
+
+
+def _which(program: str, cwd: str) -> str:
+    folders = [cwd] if "/" in program else os.environ.get("PATH", os.defpath).split(os.pathsep)
+    candidates = (os.path.join(cwd, folder, os.path.expanduser(program)) for folder in folders)
+    return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "")
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _module(module: str, interpreter: str, cwd: str) -> Answer:
+    """Never `absent`: an interpreter has more ways to find a module than a look at folders can rule out."""
+    name = os.path.basename(interpreter)
+    if name.startswith("node"):
+        return "present" if os.path.exists(os.path.join(cwd, "node_modules", module)) else "unknown"
+    if not name.startswith("python"):
+        return "unknown"
+    prefix = os.path.dirname(os.path.dirname(interpreter))
+    prefixes = [prefix]
+    if not os.path.exists(os.path.join(prefix, "pyvenv.cfg")):
+        prefixes += [os.path.join(prefix, "local"), os.path.expanduser("~/.local")]
+    version = os.path.basename(os.path.realpath(interpreter))
+    folders = [
+        os.path.join(root, "lib", library, packages)
+        for root in prefixes
+        for library in _names(os.path.join(root, "lib"))
+        if library in (version, "python3") or (library.startswith("python") and "." not in version)
+        for packages in ("site-packages", "dist-packages")
+    ]
+    found = any(entry.partition(".")[0] == module for folder in folders for entry in _names(folder))
+    return "present" if found else "unknown"

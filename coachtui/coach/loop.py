@@ -1,0 +1,118 @@
+"""The coach: for each event, write, recall and use, in the event's own transaction."""
+
+import sqlite3
+from collections.abc import Callable
+
+from coachtui.coach import loading
+from coachtui.coach.deadline import Overdue, within
+from coachtui.coach.intake import Intake, clean
+from coachtui.coach.loading import BrokenProvider, Provider
+from coachtui.coach.speaker import MAX_HOLDS, Speaker
+from coachtui.events import Action, Compact, Event, Finish, Instructions, Reminder, Result, SessionInfo, UserMessage
+from coachtui.memory.decision import Decision
+from coachtui.memory.entry import Author, Origin, Retire
+from coachtui.memory.journal import Record
+from coachtui.memory.redaction import redact
+from coachtui.memory.store import Store
+from coachtui.provider import Memory, Step
+from coachtui.text import one_line
+
+PROVIDER_SECONDS = 1.0
+
+
+class Coach:
+    """Coaches one session. It keeps nothing between events, so each may come to a new Coach in a new process.
+
+    `provider` may be a function, asked at each event, so that a patch takes effect in a running session. `live` lets
+    the coach look at this machine's files. A `silent` coach records what it would have said, and says nothing.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        info: SessionInfo,
+        provider: Provider | Callable[[], Provider] | None = None,
+        *,
+        live: bool = False,
+        silent: bool = False,
+        max_holds: int = MAX_HOLDS,
+        seconds: float = PROVIDER_SECONDS,
+    ) -> None:
+        self.store = store
+        self.info = info
+        self._provider = provider or loading.shipped()
+        self._silent = silent
+        self._seconds = seconds
+        self._intake = Intake(store, info)
+        self._speaker = Speaker(store, live, max_holds)
+
+    def observe(self, event: Event) -> Reminder | None:
+        """Take in an event. A reminder for an action or a finish holds it."""
+        decision = self.record(event).decision
+        return None if decision.shadow else decision.reminder
+
+    def record(self, event: Event, late: bool = False) -> Record:
+        """Take in an event and return what the journal now has on it. Of a `late` one, nothing can be said any more."""
+        event = clean(event)
+        with self.store.transaction():
+            step = self._intake.take(event)
+            self._turn_over(step)
+            decision = self._decide(step, late)
+            self.store.journal.decide(step.session, step.seq, decision)
+        return Record(step.seq, step.session, step.number, step.at, event, decision)
+
+    def _turn_over(self, step: Step) -> None:
+        """End what lasts for one context or one request."""
+        journal, event = self.store.journal, step.event
+        if isinstance(event, Compact):
+            self._speaker.new_context(step)
+        elif isinstance(event, Finish) and not event.agent:
+            # After a question, the person's next message is an answer and the request goes on.
+            journal.keep(step.session, "answered", "?" not in event.text[-300:])
+        elif isinstance(event, UserMessage) and journal.state(step.session, "answered"):
+            journal.keep(step.session, "answered", False)
+            over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
+            self.store.bank.apply([Retire(entry.id, "its request is over") for entry in over], origin_of(step, "coach"))
+
+    def _decide(self, step: Step, late: bool) -> Decision:
+        try:
+            provider = self._provider if isinstance(self._provider, Provider) else self._provider()
+        except BrokenProvider as error:
+            return Decision(fault=str(error))
+        stage = "write"
+        try:
+            operations = within(
+                self._seconds, lambda: list(provider.write(step, Memory(self.store, step, status=True)))
+            )
+            if operations:
+                with self.store.transaction():
+                    self.store.bank.apply(operations, origin_of(step, "provider"))
+            if silence := self._no_occasion(step, late):
+                return Decision(silence=silence, provider=provider.id)
+            stage, memory = "recall", Memory(self.store, step)
+            recalled = within(self._seconds, lambda: provider.recall(step, memory))
+            stage = "use"
+            verdicts = within(self._seconds, lambda: list(provider.use(step, recalled, memory)))
+            with self.store.transaction():
+                decision = self._speaker.decide(step, recalled, verdicts)
+        except sqlite3.OperationalError:
+            raise  # the store's trouble, not the provider's: the event must not count as recorded
+        except (Exception, SystemExit, Overdue) as error:
+            fault = f"{provider.id}.{stage}: {loading.describe(error, provider.path)}"
+            return Decision(fault=one_line(redact(fault), 300), provider=provider.id)
+        return decision._replace(shadow=self._silent and decision.reminder is not None, provider=provider.id)
+
+    def _no_occasion(self, step: Step, late: bool) -> str:
+        event = step.event
+        if late:
+            return "the moment had passed"
+        if isinstance(event, Action | Finish):
+            return "asked again after a hold" if self._speaker.asked_again(step) else ""
+        if isinstance(event, Result):
+            return "nothing ran" if event.outcome == "refused" or step.action is None else ""
+        return "no action is at stake"
+
+
+def origin_of(step: Step, author: Author) -> Origin:
+    spoken = isinstance(step.event, UserMessage | Instructions)
+    return Origin(author, step.seq, step.at, step.session, step.number, spoken)

@@ -1,0 +1,30 @@
+"""Feeds recorded sessions to the coach. Their actions did happen, so it learns their results even where it holds."""
+
+from collections.abc import Callable, Iterator
+
+from coachtui.coach.loading import Provider
+from coachtui.coach.loop import Coach
+from coachtui.events import Recording
+from coachtui.memory.journal import Record
+from coachtui.memory.store import Store
+
+# Recorded steps wait for nobody, so a busy machine must not turn a slow moment into a different decision.
+REPLAY_SECONDS = 5.0
+
+
+def unused_id(store: Store, wanted: str) -> str:
+    """A session id that the store has not seen: the same log given twice is two sessions."""
+    session, copies = wanted, 1
+    while store.journal.session(session):
+        copies += 1
+        session = f"{wanted}~{copies}"
+    return session
+
+
+def replay(
+    store: Store, recording: Recording, provider: Provider | Callable[[], Provider] | None = None
+) -> Iterator[Record]:
+    """Play a recording as a new session of the store: one record for each event, in order."""
+    info = recording.info._replace(id=unused_id(store, recording.info.id))
+    coach = Coach(store, info, provider, seconds=REPLAY_SECONDS)
+    return map(coach.record, recording.events)
