@@ -119,6 +119,7 @@ class ModelAgent:
                 failures += 1
                 if failures == ATTEMPTS:
                     raise
+                self._on_text(f"\n[{error}; asking again]\n")
                 complaint = Message("user", f"[Your reply could not be used, and nothing ran. {error}. Try again.]")
                 request = self._request(complaint)
 

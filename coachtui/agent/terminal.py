@@ -13,7 +13,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple, Self
 
 from coachtui.agent import processes
@@ -27,8 +27,10 @@ OUTPUT_LIMIT = 16_000
 _UNATTENDED = {"PAGER": "cat", "GIT_PAGER": "cat", "GIT_EDITOR": "true", "GIT_TERMINAL_PROMPT": "0", "TERM": "dumb"}
 _MODEL_VARIABLES = ("OPENAI_", "ANTHROPIC_", "AZURE_OPENAI_", "OPENROUTER_")
 
-# Joined into one line, so that bash's messages count lines from the command's first.
+# Joined into one line, so that bash's messages count lines from the command's first. It waits for a word from us,
+# since Ctrl+C may strike after bash has started and before we know its id.
 _DRIVER = r"""
+read -r __term_go || exit; exec </dev/null;
 __term_save() {
     set +euxv; IFS=$' \t\n'; printf '\0%s\0' "$PWD";
     for __term_name in $(compgen -v); do case $__term_name in
@@ -95,9 +97,11 @@ class Terminal:
         with _channel(self._state + b"\0" + command.encode(errors="replace") + b"\0") as channel:
             sent = os.fstat(channel).st_size
             process = self._start(channel)
-            assert process.stdout is not None
+            assert process.stdin is not None and process.stdout is not None
             outcome: Outcome = "refused"
             try:
+                with suppress(BrokenPipeError), process.stdin:
+                    process.stdin.write(b"go\n")
                 outcome = _collect(process, process.stdout, output, timeout, cancel)
             finally:
                 if outcome != "ran":
@@ -116,7 +120,7 @@ class Terminal:
             cwd=self.cwd,
             # Once there is a state it holds every variable, and one that was unset must not come back.
             env={**({} if self._state else self._environment), "PWD": self.cwd},
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             pass_fds=[channel],

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 import threading
 import tracemalloc
 
@@ -86,6 +87,20 @@ def test_a_cancelled_command_is_no_failure(terminal):
     cancel = threading.Event()
     cancel.set()
     assert terminal.run("sleep 600", cancel=cancel)[1:3] == (None, "refused")
+
+
+def test_a_command_whose_start_was_interrupted_never_runs(terminal, project, monkeypatch):
+    started, popen = [], subprocess.Popen
+
+    def interrupted(*arguments, **options):
+        started.append(popen(*arguments, **options))
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(subprocess, "Popen", interrupted)
+        terminal.run("touch ran")
+    started[0].communicate(timeout=20)
+    assert not (project / "ran").exists()
 
 
 def test_huge_output_keeps_its_ends_in_bounded_memory(terminal):
