@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NoReturn, TypeVar
@@ -96,7 +97,16 @@ def read_table(path: str) -> Table:
     try:
         return Table(tomllib.loads(text), path)
     except (ValueError, RecursionError) as error:
-        raise CoachError(f"{path}: not valid TOML: {error}") from None
+        raise CoachError(f"{path}: not valid TOML: {error}{_quoted(text, str(error))}") from None
+
+
+def _quoted(text: str, complaint: str) -> str:
+    """The text at the place that the parser names, escaped, since the cause may be a character that cannot be seen."""
+    place = re.search(r"line (\d+), column (\d+)", complaint)
+    if place is None:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    return f": {line[max(column - 30, 0) : column + 30]!r}"
 
 
 def _decode(data: bytes, path: str) -> str:

@@ -83,7 +83,7 @@ def load_task(path: str) -> Task:
     return Task(
         name=name,
         path=path,
-        title=top.get("title", str, name),
+        title=top.get("title", str, "").strip() or name,
         about=" ".join(top.get("about", str, "").split()),
         window=top.number("window", 4, least=1),
         timeout=top.number("timeout", int(TIMEOUT), least=1),

@@ -25,6 +25,7 @@ def test_a_file_saved_on_another_system_reads_the_same(project, encoding, line_e
         ("", "version: missing"),
         ("version = 2\nnovel = 1", "version: this coachtui reads version 1, not 2"),
         ("version = 1\nverify = ", "not valid TOML"),
+        ("version =\xa01", r"(at line 1, column 10): 'version =\xa01'"),
         ("version = 1\n" + SESSION, "verify: missing"),
         (HEAD, "sessions: missing"),
         (HEAD + "[sessions]", "sessions: must be a list of tables"),
