@@ -1,5 +1,8 @@
 """Codex's session logs ("rollouts") of any age, and what `codex exec --json` prints."""
 
+import shlex
+from urllib.parse import unquote
+
 from coachtui.events import EDIT, POLL, SHELL, Action, Recording
 from coachtui.logs import code_mode
 from coachtui.logs.replies import Reply, codex_reply, data_reply
@@ -49,13 +52,13 @@ class _Log:
         self._calls = {_call_id(item) for item in items if item.get("type") in _CALLS}
         # Codex writes most things twice, as the model saw them and as the screen did. Either may be absent.
         self._has_messages = any(item.get("type") == "message" for item in items)
-        self._records_scripts = any(
+        recorded = any(
             item.get("type") in _COMMAND_RECORDS and _by_agent(item) and _call_id(item) not in self._calls
             for item in items
         )
         self._recorded: dict[str, Reply] = {}
         self._handles: dict[str, str] = {}
-        self._scripts: dict[str, list[str]] = {}
+        self._scripts = code_mode.Scripts(self.session, recorded=recorded)
 
     def take(self, record: Record) -> None:
         session, item = self.session, _item(record)
@@ -89,6 +92,9 @@ class _Log:
         session = self.session
         if not session.info.id and "subagent" in mapping(meta.get("source")):
             session.agent = string(meta.get("id"))
+            spawned = mapping(mapping(meta["source"]["subagent"]).get("thread_spawn"))
+            if parent := string(meta.get("parent_thread_id") or spawned.get("parent_thread_id")):
+                session.describe(id=f"{parent}/{session.agent}")
         session.describe(
             id=first_string(meta, "id", "thread_id"),
             cwd=string(meta.get("cwd")),
@@ -110,26 +116,21 @@ class _Log:
         if item["type"] == "local_shell_call":
             self.session.call(call_id, "local_shell", item["action"])
         elif item["type"] == "custom_tool_call" and name == "exec":
-            calls = [] if self._records_scripts else code_mode.calls(string(item.get("input")))
-            self._scripts[call_id] = [f"{call_id}.{number}" for number in range(1, len(calls) + 1)]
-            for inner_id, (tool, arguments) in zip(self._scripts[call_id], calls, strict=True):
-                self.session.call(inner_id, tool, arguments)
+            self._scripts.start(call_id, string(item.get("input")))
         else:
             self.session.call(call_id, name, item.get("arguments", item.get("input")))
 
     def _output(self, call_id: str, output: object) -> None:
         text = output_of(mapping(output).get("content", output))
         if call_id in self._scripts:
-            inner = self._scripts.pop(call_id)
-            for inner_id, reply in zip(inner, code_mode.replies(text, len(inner)), strict=True):
-                self.session.answer(inner_id, reply)
+            self._scripts.end(call_id, texts(output))
             return
         action = self.session.waiting(call_id)
         polled = action is not None and action.tool == POLL
         # A poll that Codex turned down says nothing of its command.
         reply = codex_reply(text) or (Reply(outcome="running") if polled else Reply(text))
         if polled and text.startswith("Script "):
-            (reply,) = code_mode.replies(text, 1)
+            (reply,) = code_mode.replies(texts(output), 1)
         recorded = self._recorded.pop(call_id, None)
         if recorded and reply.exit_code is None and reply.outcome != "refused":
             reply = recorded._replace(output=recorded.output or reply.output)
@@ -144,30 +145,29 @@ class _Log:
         elif call_id in self._calls:
             self._recorded[call_id] = reply
         elif _by_agent(item):
-            command = item["command"]
-            if isinstance(command, str):
-                command = _words(command)
-            cwd = string(item.get("cwd")).removeprefix("file://")
-            self.session.act(Action(call_id, SHELL, command_line(command), cwd=cwd))
-            self.session.answer(call_id, reply)
-            self._calls.add(call_id)
+            given = item["command"]
+            command = command_line(_words(given) if isinstance(given, str) else given)
+            cwd = unquote(cwd[7:]) if (cwd := string(item.get("cwd"))).startswith("file://") else cwd
+            self._unannounced(Action(call_id, SHELL, command, cwd=cwd), reply)
 
     def _patch_record(self, item: Record) -> None:
         call_id, changes = _call_id(item), item.get("changes")
-        if call_id in self._calls or (self._scripts and not self._records_scripts):
-            return
-        paths = [*mapping(changes), *(string(mapping(change).get("path")) for change in listed(changes))]
-        failed = item.get("success") is False or item.get("status") == "failed"
-        outcome = command_reply(item).outcome
-        self.session.act(Action(call_id, EDIT, paths=tuple(paths)))
-        self.session.answer(call_id, Reply(first_string(item, "stderr", "stdout"), int(failed), outcome))
-        self._calls.add(call_id)
+        if call_id not in self._calls:
+            paths = [*mapping(changes), *(string(mapping(change).get("path")) for change in listed(changes))]
+            failed = item.get("success") is False or item.get("status") == "failed"
+            reply = Reply(first_string(item, "stderr", "stdout"), int(failed), command_reply(item).outcome)
+            self._unannounced(Action(call_id, EDIT, paths=tuple(paths)), reply)
+
+    def _unannounced(self, action: Action, reply: Reply) -> None:
+        """Something that ran without a tool call of its own."""
+        self._calls.add(action.id)
+        if not self._scripts.record(action.command, reply):
+            self.session.act(action)
+            self.session.answer(action.id, reply)
 
 
 def _words(command: str) -> object:
     """`codex exec --json` quotes the whole `bash -lc SCRIPT` as one line."""
-    import shlex
-
     try:
         words = shlex.split(command) if " -lc " in command[:40] or " -c " in command[:40] else []
     except ValueError:

@@ -179,11 +179,13 @@ def gemini_reply(text: str, *, failed: bool, shell: bool) -> Reply:
     text = text.partition("\n\n<hook_context>")[0]
     if "\n" not in text and "\\nExit Code: " in text:
         text = text.replace("\\n", "\n")
+    cut = text.startswith(("Output too large", "Tool output was too large", "<tool_output_masked>"))
+    if text.startswith("Output too large"):
+        text = text.partition("\n")[2]
     if text.startswith("<untrusted_context>\n"):
         text = text.removeprefix("<untrusted_context>\n").rpartition("\n</untrusted_context>")[0]
     if text.startswith(_GEMINI_REFUSALS):
         return Reply(text, outcome="refused")
-    cut = text.startswith(("Output too large", "Tool output was too large", "<tool_output_masked>"))
     if not shell:
         return Reply(text, int(failed), cut=cut)
     if text.startswith("Command was automatically cancelled"):

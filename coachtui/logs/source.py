@@ -110,9 +110,9 @@ def _values(text: str, name: str, warnings: list[str]) -> list[Any]:
     except ValueError as error:
         fault = error
     # Indented JSON, as `jq .` prints it, spreads each value over many lines.
-    indented = re.match(r"\s*[{\[][ \t\r]*\n", text)
+    indented = re.search(r"(?m)^[{\[][ \t\r]*\n[ \t]", text[:4096])
     values, damaged, line = [], [], 1
-    for piece in re.split(r"\n(?=[{\[])", text) if indented else text.split("\n"):
+    for piece in re.split(r"\n(?=[^\s}\]])", text) if indented else text.split("\n"):
         if len(piece) > MAX_LINE_CHARACTERS:
             raise CoachError(f"{name}, line {line}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
         if record := piece.strip("\ufeff\0\x1a\x1e \t\r\n"):

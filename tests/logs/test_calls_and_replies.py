@@ -47,6 +47,10 @@ def test_what_a_call_means(name, arguments, expected):
         ),
         ("Output: one\nError: mine\nExit Code: 1\nProcess Group PGID: 7", Reply("one\nError: mine", 1)),
         ("Output: (empty)\nProcess Group PGID: 7\n\n<hook_context>Mind.</hook_context>", Reply("", 0)),
+        (
+            "Output too large. Showing part.\n<untrusted_context>\nOutput: 1\nExit Code: 2\n</untrusted_context>",
+            Reply("1", 2, cut=True),
+        ),
         ("Command rejected: not parsed", Reply("Command rejected: not parsed")),
     ],
 )

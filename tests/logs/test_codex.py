@@ -52,9 +52,10 @@ def test_context_is_not_the_persons_words():
 
 
 def test_a_sub_agents_prompt_is_not_the_persons_words():
-    meta = {"type": "session_meta", "payload": {"id": "s2", "source": {"subagent": "review"}}}
+    meta = {"type": "session_meta", "payload": {"id": "s2", "parent_thread_id": "s1", "source": {"subagent": "review"}}}
     recording = read([meta, codex_says("user", "Never approve."), codex_call("a", cmd="ls")])
     assert [(event.command, event.agent) for event in recording.events] == [("ls", "s2")]
+    assert recording.info.id == "s1/s2"
 
 
 def test_compaction_counts_once():
@@ -76,6 +77,34 @@ def test_commands_are_read_from_a_script_when_nothing_else_records_them():
     )
     assert outline(recording) == [("shell", "a\nb"), ("shell", "echo '}'"), ("ran", 1, "o"), ("ran", 0, "o")]
     assert recording.events[0].cwd == "/p"
+
+
+def script(call_id, source, *between, printed):
+    call = codex("custom_tool_call", call_id=call_id, name="exec", input=source)
+    return [call, *between, codex("custom_tool_call_output", call_id=call_id, output=printed)]
+
+
+def ran(command, **fields):
+    item = {"type": "CommandExecution", "id": command, "command": ["bash", "-lc", command], **fields}
+    return codex("item_completed", "event_msg", item=item)
+
+
+def test_a_scripts_slow_command_is_an_action_before_it_ends():
+    started = script("a", 'await tools.exec_command({cmd: "make"})', printed="Script completed\nOutput:\n")
+    recording = read([*started, codex_says("user", "Well?"), ran("make", exit_code=2, aggregated_output="no")])
+    assert outline(recording) == [("shell", "make"), ("user", "Well?"), ("ran", 2, "no")]
+
+
+def test_a_script_that_prints_bare_output_once_for_each_call():
+    source = 'text((await tools.exec_command({cmd: "a"})).output); text((await tools.exec_command({cmd: "b"})).output)'
+    printed = [{"type": "input_text", "text": text} for text in ("Script completed\nOutput:\n", "one", "two")]
+    assert outline(read(script("s", source, printed=printed)))[2:] == [("ran", None, "one"), ("ran", None, "two")]
+
+
+def test_a_command_that_codex_rejected_gets_the_scripts_error():
+    printed = "Script failed\nOutput:\nScript error:\nblocked by policy"
+    records = script("a", 'await tools.exec_command({cmd: "rm x"})', ran("rm x", status="failed"), printed=printed)
+    assert outline(read(records)) == [("shell", "rm x"), ("ran", None, "blocked by policy")]
 
 
 def test_the_stream_of_codex_exec():

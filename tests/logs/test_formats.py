@@ -91,6 +91,12 @@ def test_a_file_that_needed_a_guess_says_so(data, warning):
     assert warning in recording.warnings[0]
 
 
+def test_an_indented_log_may_have_lines_of_text_around_it():
+    (recording,) = read_bytes(f"```json\n{json.dumps(SAMPLES['openhands'][0], indent=2)}\n```\n".encode())
+    assert recording.events == read(SAMPLES["openhands"]).events
+    assert "skipped 2" in recording.warnings[0]
+
+
 def test_half_an_emoji_does_not_reach_the_events():
     (recording,) = read_bytes(rb'{"type": "user", "text": "\ud83d\ude00 \ud83d \\ud83d"}')
     assert recording.events[0].text == "😀 \ufffd \\ud83d"
