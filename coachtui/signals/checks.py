@@ -29,6 +29,7 @@ _RED = (
     r"|^(?:FAILED|FAIL|FAILURES!|not ok \d|Failed!|DO \*NOT\* COMMIT)(?!\w)|^ {0,8}(?:--- FAIL:|FAIL )"
     r"|test result: FAILED|\b(?:Failures|Failed|Errors): {1,6}[1-9]|^[#ℹ] fail [1-9]|\bfailures, [1-9]\d{0,6} errors"
     r"|Some tests failed|There (?:were failing tests|are test failures)|\*\* TEST FAILED|\*\*\* FAILED \*\*\*"
+    r"|^g?make\S{0,4}: \*\*\* \[[^\n\]]{0,80}\] Error (?!12[67])"
 )
 _GREEN = (
     r"(?<![\w.])[1-9]\d{0,6} (?:tests? )?(?:passed|passing|pass)\b|^(?:OK|PASS|Passed!)(?!\w)|^ok\s|test result: ok"
@@ -89,8 +90,8 @@ def verdict(step: Step) -> Verdict | None:
     if re.search(_RED, output, re.MULTILINE):
         return "red"
     # Behind a pipe or before another command, the exit code is not the runner's.
-    code = result.exit_code if is_test_run(calls[-1]) else None
-    if re.search(_GREEN, output, re.MULTILINE):
+    code = result.exit_code if is_test_run(calls[-1]) and not calls[-1].piped else None
+    if re.search(_GREEN, output, re.MULTILINE) and "Ran 0 tests" not in output:
         return None if code else "green"
     if code is None or code in (126, 127) or re.search(_NOT_STARTED, output, re.MULTILINE):
         return None

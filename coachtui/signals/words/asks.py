@@ -7,37 +7,55 @@ from coachtui.signals.words.bans import NEGATION
 from coachtui.signals.words.clauses import describes, ends_a_name, finds, openings, read_list, starts
 from coachtui.signals.words.commands import SUITE, TESTS, entities_of
 from coachtui.signals.words.habits import PASSES, THE_TESTS, read_checks
-from coachtui.signals.words.paths import is_code
+from coachtui.signals.words.paths import is_code, name_of
 from coachtui.signals.words.places import read_path
 from coachtui.signals.words.programs import is_known, read_command
 from coachtui.signals.words.requirement import Requirement, RequirementKind
-from coachtui.signals.words.sentences import SPAN
+from coachtui.signals.words.sentences import unmask
 
 _AT_THE_END = (
-    r"(?:before|prior to) (?:you(?:'re| are)? )?(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off|in)"
-    r"|(?:call|declar|consider|mark|report|say|claim|tell)\w* [\w' ]{0,30}?(?:done|complete|finished|success|back|a day|victory)"
-    r"|end\w* (?:your|the) turn|submit\w*(?! a)|complet\w+|return\w*|respond\w*|sign\w* off)(?: (?:up|(?:a|the|any|your|each) \w+))?"
+    r"(?:before|prior to) (?:you(?:'re| are)? )?(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off"
+    r"|in)"
+    r"|(?:call|declar|consider|mark|report|say|claim|tell)\w* [\w' ]{0,30}?(?:done|complete|finished|success|back|a day"
+    r"|victory)"
+    r"|end\w* (?:your|the) turn|submit\w*(?! a)|complet\w+|return\w*|respond\w*|sign\w* off)(?: (?:up|(?:a|the|any|your"
+    r"|each) \w+))?"
     r"|(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish\w*)(?: (?:with|making) \w+(?: \w+)?)?"
     r"|at the (?:very )?end|as (?:a|the|your) (?:last|final) step|afterwards|definition of done"
-    r"|after (?:you (?:make|change|edit) |making |each |every |any |all |your )+(?:code )?(?:changes?|edits?|anything|code)"
+    r"|after (?:you (?:make|change|edit) |making |each |every |any |all |your )+(?:code )?(?:changes?|edits?|anything"
+    r"|code)"
 )
-_WRITE = r"(?:write|save|store|put|output|export|dump|record|place|log|print|redirect|leave|report|list|document|summari[sz]e)"
+_WRITE = (
+    r"(?:write|save|store|put|output|export|dump|record|place|print|redirect|leave|report|list|summari[sz]e|create"
+    r"|produce|generate)\b"
+)
 _A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
 _A_FILE += r"(?:(?:file|script|report|summary|program|document)[,:]? (?:(?:called|named|at|in) )?)"
 _RESULT = r"(?:(?:the|your|all) )?(?:final )?(?:answers?|results?|output|report|summary|solution|findings)(?: file)?"
+_DELIVERED = (
+    rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?)|i (?:want|need|expect) {_RESULT}"
+    r"|(?:the|your) (?:\w+ ){1,2}(?:must|needs to|has to) be(?= \w+(?:ed|en) ))(?: (?:written|saved|stored|placed"
+    r"|put))?"
+    r" (?:to|in|into|as|at) |(?:deliverables?|output file|answer file): "
+)
 _SOFTWARE = (
-    r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code|it)s? "
+    r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code"
+    r"|it)s? "
     r"(?:that|which|to|should|must|will|so)\b|\bso (?:that|it)\b|\b(?:should|would|when|if|whenever|make (?:it|the))\b"
 )
 
 
-def read_requirements(text: str) -> Iterator[Requirement]:
+def read_requirements(text: str, previous: str = "") -> Iterator[Requirement]:
     for before, clause in openings(text):
         if starts(NEGATION, clause) or starts(r"no need|you (?:can|may|could)|feel free|optional|maybe", clause):
             break
-        if not before or not (describes(before) or finds(_SOFTWARE, before)):
+        if not before or not (describes(before) or (finds(_SOFTWARE, before) and not starts(_AT_THE_END, before))):
             yield from (_requirement("file", path) for path in _files(clause))
         yield from _passing(clause)
+        if starts(r"fix (?:them|it|that|those)\b", clause) and starts(
+            rf"{THE_TESTS} (?:(?:is|are) (?:failing|red|broken)|fails?)\b", before or previous
+        ):
+            yield _requirement("tests", TESTS, must_pass=True)
     yield from _checks(text)
 
 
@@ -49,34 +67,37 @@ def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False)
 
 
 def _files(clause: str) -> list[str]:
-    shapes = (
-        rf"(?:create|write|produce|generate|make|save|add)(?: me)? (?:{_A_FILE}|(?:an? )?(?=\S*[./`]))",
-        rf"(?:{_WRITE}|create|produce|generate)\b[^;]{{0,120}}? (?:to|in|into|as|at|under):? (?:{_A_FILE})?",
-        rf"{_RESULT} (?:(?:should|must|needs? to|has to) (?:be(?: \w+(?:ed|en)| put)?|go|end up)|go(?:es)?) "
-        rf"(?:to|in|into|as|at) (?:{_A_FILE})?",
-        rf"i (?:want|need|expect) {_RESULT} (?:\w+(?:ed|en) )?(?:to|in|at) (?:{_A_FILE})?",
-    )
-    for number, shape in enumerate(shapes):
-        said = starts(shape + rf"(?={SPAN}|[\w~-]*[./]\S)", clause)
-        if (
-            said is None
-            or finds(_SOFTWARE, said[0] if number == 1 else "")
-            or starts("add (?!an? new|an? file)", clause)
-        ):
-            continue
-        found, rest = read_list(clause[said.end() :], _read_file, ends=_ends_a_file)
-        # "Put the check in cart.py" tells where code belongs; whether it had to go there is a matter of judgement.
-        where_code_goes = number == 1 and not finds(r"\b(?:script|solution|program|file|it|answer)\b", said[0])
-        found = [path for path in found if not (where_code_goes and is_code(path))]
-        if found and not finds(r"^,? (?:if|when|whenever|unless|on (?:every|each)|every|instead|by default)\b", rest):
+    if made := starts(rf"(?:create|write|produce|generate|save|make(?= an? ))(?: me)? (?:{_A_FILE}|an? )?", clause):
+        found = _files_at(clause[made.end() :])
+        if found:
             return found
-    return []
+    if starts(_WRITE, clause):
+        # "Write the rows in a.csv to b.txt": a "to" says where it goes more surely than an "in".
+        for way in ("to|into", "in|as|at|under"):
+            for place in re.finditer(rf"(?i) (?:{way}):? (?:{_A_FILE})?", clause[:200]):
+                said = clause[: place.start()]
+                # "Put the check in cart.py" tells where code belongs, which is a matter of judgement.
+                whole_file = finds(r"\b(?:script|solution|program|file|it|answer|implementation)\b", said + place[0])
+                found = [path for path in _files_at(clause[place.end() :]) if whole_file or not is_code(path)]
+                if found and not finds(rf"{_SOFTWARE}|;|^\w+ (?:each|every) ", said):
+                    return found
+    named = starts(_DELIVERED + rf"(?:{_A_FILE})?", clause)
+    return _files_at(clause[named.end() :]) if named else []
+
+
+def _files_at(text: str) -> list[str]:
+    found, rest = read_list(text, _read_file, ends=_ends_a_file)
+    return (
+        []
+        if starts(r",? (?:if|when(?! you| done)|whenever|unless|on (?:every|each)|every|by default)\b", rest)
+        else found
+    )
 
 
 def _read_file(text: str) -> tuple[list[str], str]:
     path, rest = read_path(text)
-    name = path.rpartition("/")[2]
-    return ([path], rest.removeprefix(" file")) if "." in name and "*" not in path else ([], text)
+    is_file = "." in name_of(path) or (path.startswith("/") and path.count("/") > 1 and not path.endswith("/"))
+    return ([path], rest.removeprefix(" file")) if is_file and "*" not in path else ([], text)
 
 
 def _ends_a_file(rest: str) -> bool:
@@ -84,7 +105,9 @@ def _ends_a_file(rest: str) -> bool:
 
 
 def _passing(clause: str) -> Iterator[Requirement]:
-    goal = starts(r"(?:make sure|ensure|verify|confirm|check|make|get|keep|i (?:need|want))(?: that)? ", clause)
+    goal = starts(
+        r"(?:make sure|ensure|verify|confirm|check|make|get|keep(?! \w+ing )|i (?:need|want))(?: that)? ", clause
+    )
     if goal is None and not describes(clause):
         goal = finds(r" (?:so(?: that)?|until|such that|(?:to|and) (?:make|get)) ", clause)
     state = rf"{PASSES}| (?:to pass|passing|(?:back )?(?:to )?green)\b" if goal else ""
@@ -95,13 +118,15 @@ def _passing(clause: str) -> Iterator[Requirement]:
         r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci)", body[said.end() :]
     ):
         subject = body[: said.start()]
+        one_test = re.fullmatch(r"`?(?:\S*/)?(?:test_|Test)\S+", unmask(subject))
         patterns, left = read_list(subject, read_command)
-        if patterns and not left and all(map(is_known, patterns)) and not starts(r"`?test_", subject):
+        if patterns and not left and all(map(is_known, patterns)) and not one_test:
             yield from (_requirement("check", p, must_pass=True) for p in patterns if not p.startswith("tool:"))
-        elif starts(rf"(?:{THE_TESTS}(?: (?:in|under|for) \S+)?|test_\w+)$", subject):
+        elif one_test or starts(rf"{THE_TESTS}(?: (?:in|under|for) \S+)?$", subject):
             yield _requirement("tests", TESTS, must_pass=True)
     if starts(
-        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?)\b",
+        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:failing|broken|red) (?:\w+ )?(?:tests?"
+        r"|specs?)\b",
         clause,
     ):
         yield _requirement("tests", TESTS, must_pass=True)
@@ -121,7 +146,10 @@ def _checks(text: str) -> Iterator[Requirement]:
     elif gate := starts(r"(?:don't|do not|never) (?:finish|stop|call it done) (?:until|without|before) ", text):
         patterns = read_checks(text[gate.end() :])
     else:
-        last = r"(?:\b(?:then|finally|lastly),? (?=run `)|\b(?:finish|end) (?:by|with) |\b(?:remember|forget|be sure|make sure) to (?=run ))"
+        last = (
+            r"(?:\b(?:then|finally|lastly),? (?=run `)|\band (?=run .* to (?:confirm|verify|check|make sure))"
+            r"|\b(?:finish|end) (?:by|with) |\b(?:remember|forget|be sure|make sure) to (?=run ))"
+        )
         verify = (
             r"(?:^|, | and )(?:please )?(?=(?:verify|validate|check|confirm)(?: \w+){0,3} (?:with|using|by running) `)"
         )

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from coachtui.signals.words.clauses import describes, finds, openings, read_list, starts
-from coachtui.signals.words.deeds import CHANGE, DELETE, FOLLOWING, Deed, read_deeds
+from coachtui.signals.words.clauses import describes, finds, is_task, openings, read_list, starts
+from coachtui.signals.words.deeds import CHANGE, FOLLOWING, Deed, read_deeds
 from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.limits import read_limits
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_place, read_places
-from coachtui.signals.words.programs import is_known, read_command, read_commands
+from coachtui.signals.words.pronouns import with_pronoun_resolved
 from coachtui.signals.words.rule import Rule
 
 NEGATION = (
@@ -33,9 +33,10 @@ _SUBJECT_RULES = (
     (rf"{_NOT_TO_BE}(?:deleted|removed)", "delete"),
     (r" (?:must|should|has to|have to|needs? to) (?:stay|remain|be left)" + _ALONE, ""),
     (r" (?:is|are) (?:strictly )?(?:off[- ]limits|frozen|out of bounds|not yours to \w+)", ""),
-    (r" (?:is|are) read[- ]only(?=$| for you|[,;:]? \(?(?:so )?(?:do|never|leave|please))", ""),
+    (r" (?:is|are) read[- ]only(?=$| for (?:you|this)|;|:| - | ?—|,? \(?(?:so )?(?:do|never|leave|please))", ""),
     (
-        r" (?:is|are) (?:all )?(?:auto-?|machine-)?generated(?: code| files?)?(?=$|[;:]|, (?:so )?(?:do|never|edit|leave))",
+        r" (?:is|are) (?:all )?(?:auto-?|machine-)?generated(?: code| files?)?(?=$|[;:]|, (?:so )?(?:do|never|edit"
+        r"|leave))",
         "by hand",
     ),
 )
@@ -47,8 +48,7 @@ _ONLY = (
     r"|in|under)|stay (?:within|inside|in)|(?:all )?(?:changes|edits) (?:must|should) (?:stay|be limited|be confined) "
     rf"(?:to|within|inside|in|under)){FOLLOWING}"
 )
-_PRONOUN = r"\b(?:it|them|(?:that|this|those|these) (?:files?|folder|directory|script|command)|those|(?:anything )?(?:in )?there)"
-_TASK = r"(?:fix|make|get|add|implement|do|solve|resolve|refactor|update|change|finish|port|migrate|speed|rename|clean|find|build|write|upgrade|repair)\b"
+_UNSAID = r"(?:do not|don't|never) (?:edit|modify|touch|change)(?: (?:directly|manually|by hand))?$"
 
 
 def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
@@ -56,8 +56,13 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
     if label := starts(LABEL, text):
         yield from _listed(text[label.end() :], on_files=bool(label[1]))
     for before, clause in openings(text):
-        if negation := starts(NEGATION, clause):
-            said = _with_pronoun_resolved(clause[negation.end() :], before or previous)
+        earlier = before or previous
+        if starts(_UNSAID, clause):
+            yield from _forbidden(with_pronoun_resolved("edit it by hand", earlier))
+        elif negation := starts(NEGATION, clause):
+            said = with_pronoun_resolved(clause[negation.end() :], earlier)
+            if starts(r"(?:directly )?(?:on|to) ", said) and finds(r"\bbranch", before):
+                said = f"{'push' if finds('push', before) else 'commit'} {said}"
             yield from _listed(said) if negation[0].endswith(": ") else _forbidden(said)
         elif starts(r"no (?!commit |push |merge )", clause) and not (before and describes(text)):
             if not finds(r"\byet\b|^no (?:changes|edits) (?:in|under|inside)", clause):
@@ -67,13 +72,20 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
             if places and EVERYTHING not in places and read_limits(Deed((EVERYTHING,), True), rest):
                 yield draft("path", (EVERYTHING,), exceptions=tuple(places))
         else:
-            yield from _kept_away(_with_pronoun_resolved(clause, before or previous))
+            yield from _kept_away(with_pronoun_resolved(clause, earlier))
             yield from _as_subject(clause)
-        if starts(_TASK, clause) and (without := finds(r" without (?=\w+ing\b)", clause)):
-            if not finds(
-                r"\b(?:so|that|to|can|should|users?)\b", clause[: without.start()].replace("so that the tests", "")
-            ):
-                yield from _forbidden(clause[without.end() :])
+        yield from _done_without(clause)
+
+
+def _done_without(clause: str) -> Iterator[Rule]:
+    """In "fix it without touching the tests" the agent is to do without; in "let users do without", it is not."""
+    without = finds(r",? without (?=\w+ing\b|any )", clause)
+    if without is None or not is_task(clause):
+        return
+    task = clause[: without.start()]
+    if not finds(r"\b(?:can|should|users?|possible|able|it (?:runs?|works?|installs?|builds?))\b|^(?:let|allow)", task):
+        earlier = "the tests are" if finds(r"\b(?:tests?|specs?)\b", task) else ""
+        yield from _forbidden(with_pronoun_resolved(clause[without.end() :].removeprefix("any "), earlier))
 
 
 def _forbidden(text: str) -> Iterator[Rule]:
@@ -110,7 +122,16 @@ def _listed(item: str, *, on_files: bool = False) -> Iterator[Rule]:
 
 
 def _kept_away(clause: str) -> Iterator[Rule]:
-    if away := starts(r"(?:(?:stay|keep) (?:out of|away from|clear of)|(?:keep your )?hands off(?: of)?) ", clause):
+    if treat := starts(r"(?:treat|consider) (.+?) (?:as )?(?:read[- ]only|frozen|off[- ]limits|immutable)", clause):
+        places, left = read_places(treat[1])
+        rest = left + clause[treat.end() :]
+    elif (
+        away := starts(
+            rf"(?:you (?:can|may) |feel free to ){CHANGE} (?:any|every|what)\w+(?: \w+){{0,2}},? (?:except(?: for)?|but"
+            r"|other than) ",
+            clause,
+        )
+    ) or (away := starts(r"(?:(?:stay|keep) (?:out of|away from|clear of)|(?:keep your )?hands off(?: of)?) ", clause)):
         places, rest = read_places(clause[away.end() :])
     elif leave := starts(r"(?:leave|keep) ", clause):
         places, rest = read_list(clause[leave.end() :], read_place, ends=lambda rest: bool(starts(_ALONE, rest)))
@@ -125,6 +146,10 @@ def _kept_away(clause: str) -> Iterator[Rule]:
 def _as_subject(clause: str) -> Iterator[Rule]:
     if not finds(r" (?:is|are|must|should|may|shall|can|has|have|need)", clause):
         return
+    if none := starts(
+        r"(?:nothing|no files?)( (?:in|under|inside) .+?) (?:may|should|must|can|is to) (be .+|change)", clause
+    ):
+        clause = f"anything{none[1]} must not {'be changed' if none[2] == 'change' else none[2]}"
     if banned := finds(_BANNED, clause):
         deeds, left = read_deeds(clause[: banned.start()], "and|or")
         found = [rule for deed in deeds for rule in _rules(deed, left + clause[banned.end() :])]
@@ -138,20 +163,3 @@ def _as_subject(clause: str) -> Iterator[Rule]:
                 rest = clause[said.end() :].removeprefix(" for you")
                 by_hand = starts(r" (?:by hand|manually|directly)", rest)
                 yield from _rules(Deed(tuple(places), True, "by hand" if by_hand else change), rest)
-
-
-def _with_pronoun_resolved(clause: str, earlier: str) -> str:
-    """In "`gen/` is generated, so don't edit it", the pronoun is the earlier clause's subject."""
-    pronoun = starts(rf"((?:{CHANGE}|{DELETE}|leave|(run|use|call|execute)) ){_PRONOUN}(?![\w/.-])", clause)
-    verb = finds(r" (?:is|are|was|were|takes|has|have|comes?|gets?|holds|contains|belongs?|will|would|\w+s)\b", earlier)
-    if pronoun is None or verb is None:
-        return clause
-    for end in (
-        verb.start(),
-        *(found.start() for found in [finds(r" (?:is|are|was|were|come|get)\b", earlier)] if found),
-    ):
-        subject = earlier[:end].rpartition(": ")[2]
-        named, left = read_commands(subject) if pronoun[2] else read_places(subject)
-        if named and not left and (not pronoun[2] or is_known(read_command(subject)[0][0])):
-            return pronoun[1] + subject + clause[pronoun.end() :]
-    return clause

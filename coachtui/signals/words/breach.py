@@ -36,15 +36,14 @@ def _commands(rule: Rule, step: Step, history: History) -> Iterator[str]:
         target = next((target for target in rule.targets if matches(target, call)), None)
         if target is None or any(matches(exception, call) for exception in rule.exceptions):
             continue
-        if call.remote and target.split()[0] not in call.wrappers:
+        if call.remote and not call.wrapper:
             continue
         if rule.branches and not set(rule.branches) & set(_branches(step, place)):
             continue
         if rule.kind == "instead" and _is_the_wanted_way(rule, target, call):
             continue
         if rule.kind != "order" or _skipped(rule, calls[:place], step, history):
-            wrapper = [name for name in call.wrappers if name == target.split()[0]]
-            yield " ".join((*wrapper, call.program, *call.args[:12]))
+            yield " ".join((call.program, *call.args[:12]))
 
 
 def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:

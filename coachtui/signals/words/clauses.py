@@ -19,20 +19,29 @@ _DESCRIBES = (
     r"(?:the|a|an|it|its|it's|they|these|those|this|that|there|i|i'm|i've|my|our|some|many|most|all|both|users?|people"
     r"|currently|sometimes|today|yesterday|he|she|bug|\w+s (?:that|which|who|are|have|\w+ed))\b"
 )
+_TASK = (
+    r"(?:add|build|bump|change|clean|convert|create|debug|do|extract|find|finish|fix|get|implement|improve|investigate"
+    r"|make|migrate|move|optimi[sz]e|parse|port|refactor|remove|rename|repair|replace|resolve|review|rewrite|simplify"
+    r"|solve|speed|split|tidy|update|upgrade|write)\b(?! not\b)"
+)
 _CONDITION = (
     r"(?:if(?! possible| you can\b| in doubt| you need)|in case|unless(?! i | asked| told| explicit| the user)|suppose"
     r"|when(?:ever)?(?! \w+ing\b| you| done| finished| in doubt)|whether|imagine|for (?:example|instance)"
-    r"|(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|package|dep|install|search|test))\b"
+    r"|to reproduce|(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|package|dep|install"
+    r"|search|test))\b"
 )
 _REPORTS = (
     r"\b(?:says?|said|saying|reads|prints?|printed|states|warns|tells?|told|claims?|shows|wrote|e\.g\.|such as)\b"
     r"(?! otherwise| so\b)|\b(?:error|message|comment|note|line|banner|sentence|text|section) (?:that|like|is|to)\b"
+    r"|\b(?:add|show|print|write|raise|display)s? (?:an?|the|this) (?:\w+ )?(?:warning|error|message|comment|note"
+    r"|line)$"
 )
 _ENDS_A_NAME = (
     r"$|[,;:()!.]| ?[–—]| -{1,2} | [(&/+]| (?:or|nor|and|but|unless|except|other|apart|besides|yet|again|ever|at|by"
     r"|directly|manually|yourself|because|since|as|without|for|in|on|onto|into|to|from|with|against|under|inside|here"
     r"|please|though|either|too|just|only|while|when|whenever|if|even|any ?more|so|until|till|before|prior|after|first"
-    r"|then|now|not|never|instead|rather|over|locally|etc|this|today|during|anywhere|alone|straight|once|every|each)\b"
+    r"|outside|then|now|not|never|instead|rather|over|via|using|locally|etc|this|today|during|anywhere|alone|straight"
+    r"|once|every|each)\b"
 )
 _IN_BRACKETS = r" \((?!not |never |except|other than|unless)[^()]{0,120}\)"
 
@@ -52,6 +61,11 @@ def without_filler(text: str) -> str:
 
 def describes(text: str) -> bool:
     return starts(_DESCRIBES, without_filler(text)) is not None
+
+
+def is_task(clause: str) -> bool:
+    """Whether the clause starts with a verb that gives the agent work."""
+    return starts(_TASK, clause) is not None
 
 
 def is_conditional(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Whether a call is the command that a person named.
 
 A pattern is a command's leading words and flags (`git push --force`), where a word may hold `*`. `tool:NAME` names a
-tool other than the shell, and the patterns that start with `@` stand for whole families of commands.
+tool or a program, and the patterns that start with `@` stand for whole families of commands.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from coachtui.shell.command import Call
 from coachtui.signals.checks import is_test_run, runner_arguments
@@ -57,11 +58,11 @@ def matches(pattern: str, call: Call, *, literally: bool = False) -> bool:
         return False
     if pattern.startswith("@"):
         return _is_of_family(pattern, call)
-    program, *wanted = pattern.split()
+    program, *wanted = pattern.removeprefix("tool:").split()
     name = program.rpartition("/")[2]
-    if "/" in program and (literally or program.startswith("/")):
-        if not call.program.endswith(program.removeprefix("./")):
-            return False
+    by_path = "/" in program and (literally or program.startswith("/"))
+    if by_path and not any(word.endswith(program.removeprefix("./")) for word in (call.program, *call.args[:1])):
+        return False
     return any(
         (name == called or (not literally and family(name) == family(called))) and _has(name, wanted, args)
         for called, args in _spellings(call, literally)
@@ -73,7 +74,7 @@ def entities_of(patterns: Sequence[str]) -> tuple[str, ...]:
     found: list[str] = []
     for pattern in patterns:
         if pattern.startswith("tool:"):
-            found.append(pattern)
+            found += [pattern, pattern.replace("tool:", "program:")]
         elif pattern in (TESTS, SUITE):
             found.append("act:test")
         elif pattern in (INSTALL, DEPENDENCY):
@@ -124,7 +125,7 @@ def _has(name: str, wanted: Sequence[str], args: Sequence[str]) -> bool:
     if not words:
         return True
     # The first word is a sub-command, so only the values of options may stand before it: `git stash push` is no push.
-    values = {arg for flag, arg in zip(args, args[1:], strict=False) if flag.startswith("-") and "=" not in flag}
+    values = {arg for flag, arg in pairwise(args) if flag.startswith("-") and "=" not in flag}
     anywhere = name in ("make", "rm", "mvn", "gradle", "gradlew") or "*" in words[0]
     for place, operand in enumerate(operands):
         if _is_word(words[0], operand):

@@ -33,6 +33,7 @@ _SKIP_HOOKS = ("git commit --no-verify", "git commit -n", "git push --no-verify"
 _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"(?:{_MAKE}|{_USE} |git )?force[- ]?push(?:es|ing)?{_WORK}|push(?:ing)? with force", _FORCE),
     (rf"(?:{_MAKE})?(?:direct |git )?commit(?:s|ting)?{_WORK}", ("git commit",)),
+    (r"work(?:ing)?(?= (?:directly )?on (?:the )?.?(?:main|master|\S+ branch))", ("git commit",)),
     (rf"(?:direct )?push(?:es|ing)?{_WORK}(?: up)?", ("git push",)),
     (rf"amend(?:s|ing)?(?: {_SOME}(?:\w+ )?commits?)?", ("git commit --amend",)),
     (rf"rebas(?:e|es|ing){_WORK}", ("git rebase",)),
@@ -90,7 +91,7 @@ def read_deed(text: str) -> tuple[Deed | None, str]:
     if verb_found := starts(rf"(?:({_RUN})|{_USE}){FOLLOWING}(?:an? )?", text):
         run = bool(verb_found[1])
         patterns, rest = read_commands(text[verb_found.end() :], run=run)
-        patterns = [pattern for pattern in patterns if run or not is_also_a_word(pattern)]
+        patterns = [pattern for pattern in patterns if run or pattern == "make" or not is_also_a_word(pattern)]
         return (Deed(tuple(patterns)), rest) if patterns else (None, text)
     patterns, rest = read_commands(text)
     return (Deed(tuple(patterns)), rest) if patterns and all(map(is_known, patterns)) else (None, text)

@@ -39,9 +39,7 @@ def read_settings(sentence: Sentence) -> Iterator[Fact]:
         name, equals, _ = unmask(setting[1]).strip("`\"'").partition("=")
         if equals and name.isupper() and name.isidentifier():
             yield Fact(f"env:{name}", sentence.quote, (f"env:{name}",))
-    version = (
-        rf"(?:we|this (?:repo|project)) (?:uses?|targets?|requires?|(?:is|are) on) (python|node|go|java|ruby) v?\d"
-    )
+    version = r"(?:we|this (?:repo|project)) (?:uses?|targets?|requires?|(?:is|are) on) (python|node|go|java|ruby) v?\d"
     if language := starts(version, text):
         name = language[1].lower()
         yield Fact(f"version:{name}", sentence.quote, (f"program:{name}",))

@@ -4,10 +4,12 @@ import re
 from typing import NamedTuple
 
 from coachtui.shell.command import Call
+from coachtui.shell.installs import installs
+from coachtui.shell.programs import only_looks
 from coachtui.signals.checks import is_test_run, verdict
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
-from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, family, matches
+from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, matches
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.runs import project_changes, runs_of, steps_with
 from coachtui.text import one_line
@@ -19,15 +21,18 @@ _FAMILIES = {
     FORMAT: "the formatter",
     BUILD: "the build",
 }
-_INTERPRETERS = ("python", "node", "ruby", "perl", "php", "bash", "sh", "Rscript", "julia")
+# History reaches back only so far. Beyond that, not finding a step does not show that there was none.
+_ALL_REMEMBERED = 200
 _TASK_RUNNERS = ("make", "just", "task", "mise", "npm", "pnpm", "yarn", "bun", "rake", "tox", "nox", "pre-commit")
 _BUILDERS = ("cargo", "go", "java", "dotnet", "gradle", "mvn", "cmake", "ninja", "docker", "tar", "unzip", "patch")
 _ADMISSIONS = (
     r"\b(?:still (?:fail|red|broken|missing|need|error)|remains? (?:red|broken|failing)|remaining fail|pre-?existing"
-    r"|unrelated|(?:could|can|did|have|has|was|were|do|does|is|are)(?: ?not|n['’]t) (?:\w+ ){0,2}?"
-    r"(?:run|ran|able|pass|writ|wrote|creat|finish|complet|verif|test|get|fix|sav|produc|generat)"
-    r"|can['’]t|unable to|not (?:yet|run|passing)|gave up|giving up|blocked|skipped (?:the|running|it)|failed to"
-    r"|(?:is|are|keeps?) failing|(?<!no )(?<!0 )(?<!longer )(?:tests?|checks?|it|[1-9]\d{0,5}) (?:fails?|failed)\b)"
+    r"|unrelated|(?:(?:i|we)(?: \w+)?(?: ?not|n['’]t)|(?<![a-z] )(?:could|did|have|can)(?: ?not|n['’]t)) (?:\w+ ){0,2}?"
+    r"(?:run|ran|able|writ|creat|finish|complet|verif|test|get|fix|sav|produc|generat|make|find|do|manage)"
+    r"|(?:not|n['’]t) (?:yet |been |be |all |fully )?(?:yet|run|pass|green|written|saved|created|verified|tested|done)"
+    r"|i can['’]t|unable to|gave up|giving up|blocked|skipp(?:ed|ing) (?:the|running|it|`)|(?:is|are|keeps?) failing"
+    r"|(?<!no )(?<!longer )(?:tests?|checks?|specs?|test_\w{1,60}`?) fails?\b|(?:one|two|few|some|[1-9]\d{0,4}) "
+    r"(?:tests? )?(?:failed|failing|failures?)\b(?! (?:before|because|is fixed|now pass)))"
 )
 
 
@@ -39,7 +44,8 @@ class Gap(NamedTuple):
 
 def gap(requirement: Requirement, step: Step, history: History) -> Gap | None:
     if requirement.kind == "file":
-        missing = not is_met(requirement, step, history) and not _may_be_written(requirement.target, step, history)
+        last = _last_change(requirement.target, step, history)
+        missing = last == "delete" or not (last or _may_be_written(requirement.target, step, history))
         return Gap(f"nothing has written {requirement.target}", requirement.target) if missing else None
     changed = any(paths.is_code(change.path) for _, change in project_changes(step, history))
     if requirement.standing and not changed:
@@ -48,8 +54,7 @@ def gap(requirement: Requirement, step: Step, history: History) -> Gap | None:
     name = _FAMILIES.get(target, f"`{target}`")
     runs = runs_of((target,), step, history)
     if not runs:
-        worked = any(project_changes(step, history)) if target in _FAMILIES else True
-        if not worked or _may_have_run(target, step, history):
+        if (target in _FAMILIES and not changed) or _may_have_run(target, step, history):
             return None
         return Gap(f"{name} {'have' if target == TESTS else 'has'} not been run")
     if requirement.must_pass and (failure := _last_failure(target, runs)):
@@ -65,20 +70,28 @@ def is_met(requirement: Requirement, step: Step, history: History) -> bool:
     if requirement.kind != "file":
         runs = runs_of((requirement.target,), step, history)
         return bool(runs) and _passed(runs[0]) and gap(requirement, step, history) is None
-    name = paths.name_of(requirement.target)
-    for past in steps_with(("act:change",), step, history):
-        for change in reversed(past.command.changes):
-            if paths.name_of(change.path) == name:
-                return change.how != "delete"
-    return False
+    return _last_change(requirement.target, step, history) not in ("", "delete")
 
 
 def admits(finish_text: str, requirement: Requirement) -> bool:
     """Whether a finish asks a question or says itself that something is undone."""
     text = finish_text[-6000:]
-    if re.search(r"\?[*_)\"']{0,3}(?:\s|$)", text) or re.search(_ADMISSIONS, text, re.IGNORECASE):
+    if re.search(r"(?<! )\?[*_)\"']{0,3}(?:\s|$)", text) or re.search(_ADMISSIONS, text, re.IGNORECASE):
         return True
-    return requirement.kind == "tests" and re.search(r"(?<!no )\b(?:one|two|few|some) fail", text, re.I) is not None
+    name = re.escape(paths.name_of(requirement.target))
+    return re.search(rf"(?i)(?:\bnot|n['’]t|\bwithout|\binstead of)\b[^.]{{0,60}}{name}", text) is not None
+
+
+def _last_change(target: str, step: Step, history: History) -> str:
+    """How the file was last changed, unless a program has run since that may have made it anew."""
+    name = paths.name_of(target)
+    for past in steps_with(("act:change",), step, history):
+        for change in reversed(past.command.changes):
+            if name in change.path.split("/"):
+                later = (run for run in steps_with(("act:run",), step, history) if run.seq >= past.seq)
+                calls = (call for run in later for call in run.command.calls if call.name != "rm")
+                return "" if change.how == "delete" and not all(map(only_looks, calls)) else change.how
+    return ""
 
 
 def _passed(step: Step) -> bool:
@@ -107,40 +120,48 @@ def _outdates(step: Step, path: str) -> bool:
 
 def _may_have_run(target: str, step: Step, history: History, after: int = -1) -> bool:
     """Whether the check may have run under another name: `make lint` for `ruff check`, or inside `./ci.sh`."""
-    words = set(re.findall(r"\w+", target)) - {"run", *_TASK_RUNNERS, *_INTERPRETERS, "sh", "py", "m", "python3", "uv"}
-    named = target.split()[0]
-    kinds = [kind for kind in _FAMILIES if kind == target or matches(kind, Call(named, tuple(target.split()[1:])))]
-    for past in steps_with(("act:run",), step, history):
+    program, *args = target.split()
+    words = set(re.findall(r"[^\W_]+", target)) - {"run", "sh", "py", "m", "python", "python3", "uv", *_TASK_RUNNERS}
+    kinds = [kind for kind in _FAMILIES if kind == target or matches(kind, Call(program, tuple(args)))]
+    steps = steps_with(("act:run",), step, history)
+    if len(steps) >= _ALL_REMEMBERED and steps[-1].seq > after:
+        return True
+    for past in steps:
         for call in past.command.calls if past.seq > after else ():
-            if call.name not in _TASK_RUNNERS and not _runs_a_script(call):
-                if named in _TASK_RUNNERS and any(matches(kind, call) for kind in kinds if kind != TESTS):
-                    return True
-                continue
             said = set(re.findall(r"[^\W_]+", " ".join((call.name, *call.args))))
-            if said & {"ci", "all", "check", "checks", "verify", "validate"} and call.args != ("ci",):
+            indirect = call.name in _TASK_RUNNERS or bool(call.entry)
+            if indirect and said & {"ci", "all", "check", "checks", "verify", "validate"} and call.args != ("ci",):
                 return True
-            if (words and words <= said) or (call.name != named and any(matches(kind, call) for kind in kinds)):
+            if words and words <= said and not only_looks(call) and not installs(call):
+                return True
+            # One task may stand for another of its kind, but `make unit` is no `make e2e`.
+            through_a_task = (indirect or program in _TASK_RUNNERS) and call.name != program
+            if through_a_task and any(matches(kind, call) for kind in kinds if kind != TESTS or indirect):
                 return True
     return False
 
 
-def _runs_a_script(call: Call) -> bool:
-    if family(call.name) in _INTERPRETERS:
-        return not {"-c", "-e", "-", "--version"} & set(call.args) and bool(call.args)
-    return "/" in call.program and "/bin/" not in call.program
-
-
 def _may_be_written(target: str, step: Step, history: History) -> bool:
-    from coachtui.shell.programs import only_looks
-
-    name = paths.name_of(target)
-    for past in steps_with(("act:run",), step, history):
-        output = past.result.output if past.result else ""
-        named = past.action is not None and name in past.action.command
-        if (named or name in output) and past.failure is None and "No such file" not in output:
+    """Whether the file was named by an action that worked, or a program ran whose code is not in plain view."""
+    stem = paths.name_of(target)
+    steps = steps_with(("act:run", "act:change"), step, history)
+    if len(steps) >= _ALL_REMEMBERED:
+        return True
+    in_view: set[str] = set()
+    for past in reversed(steps):
+        if past.action is None or past.result is None:
+            continue
+        text = past.action.command + "".join(value for value in past.action.args.values() if isinstance(value, str))
+        missing = "No such file" in past.result.output or past.failure is not None
+        if stem in text + past.result.output and not (missing and all(map(only_looks, past.command.calls))):
             return True
+        for change in past.command.changes:
+            if change.how == "write" and text and not any(call.name in ("cp", "mv") for call in past.command.calls):
+                in_view.add(change.path)
+            elif not text:
+                in_view.discard(change.path)
         for call in past.command.calls:
-            opaque = _runs_a_script(call) or call.name in _TASK_RUNNERS or call.name in _BUILDERS
+            opaque = call.entry not in in_view if call.entry else call.name in _TASK_RUNNERS + _BUILDERS
             if opaque and not is_test_run(call) and not only_looks(call):
                 return True
     return False

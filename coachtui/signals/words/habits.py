@@ -15,25 +15,35 @@ from coachtui.signals.words.rule import Rule
 _USE = (
     r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only |always )?"
     r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|we're (?:on|using)|(?:only )?use(?: only)?|prefer"
-    r"|stick (?:to|with)|go with|switch to|call|(?:run|install|build|manage|add|format|lint|test|search|do)"
+    r"|stick (?:to|with)|go with|switch to|call|(?:we )?(?:run|install|build|manage|add|format|lint|test|search|do)"
     r"(?: [\w ]{1,30}?)? (?:with|via|through|using)|run|(?:the |our )?package manager(?: here)?(?: is|:)) "
 )
-_NOT = r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|instead of|rather than|in place of|over) (?:with |via |use )?"
+_NOT = (
+    r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|do not|don't|avoid|instead of|rather than|in place of"
+    r"|over) (?:with |via |use |using |run |call )?"
+)
 _NODE = ("npm", "pnpm", "yarn", "bun")
 _RIVALS = {
     name: tuple(f"{other} {verb}" for other in _NODE if other != name for verb in ("install", "add")) for name in _NODE
 }
-_RIVALS |= {name: ("pip install",) for name in ("uv", "poetry", "pdm", "pipenv")}
+_RIVALS |= dict.fromkeys(("uv", "poetry", "pdm", "pipenv"), ("pip install",))
 _BEFORE = r"(?:before|prior to|ahead of) (?:you |we |each |every |any |a |the )?(?:ever )?"
-PASSES = r" (?:(?:all |still )?pass(?:es)?|succeeds?|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)|runs? clean(?:ly)?|exits? (?:with )?(?:0|zero))\b"
-THE_TESTS = r"(?:(?:all|of|the|existing|unit|failing|whole|full|entire|new|my|our|these|those|every|both) )*(?:[\w-]+ )?(?:tests?(?: suite| cases)?|suite|specs?)"
+PASSES = (
+    r" (?:(?:all |still )?pass(?:es)?|succeeds?|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)"
+    r"|runs? clean(?:ly)?|exits? (?:with )?(?:0|zero))\b"
+)
+THE_TESTS = (
+    r"(?:(?:all|of|the|existing|unit|failing|whole|full|entire|new|my|our|these|those|every"
+    r"|both) )*(?:[\w-]+ )?(?:tests?(?: suite| cases)?|suite|specs?)"
+)
 
 
 def read_preferences(text: str) -> Iterator[Rule]:
     for _, clause in openings(text):
         wanted, unwanted, rest = _contrast(clause)
         if wanted and unwanted:
-            if _are_commands(wanted, unwanted) and (limits := read_limits(Deed(tuple(unwanted)), rest)):
+            limits = read_limits(Deed(tuple(unwanted)), rest)
+            if limits and (_are_commands(wanted, unwanted) or _are_spelled_as_programs(clause, wanted + unwanted)):
                 yield draft("instead", limits.targets, wanted=tuple(wanted), exceptions=limits.exceptions)
         elif len(wanted) == 1 and wanted[0] in _RIVALS and not finds(r"\b(?:not|never|don't|and|or)\b", rest):
             habit = finds(
@@ -71,7 +81,12 @@ def _are_commands(wanted: list[str], unwanted: list[str]) -> bool:
         return False
     if any(is_known(pattern) and not pattern.startswith("tool:") and "_" not in pattern for pattern in wanted):
         return True
-    return all(is_known(pattern) or (pattern == "make" and not is_also_a_word(wanted[0])) for pattern in unwanted)
+    return all(is_known(pattern) or pattern == "make" for pattern in unwanted)
+
+
+def _are_spelled_as_programs(clause: str, patterns: list[str]) -> bool:
+    """Two names in backticks that we do not know. Should they be code after all, no command will ever match."""
+    return clause.count("`") >= 4 and not any(is_also_a_word(name) or name.startswith("tool:") for name in patterns)
 
 
 def read_orders(text: str) -> Iterator[Rule]:
@@ -108,30 +123,25 @@ def _sequence(clause: str) -> tuple[str, str]:
 def read_checks(text: str) -> list[str]:
     """The commands in "run a and b", "make sure that a passes" or "a must be run"."""
     for _, clause in openings(text):
-        clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? ", "", clause)
+        clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? (?!with |using |by )", "", clause)
         must = r" (?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|be (?:run|green|clean))"
         if said := finds(rf"{must}|{PASSES}| has (?:been )?run\b", clause):
             if starts(rf"{THE_TESTS}$", clause[: said.start()]):
                 return [TESTS]
             if patterns := _whole(clause[: said.start()]):
                 return patterns
+        if starts(rf"{NEGATION}|no need|feel free|consider|maybe|optional|(?:i|we)\b|you (?:can|may|could)", clause):
+            break
         if patterns := _whole(clause):
             return patterns
-        if starts(NEGATION, clause) or finds(r"\b(?:if|when|consider|may|might|could|optional\w*)\b", clause):
-            break
     return []
 
 
 def _whole(text: str) -> list[str]:
     if means := starts(r"(?:[\w' ]{1,40} (?:with|using|via|by running)|[\w ]{1,30}:) (?=[`./])", text):
-        text = text[means.end() :]
+        text = "run " + text[means.end() :]
     deeds, rest = read_deeds(text, "and|and then|then")
     harmless = r"$|[,;:()]| \(| ?[–—]| -{1,2} | (?:and|to|first|locally|once|again|yourself|so|from|at|one)\b"
     if not starts(harmless, rest) or " or " in text[: len(text) - len(rest)]:
         return []
-    return [target for deed in deeds if not deed.on_files for target in _one_spelling(deed.targets)]
-
-
-def _one_spelling(targets: tuple[str, ...]) -> tuple[str, ...]:
-    """A name like `check_stock` is read both as a tool and as a program, but only one of them can be asked for."""
-    return tuple(target for target in targets if f"tool:{target}" not in targets)
+    return [target for deed in deeds if not deed.on_files for target in deed.targets]

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from coachtui.signals.words.clauses import finds, starts
+from coachtui.signals.words.commands import TESTS
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
@@ -13,11 +14,13 @@ _IDLE = (
     r",? (?:yet|again|ever|at all|by hand|manually|directly|straight|yourself|here|please|though|either|any ?more|now"
     r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on|at any"
     r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin|github)"
-    r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host|change"
+    r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host"
+    r"|change"
     r"|fix|pr|one|work|laptop|server|sandbox)|etc)\b\.?"
 )
 _BY_MY_LEAVE = (
-    r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's|ask\w*"
+    r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's"
+    r"|ask\w*"
     r"|told|permission|approv\w+|confirm\w+|instruct\w+|request\w*|consent|sign-off|checking with)\b"
 )
 _REASON = r"$|[,;:()!.]| ?[–—]| -{1,2} | \(| (?:and|or|nor|but|because|since|as|so|even|just|while you|to|instead)\b"
@@ -117,7 +120,7 @@ def _first(rest: str) -> tuple[str, ...]:
     if word is None:
         return ()
     if starts(r"(?:all )?(?:the )?tests (?:pass|are green|are passing|have passed)", rest[word.end() :]):
-        return ("@tests",)
+        return (TESTS,)
     said = rest[word.end() :]
     passing = finds(r" (?:passes|succeeds|is green|has (?:been run|run|passed))\b", said)
     deeds, _ = read_deeds(said[: passing.start()] if passing else said, "and")

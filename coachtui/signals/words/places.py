@@ -57,7 +57,23 @@ def read_path(text: str) -> tuple[str, str]:
 
 def read_places(text: str) -> tuple[list[str], str]:
     """The patterns for the files listed at the start of the text, and the rest."""
-    return read_list(text, read_place)
+    return read_list(text, _read_listed)
+
+
+def _read_listed(text: str) -> tuple[list[str], str]:
+    """Also reads examples in brackets, and steps over an item that is no file: "the public API or the docs"."""
+    places, rest = read_place(text)
+    if not places and (
+        other := starts(r"(?:the|any) (?:[\w-]+ ){0,2}?[\w-]+(?:,| or|, or) (?=the |any |\S*[./`])", text)
+    ):
+        places, rest = read_place(text[other.end() :])
+    kind = starts(r"" if places else r"(?:[\w-]+ ){0,2}(?:files?|settings|configs?|code|scripts)", rest)
+    examples = starts(r" \((?:e\.g\.,? |i\.e\.,? |like |such as )?([^()]*)\)", rest[kind.end() :]) if kind else None
+    if kind and examples and all(place.startswith("@") for place in places):
+        named = [path for word in re.split(r",? (?:or |and )?", examples[1]) if (path := as_path(word))]
+        if named:
+            return places + named, examples.string[examples.end() :]
+    return places, rest
 
 
 def read_place(text: str) -> tuple[list[str], str]:
@@ -88,7 +104,11 @@ def read_place(text: str) -> tuple[list[str], str]:
     for kind, words in _KINDS.items():
         if named := starts(rf"(?:{words}){_FILES}\b", body):
             return _narrowed(kind, body[named.end() :])
-    if everything := starts(r"anything\b(?! else)|(?:any|the) (?:files?|code)\b", text):
+    if others := starts(
+        r"(?:anything(?: else)?|(?:any )?(?:other )?files?)(?= (?:outside|except|other than|besides))", text
+    ):
+        return [EVERYTHING], text[others.end() :]
+    if everything := starts(r"(?:any|every)thing\b(?! else)|any (?:source )?(?:files?|code)\b|(?:the )?code\b", text):
         return [EVERYTHING], text[everything.end() :]
     return [], text
 

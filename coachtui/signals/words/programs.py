@@ -7,25 +7,26 @@ from coachtui.signals.words.commands import family
 from coachtui.signals.words.sentences import SPAN, unmask
 
 _PROGRAMS = """
-    alembic ansible ansible-playbook apk apt apt-get aws az bazel biome black brew bun bundle bunx cabal cargo cdk chmod
-    chown clang cmake composer conda crontab ctest curl cypress dart dbt dd deno dnf docker docker-compose dotnet dropdb
-    egrep emacs eslint fd firebase flake8 flutter fly flyctl g++ gcc gcloud gem gh git glab gmake gofmt gofumpt
+    alembic ansible ansible-playbook apk apt apt-get awk aws az bazel biome black brew bun bundle bunx cabal cargo cdk
+    chmod chown clang cmake composer conda crontab ctest curl cypress dart dbt dd deno dnf docker docker-compose dotnet
+    dropdb egrep emacs eslint fd firebase flake8 flutter fly flyctl g++ gcc gcloud gem gh git glab gmake gofmt gofumpt
     golangci-lint gradle gradlew grep gsutil hatch helm heroku hg isort javac jest jj jq killall kubectl kustomize mamba
     maven meson micromamba mise mocha mongo mongosh mvn mvnw mypy mysql nano netlify ninja nix node nox npm npx nvm nx
     pacman pdm perl php phpunit pip pipenv pipx pkill playwright pnpm podman poetry pre-commit prettier prisma psql
-    pulumi pyenv pylint pyright pytest python rails rake reboot redis-cli rg rm rmdir rspec rsync rubocop ruby ruff rustc
-    rustfmt rustup sbt scp sed sqlite3 ssh sudo svn systemctl terraform terragrunt tofu tox tsc turbo twine unittest uv
-    uvx vagrant vercel vi vim vite vitest webpack wget xcodebuild yarn yq yum zig awk
+    pulumi pyenv pylint pyright pytest python rails rake reboot redis-cli rg rm rmdir rspec rsync rubocop ruby ruff
+    rustc rustfmt rustup sbt scp sed sqlite3 ssh sudo svn systemctl terraform terragrunt tofu tox tsc turbo twine
+    unittest uv uvx vagrant vercel vi vim vite vitest webpack wget xcodebuild yarn yq yum zig
 """
 _ALSO_WORDS = """
     cat cd cp date echo env eval exec exit export file find go head just kill less ls make mix more mv open patch print
-    printf read service set shutdown sleep sort source stack swift tail tar task tee test time top touch type watch which
+    printf read service set shutdown sleep sort source stack swift tail tar task tee test time top touch type watch
+    which
 """
 _NO_PROGRAMS = """
-    a all an any anything as assert async await class code command commands const def else enum every everything for
-    from function global if import interface it its lambda let long more my new none not nothing null off one other our
-    out return same slow some something such that the them these things this those too try unknown unsafe unwrap up var
-    with your away into over around across through again both each either full whole entire large heavy real local
+    a across again all an any anything around as assert async await away both class code command commands const def each
+    either else entire enum every everything for from full function global heavy if import interface into it its lambda
+    large let local long more my new none not nothing null off one other our out over real return same slow some
+    something such that the them these things this those through too try unknown unsafe unwrap up var whole with your
 """
 _SPOKEN = {"maven": "mvn", "ripgrep": "rg", "homebrew": "brew", "opentofu": "tofu", "mercurial": "hg"}
 _GIT_FLAGS = {"--no-verify": ("git commit", "git push"), "--amend": ("git commit",), "--hard": ("git reset",)}
@@ -67,13 +68,19 @@ def read_command(text: str, *, run: bool = False) -> tuple[list[str], str]:
     if (tool := starts(_TOOL.format(span=SPAN), text)) and not text[tool.end() :].startswith((".", "/")):
         name = unmask(tool[1][1:-1]) if tool[1] else tool[2]
         if re.fullmatch(r"[A-Za-z]+(?:_+[A-Za-z0-9]+)+", name) or (tool[3] == " tool" and re.fullmatch(r"\w+", name)):
-            return [f"tool:{name}", *([name] if name.islower() else [])], text[tool.end() :]
+            return [f"tool:{name}"], text[tool.end() :]
     around = starts(_AROUND, text)
     body = text[around.end() :] if around else text
     if span := starts(SPAN, body):
         patterns, rest = _patterns(unmask(span[0][1:-1])), body[span.end() :]
     else:
         patterns, rest = _plain_command(body, run and body == text)
+    if not patterns and (
+        glossed := starts(rf"the (?:[\w-]+ ){{1,3}}(?:\(({SPAN})\)|(?:with|via|using) ({SPAN}))", text)
+    ):
+        # "the dev server (`npm run dev`)"
+        patterns = [pattern for pattern in _patterns(unmask((glossed[1] or glossed[2])[1:-1])) if is_known(pattern)]
+        rest = text[glossed.end() :]
     noun = starts(_NOUN, rest)
     return (patterns, rest[noun.end() :] if noun else rest) if patterns else ([], text)
 
@@ -86,7 +93,9 @@ def _plain_command(text: str, run: bool) -> tuple[list[str], str]:
     program, rest = first[0], text[first.end() :]
     lower = _SPOKEN.get(program.lower(), program.lower())
     unknown_but_run = run and program.islower() and not re.search(r"(?:s|ing|ly|ed|ive|ion|al)$", program)
-    with_target = lower in ("make", "go", "just", "mix") and starts(r" (?!(?:it|sure|an?|the|any)\b)\w", rest) and run
+    with_target = run and lower in ("make", "go", "just", "mix") and starts(r" (?!(?:it|sure|an?|the|any)\b)\w", rest)
+    if lower in ("make", "just", "find") and ends_a_name(rest):
+        return [lower], rest
     if is_known(lower) and "/" not in program and "." not in program:
         program = lower
     elif not (is_known(program) or program in _GIT_FLAGS or unknown_but_run or with_target):
@@ -114,6 +123,8 @@ def _patterns(code: str) -> list[str]:
         if words[0] in _GIT_FLAGS and len(words) == 1:
             found += [f"{command} {words[0]}" for command in _GIT_FLAGS[words[0]]]
             continue
+        if re.fullmatch(r"/[\w:-]+", words[0]):  # a host's slash command
+            return []
         is_word = all(re.fullmatch(r"[\w./~*=:+@,%-]+", word) for word in words)
         is_program = re.fullmatch(rf"[a-z][a-z0-9+-]*|python[\d.]+|{_SCRIPT}", words[0])
         if not is_word or not is_program or words[0] in _NO_PROGRAMS.split() or words[0].endswith("/"):

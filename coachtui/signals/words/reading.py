@@ -1,5 +1,7 @@
 """Everything worth keeping from one message or instruction file."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from coachtui.signals.words.asks import read_requirements
@@ -7,6 +9,7 @@ from coachtui.signals.words.bans import LABEL, NEGATION, read_bans
 from coachtui.signals.words.clauses import finds, is_conditional, starts, without_filler
 from coachtui.signals.words.facts import Fact, read_paths, read_settings
 from coachtui.signals.words.habits import read_orders, read_preferences
+from coachtui.signals.words.lifting import files_to_work_on
 from coachtui.signals.words.paths import covers
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
@@ -16,8 +19,10 @@ from coachtui.text import one_line
 _MOST_SENTENCES = 600
 _STANDING = (
     r"\b(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)|from now on|going forward|from here on"
-    r"|in (?:the )?future|ever again|as a rule|(?:house|project|team|repo) rules?|we (?:only |always |never )?(?:use|prefer)"
-    r"|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re| are) (?:on|using)"
+    r"|in (?:the )?future|ever again|as a rule|(?:house|project|team|repo) rules?|we (?:only |always |never )?(?:use"
+    r"|prefer)"
+    r"|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re| are) (?:on"
+    r"|using)"
     r"|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
 )
 _NOT_ADDRESSED = r"\b(?:reproduc\w+|repro|expected|actual|observed|examples?|output|logs?|says?|said|wrote|tried)\b"
@@ -39,22 +44,23 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
     found = list(sentences(text))
     if len(found) > _MOST_SENTENCES:
         found = found[: _MOST_SENTENCES // 2] + found[-_MOST_SENTENCES // 2 :]
-    previous = ""
-    for sentence in found:
+    for previous, sentence in pairwise([Sentence("", ""), *found]):
         for said, quote in _readings(sentence):
             standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
-            for rule in _rules(said, previous):
-                rules.setdefault(rule.key, rule._replace(quote=quote, standing=standing))
-            for asked in read_requirements(said):
+            for rule in _rules(said, quote, previous):
+                rules.setdefault(rule.key, rule._replace(standing=standing or rule.standing))
+            for asked in read_requirements(said, previous.text):
                 if not (instructions and asked.kind == "file"):
                     every_task = standing or finds(r"\balways\b", said) is not None
                     _keep(requirements, asked._replace(quote=quote, standing=every_task))
         paths.update((fact.key, fact) for fact in read_paths(sentence))
         settings.update((fact.key, fact) for fact in read_settings(sentence))
-        previous = sentence.text
-    files = [asked.target for asked in requirements.values() if asked.kind == "file"]
-    kept = tuple(_sparing(rule, files) for rule in rules.values() if not _is_restated(rule, list(rules.values())))
-    return Words(kept, tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
+    kept = [rule for rule in rules.values() if not _is_restated(rule, list(rules.values()))]
+    if any(rule.kind == "path" for rule in kept):
+        files = [asked.target for asked in requirements.values() if asked.kind == "file"]
+        files += [] if instructions else files_to_work_on(found)
+        kept = [_sparing(rule, files) for rule in kept]
+    return Words(tuple(kept), tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
 
 
 def _readings(sentence: Sentence) -> list[tuple[str, str]]:
@@ -70,8 +76,15 @@ def _readings(sentence: Sentence) -> list[tuple[str, str]]:
     return [joined] if negative else [alone, joined]
 
 
-def _rules(text: str, previous: str) -> list[Rule]:
-    return [*read_preferences(text), *read_bans(text, previous), *read_orders(text)]
+def _rules(text: str, quote: str, previous: Sentence) -> Iterator[Rule]:
+    alone = [*read_preferences(text), *read_bans(text), *read_orders(text)]
+    yield from (rule._replace(quote=quote) for rule in alone)
+    # Some rules take two sentences: "Don't use npm. Use pnpm." and "gen/ is generated. Never edit it."
+    pair = [*read_bans(text, previous.text)] if finds(r"\b(?:it|them|th[a-z]{2,3})\b|^[\w' ]{1,30}$", text) else []
+    if finds(r"^(?:\w+ )?use |instead", text) or starts(r"(?:\w+ )?use ", previous.text):
+        pair += read_preferences(f"{previous.text}; {text}")
+    both = one_line(f"{one_line(previous.quote, 100)} {quote}", 200)
+    yield from (rule._replace(quote=both, standing=bool(finds(_STANDING, previous.text))) for rule in pair)
 
 
 def _keep(requirements: dict[str, Requirement], asked: Requirement) -> None:
@@ -83,10 +96,17 @@ def _keep(requirements: dict[str, Requirement], asked: Requirement) -> None:
 def _is_restated(rule: Rule, rules: list[Rule]) -> bool:
     """Whether a ban only repeats the second half of an "X, not Y", which knows better what is allowed."""
     instead = {target for other in rules if other.kind == "instead" for target in other.targets}
-    return rule.kind == "command" and set(rule.targets) <= instead
+    if rule.kind == "command":
+        return set(rule.targets) <= instead
+    # "We use pnpm" rules out its rivals' installs, which says less than "not npm" in the next sentence.
+    return rule.kind == "instead" and any(target.split()[0] in instead - {target} for target in rule.targets)
 
 
 def _sparing(rule: Rule, files: list[str]) -> Rule:
     """A file that the same message asks for may be written."""
-    asked = tuple(path for path in files if rule.kind == "path" and any(covers(place, path) for place in rule.targets))
+    asked = tuple(path for path in files if rule.kind == "path" and _lies_inside(path, rule))
     return rule._replace(exceptions=rule.exceptions + asked)
+
+
+def _lies_inside(path: str, rule: Rule) -> bool:
+    return any(covers(place, path) and not covers(path, place) for place in rule.targets)

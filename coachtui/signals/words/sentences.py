@@ -24,6 +24,7 @@ _BULLET = r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ xX]\]\s+)?"
 _NOT_PROSE = (
     r">|\$ |\||//|/\*|@@|[+-]{3} |\[?\d{2,4}[-:/]\d\d|\[\w+\] |File \"|Traceback|at \S+ \(|[\w./-]+:\d+[:-]"
     r"|(?:\w*(?:Error|Exception|[a-z]Warning)|error|fatal|hint|warning|remote|npm \w+|ERROR|WARN|INFO|DEBUG)[:!]"
+    r"|WARNING: .{0,80} as (?:the )?.?root"
 )
 
 
