@@ -55,6 +55,8 @@ class _Log:
             self._user(record)
         elif kind == "attachment":
             self._attachment(mapping(record.get("attachment")))
+        elif record.get("subtype") == "task_notification":
+            session.progress(string(record.get("task_id")), claude_poll(string(record.get("summary"))))
         elif record.get("subtype") == "compact_boundary":
             session.end_turn()
             session.compact()
@@ -88,7 +90,7 @@ class _Log:
         session, content = self.session, record["message"]["content"]
         for block in map(mapping, listed(content)):
             if block.get("type") == "tool_result":
-                self._result(block, mapping(record.get("toolUseResult")))
+                self._result(block, mapping(record.get("toolUseResult", record.get("tool_use_result"))))
         parts = texts(content)
         if record.get("isCompactSummary"):
             session.compact()

@@ -63,6 +63,7 @@ _CLAUDE_REFUSALS = (
     "Cancelled: parallel tool call",
     "Sibling tool call errored",
 )
+_CLAUDE_BACKGROUND = r"(?m)^Command (?:running|was|did not) [^\n]{0,120}background[^\n]{0,40}?ID: ([\w-]+)"
 
 
 def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
@@ -78,8 +79,8 @@ def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
     if not shell:
         return Reply(text, int(failed), cut=cut)
     if not failed:
-        if started := re.match(r"Command [^\n]{0,120}background[^\n]{0,40}?ID: ([\w-]+)", text):
-            return Reply(outcome="running", handle=started[1])
+        if started := re.search(_CLAUDE_BACKGROUND, text):
+            return Reply(text[: started.start()], outcome="running", handle=started[1])
         return Reply("" if text == "(Bash completed with no output)" else text, 0, cut=cut)
     code = re.match(rf"(?:Error: )?Exit code:? {_CODE}\n?", text)
     text = text[code.end() :] if code else text
@@ -96,9 +97,10 @@ def claude_poll(text: str) -> Reply:
     output = "\n".join(
         part.strip("\n") for tag in ("output", "stdout", "stderr") if (part := between(text, f"<{tag}>", f"</{tag}>"))
     )
-    code = re.search(rf"(?:<exit_code>|exit code ){_CODE}", text.partition("<output>")[0].partition("<stdout>")[0])
-    if code:
-        return Reply(output, int(code[1]))
+    # The last one, since a notice first quotes the command.
+    codes = re.findall(rf"(?:<exit_code>|exit code ){_CODE}", text.partition("<output>")[0].partition("<stdout>")[0])
+    if codes:
+        return Reply(output, int(codes[-1]))
     status = between(text, "<status>", "</status>")
     return Reply(output, outcome="ran" if status in ("completed", "failed") else "running")
 

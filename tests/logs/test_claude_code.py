@@ -65,12 +65,18 @@ def test_words_are_a_thought_or_a_finish_but_not_when_interrupted():
     [
         [claude_call("b", "BashOutput", bash_id="j1"), claude_result("b", "<exit_code>2</exit_code>")],
         [claude("user", "<task-notification><task-id>j1</task-id>failed with exit code 2</task-notification>")],
+        [{"type": "system", "subtype": "task_notification", "task_id": "j1", "summary": "'exit code 9': exit code 2"}],
     ],
 )
 def test_a_background_command_gets_its_code_when_it_ends(news):
     started = [claude_call("a", command="make"), claude_result("a", "Command running in background with ID: j1")]
     assert outline(read(started))[-1] == ("running", None, "")
     assert [event.exit_code for event in read(started + news).events[1:] if event.id == "a"] == [2]
+
+
+def test_a_command_that_outlived_its_time_is_still_running():
+    text = "half\nCommand did not complete within its 1s timeout and was moved to the background (ID: j1). Wait."
+    assert outline(read([claude_call("a", command="make"), claude_result("a", text)]))[1] == ("running", None, "half")
 
 
 def test_a_result_written_before_its_call_is_kept():
