@@ -1,0 +1,1 @@
+"""The coach repairs its own providers: diagnose, patch, check, commit, probe. docs/patches.md is the manual."""

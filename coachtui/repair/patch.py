@@ -1,0 +1,118 @@
+"""A patch and all that is known of it. Plain values, so that views need neither libcst nor git."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, NamedTuple
+
+Stage = Literal["write", "recall", "use"]
+State = Literal["no patch", "proposed", "refused", "probing", "active", "reverted", "dropped"]
+"""`proposed` waits for approval. `refused` failed a check and was never committed. `dropped` did not outlive an
+upgrade."""
+Phase = Literal["evidence", "diagnosis", "diff", "check", "commit", "probe", "done"]
+
+
+class Edit(NamedTuple):
+    """Replace the one piece of code that equals `old`."""
+
+    old: str
+    new: str
+
+
+class Cited(NamedTuple):
+    """A step that went wrong."""
+
+    session: str
+    number: int
+    trouble: str
+
+    def __str__(self) -> str:
+        return f"{self.session} step {self.number}: {self.trouble}"
+
+
+class Diagnosis(NamedTuple):
+    stage: Stage
+    summary: str
+    steps: tuple[Cited, ...] = ()
+
+
+class Check(NamedTuple):
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+class Comparison(NamedTuple):
+    """How many steps go wrong without the patch and with it."""
+
+    before: int = 0
+    after: int = 0
+
+
+class Probe(NamedTuple):
+    verdict: Literal["passed", "failed", "insufficient evidence"]
+    checks: tuple[Check, ...]
+    motivating: Comparison = Comparison()
+    others: Comparison = Comparison()
+    other_sessions: int = 0
+
+
+class Patch(NamedTuple):
+    provider: str
+    state: State = "proposed"
+    id: str = ""
+    """Counts from 1 in each repository. Empty until there is an edit."""
+    title: str = ""
+    why: str = ""
+    """The reason for `no patch`, `refused`, `reverted` or `dropped`."""
+    author: str = "patch agent"
+    """`patch agent`, `person`, or a model's name."""
+    at: float = 0.0
+    diagnosis: Diagnosis | None = None
+    edit: Edit | None = None
+    diff: str = ""
+    """Unified."""
+    change: float = 0.0
+    """The share of the provider's characters that it changes."""
+    checks: tuple[Check, ...] = ()
+    probe: Probe | None = None
+    commit: str = ""
+    revert: str = ""
+    """The commit that took it back."""
+    chosen_on: tuple[str, ...] = ()
+    """The sessions that were used to choose the edit. They cannot vouch for it."""
+
+    def as_data(self) -> dict[str, Any]:
+        return dict(_plain(self))
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Any]) -> "Patch":
+        patch = cls(**{name: data[name] for name in cls._fields if name in data})
+        diagnosis, edit = data.get("diagnosis"), data.get("edit")
+        return patch._replace(
+            diagnosis=diagnosis and Diagnosis(**{**diagnosis, "steps": tuple(Cited(**s) for s in diagnosis["steps"])}),
+            edit=edit and Edit(**edit),
+            checks=tuple(Check(**check) for check in data.get("checks", ())),
+            probe=_probe(data["probe"]) if data.get("probe") else None,
+            chosen_on=tuple(patch.chosen_on),
+        )
+
+
+class Progress(NamedTuple):
+    phase: Phase
+    """What has just become known. `evidence` starts an attempt and `done` ends it; `check` comes once for each."""
+    patch: Patch
+    """Everything so far."""
+
+
+Listener = Callable[[Progress], None]
+
+
+def _probe(data: Mapping[str, Any]) -> Probe:
+    checks = tuple(Check(**check) for check in data["checks"])
+    motivating, others = Comparison(**data["motivating"]), Comparison(**data["others"])
+    return Probe(data["verdict"], checks, motivating, others, data["other_sessions"])
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return {name: _plain(item) for name, item in value._asdict().items()}
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
