@@ -7,7 +7,7 @@ from coachtui.logs import export
 from coachtui.logs.messages import FINISH_TOOLS, last_words
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import Session
-from coachtui.logs.speech import task_of
+from coachtui.logs.speech import request_of
 from coachtui.logs.terminal import Terminal
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import (
@@ -77,7 +77,7 @@ class _Trajectory:
         session.at = moment(step.get("timestamp"))
         if source == "user":
             if not (self._prompted and step.get("is_copied_context")):
-                session.user_turn([_without_envelope(task_of(text))])
+                session.user_turn([_without_envelope(request_of(text))])
             self._prompted = True
         elif source in ("agent", "assistant"):
             if not step.get("is_copied_context"):

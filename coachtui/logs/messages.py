@@ -4,7 +4,7 @@ import re
 
 from coachtui.events import Action, Recording
 from coachtui.logs.session import Session
-from coachtui.logs.speech import task_of
+from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Record, first_string, label, listed, mapping, moment, output_of, string, text_of, texts
 from coachtui.logs.wrappers import any_reply
@@ -60,7 +60,7 @@ class _Log:
             if self._unanswered and re.match(_OBSERVATION, text_of(content)):
                 self._result({"content": text_of(content)})
             elif parts := texts(content):
-                session.user_turn(re.sub(_END_OF_DIALOGUE, "", task_of(part)) for part in parts)
+                session.user_turn(re.sub(_END_OF_DIALOGUE, "", request_of(part)) for part in parts)
 
     def _assistant(self, message: Record) -> None:
         content = message.get("content")

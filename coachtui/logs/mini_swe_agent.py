@@ -5,7 +5,7 @@ import re
 from coachtui.events import SHELL, Action, Recording
 from coachtui.logs.replies import Reply, mini_reply
 from coachtui.logs.session import Session
-from coachtui.logs.speech import task_of
+from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Record, first_string, integer, listed, mapping, moment, string, text_of
 
@@ -106,7 +106,7 @@ class _Log:
                 session.answer(call_id, reply or Reply(text, outcome="refused" if rejected else "ran"))
         self._proposed = []
         if not self._started:
-            session.user_turn([task_of(text)])
+            session.user_turn([request_of(text)])
         elif said := re.match(r"(?:The user added a new task|Interrupted by user|Commands? not [^\n:]+): ", text):
             self.settle()
             session.user_turn([text[said.end() :]])

@@ -3,7 +3,7 @@
 from coachtui.events import EDIT, POLL, READ, SHELL, WRITE, Action, Instructions, Recording
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import Session
-from coachtui.logs.speech import task_of
+from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Record, first_string, integer, label, listed, mapping, moment, string, text_of, texts
 from coachtui.logs.wrappers import openhands_reply
@@ -51,7 +51,7 @@ class _Log:
     def _action(self, kind: str, args: Record, event: Record) -> None:
         session = self.session
         if kind == "message" and event.get("source") == "user":
-            session.user_turn([task_of(string(args.get("content")))])
+            session.user_turn([request_of(string(args.get("content")))])
         elif kind == "message":
             session.say(string(args.get("content")))
         elif kind == "finish":
@@ -69,7 +69,7 @@ class _Log:
         if kind == "MessageEvent":
             content = mapping(event.get("llm_message")).get("content")
             if event.get("source") == "user":
-                session.user_turn(map(task_of, texts(content)))
+                session.user_turn(map(request_of, texts(content)))
             elif event.get("source") == "agent":
                 session.say(text_of(content))
         elif kind == "ActionEvent":

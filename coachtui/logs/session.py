@@ -9,7 +9,7 @@ from typing import Any
 from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
 from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.source import counted, too_deep
-from coachtui.logs.speech import embedded_instructions, is_summary, own_words
+from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
 from coachtui.logs.tools import polled_handle, to_action
 from coachtui.logs.values import Record
 from coachtui.text import one_line
@@ -158,7 +158,8 @@ class Session:
         if not self.info.id:
             content = json.dumps([self.info.title, *map(encode, events)], sort_keys=True)
             self.describe(id=hashlib.sha256(content.encode()).hexdigest()[:16])
-        self.describe(title=next((one_line(e.text, 80) for e in events if isinstance(e, UserMessage)), ""))
+        request = next((event.text for event in events if isinstance(event, UserMessage)), "")
+        self.describe(title=one_line(subject_of(request), 80))
         warnings = [f"skipped {counted(self._damaged, 'damaged record')}"] if self._damaged else []
         warnings += [f"skipped {counted(self._orphans, 'result')} without a call"] if self._orphans else []
         return Recording(self.info, events, tuple(warnings))

@@ -74,18 +74,29 @@ def embedded_instructions(text: str) -> list[Instructions]:
     return [Instructions(path, body.strip()) for path, body in zip(parts[1::2], bodies, strict=True)]
 
 
-def task_of(prompt: str) -> str:
-    """The task inside a benchmark harness's first prompt, without the harness's own directions."""
+def request_of(prompt: str) -> str:
+    """A benchmark's first prompt without the harness's directions on how to answer.
+
+    One that quotes an issue in tags stays whole: the rules are around the tags, and the words inside are a stranger's.
+    """
     for opening, closing in (
-        ("<pr_description>", "</pr_description>"),
-        ("<issue_description>", "</issue_description>"),
         ("\nISSUE:\n", "\nINSTRUCTIONS:\n"),
         ("\nTask Description:\n", "\nCurrent terminal state:"),
         ("Please solve this issue: ", "\nYou can execute bash commands"),
     ):
-        if task := between(prompt, opening, closing):
-            return task.strip().removeprefix("Consider the following PR description:").strip()
+        if not _quoted_issue(prompt) and (task := between(prompt, opening, closing)):
+            return task.strip()
     return prompt
+
+
+def subject_of(request: str) -> str:
+    """The part of a request that makes a title."""
+    return _quoted_issue(request).strip().removeprefix("Consider the following PR description:") or request
+
+
+def _quoted_issue(prompt: str) -> str:
+    issues = (between(prompt, f"<{tag}>", f"</{tag}>") for tag in ("pr_description", "issue_description"))
+    return next(filter(None, issues), "")
 
 
 def _without_host_elements(text: str) -> str:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from coachtui.events import EDIT, READ, SHELL, WRITE, Action, Recording
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import Session
-from coachtui.logs.speech import task_of
+from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Record, embedded, listed, mapping, string, text_of
 
@@ -24,7 +24,7 @@ def read(document: Record) -> Recording:
     log = _Log()
     history = [message for message in map(mapping, listed(document.get("history"))) if not message.get("is_demo")]
     prompt = next((text_of(message.get("content")) for message in history if message.get("role") == "user"), "")
-    log.session.user_turn([task_of(prompt)])
+    log.session.user_turn([request_of(prompt)])
     log.session.each(listed(document.get("trajectory")) or _steps(history), log.take)
     return log.session.recording()
 

@@ -75,6 +75,12 @@ def test_mini_output_that_was_cut_or_timed_out():
     assert recording.events[1].cut
 
 
+def test_a_prompt_that_quotes_an_issue_keeps_its_rules_and_its_tags():
+    prompt = "<pr_description>\nSums are wrong\n</pr_description>\nLeave the tests alone."
+    recording = read([[chat("user", prompt)]])
+    assert (outline(recording), recording.info.title) == ([("user", prompt)], "Sums are wrong")
+
+
 def test_mini_submit_that_was_not_accepted_is_a_command():
     command = "false && echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"
     messages = [chat("assistant", f"```bash\n{command}\n```"), chat("user", "<returncode>1</returncode>")]

@@ -153,7 +153,7 @@ def _gemini():
 
 
 def _mini_v1():
-    yield chat("user", f"<pr_description>\n{REQUEST}\n</pr_description>\nNever reply without a command.")
+    yield chat("user", f"Please solve this issue: {REQUEST}\n\nYou can execute bash commands. Never give two.")
     yield chat("assistant", "```bash\none\n```\n```bash\ntwo\n```")
     yield chat("user", "Please always provide EXACTLY ONE action in triple backticks, found 2 actions.")
     for command, output, code in STEPS:
