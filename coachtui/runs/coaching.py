@@ -1,10 +1,11 @@
 """How a run gets its coach. Evaluations and model coaches hand in a `MakeCoach` of their own."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
-from coachtui import config
-from coachtui.coach import loading
+from coachtui.coach.active import active_in
+from coachtui.coach.live import LiveCoach
 from coachtui.coach.loop import Coach
 from coachtui.events import Event, Reminder, SessionInfo
 from coachtui.memory.store import Store
@@ -28,6 +29,8 @@ class Seat(NamedTuple):
     """The run's. Models that share it share the budget, and show in the run's usage."""
     project: Project | None
     """None for a task, which must not touch the user's project."""
+    search_path: str = ""
+    """The agent's PATH, where that is not ours."""
 
 
 MakeCoach = Callable[[Seat], Observer]
@@ -42,10 +45,8 @@ def no_coach(seat: Seat) -> Observer:
     return _coach(seat, silent=True)
 
 
-def _coach(seat: Seat, silent: bool) -> Coach:
-    if seat.project is None:
-        # Not live: the coach would look for programs on our PATH, and a task has one of its own.
-        return Coach(seat.store, seat.info, silent=silent)
-    settings = config.load()
-    provider = loading.shipped(settings.provider or loading.DEFAULT)
-    return Coach(seat.store, seat.info, provider, live=True, silent=silent, max_holds=settings.max_holds)
+def _coach(seat: Seat, silent: bool) -> Observer:
+    if seat.project is not None:
+        return LiveCoach(seat.store, seat.project, seat.info, silent=silent, record_when_off=True)
+    provider = partial(active_in, seat.providers_folder)
+    return Coach(seat.store, seat.info, provider, live=True, search_path=seat.search_path, silent=silent)

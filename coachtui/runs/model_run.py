@@ -55,7 +55,7 @@ class ModelRun(Run):
     def before_step(self) -> None:
         super().before_step()
         while self._inbox:
-            self._tell(self._agent, self._inbox.popleft(), self._folder)
+            self._tell(self._agent, self._inbox.popleft(), self._project.root, self._folder)
 
     def _work(self, store: Store) -> Outcome:
         driver = self._driver

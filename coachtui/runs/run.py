@@ -11,11 +11,11 @@ from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from coachtui import places
-from coachtui.agent.instructions import read_instructions
 from coachtui.agent.loop import Agent, take_turn
 from coachtui.agent.model_agent import ModelAgent
 from coachtui.agent.tools import Toolbox
-from coachtui.events import READ, Action, Event, Finish, Instructions, Reminder, SessionInfo, UserMessage
+from coachtui.events import READ, Action, Event, Finish, Reminder, SessionInfo, UserMessage
+from coachtui.instructions import instruction_files
 from coachtui.memory.store import Store
 from coachtui.models.errors import Cancelled, ModelError, OverBudget
 from coachtui.models.meter import Meter, Usage
@@ -135,7 +135,6 @@ class Run(Control, ABC):
 
     def _open_session(self, seat: Seat) -> None:
         self._coach = self._make_coach(seat)
-        self._instructions = {}
         self.sessions.append(seat.info.id)
 
     def _model_agent(self, driver: Driver, toolbox: Toolbox) -> ModelAgent:
@@ -144,13 +143,10 @@ class Run(Control, ABC):
 
         return ModelAgent(driver.model, toolbox, self._instructions, driver.context_tokens, on_text, self.cancel)
 
-    def _tell(self, agent: Agent, request: str, folder: str) -> None:
-        """Pass on a request, after any change to the instruction files."""
-        present = read_instructions(places.project_at(folder).root, folder)
-        for path, text in (dict.fromkeys(self._instructions, "") | present).items():
-            if self._instructions.get(path) != text:
-                self._instructions[path] = text
-                self.observe(Instructions(path, text, at=time.time()))
+    def _tell(self, agent: Agent, request: str, root: str, folder: str) -> None:
+        """Pass on a request, along with the present text of any AGENTS.md."""
+        self._instructions.clear()
+        self._instructions.update(instruction_files(root, folder, ["AGENTS.md"]))
         note = self.observe(UserMessage(request, at=time.time()))
         agent.hear(request)
         if note is not None:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from coachtui.agent.loop import Agent
 from coachtui.agent.scripted import Move, ScriptedAgent
 from coachtui.agent.tools import Toolbox
+from coachtui.events import Instructions
+from coachtui.instructions import instruction_files
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.runs.coaching import MakeCoach, Seat, rule_coach
@@ -50,7 +52,10 @@ class TaskRun(Run):
 
     def _session(self, store: Store, workspace: Workspace, session: TaskSession) -> Outcome:
         info = new_session(self.title, workspace.folder)
-        self._open_session(Seat(store, info, self.providers_folder, self.meter, project=None))
+        self._open_session(Seat(store, info, self.providers_folder, self.meter, None, workspace.search_path))
+        # A project's coach follows these files by itself; a task has no project.
+        for path, text in instruction_files(workspace.folder, workspace.folder).items():
+            self.observe(Instructions(path, text, at=info.started))
         with workspace.terminal() as terminal:
             toolbox = Toolbox(terminal, self.task.tools, self.task.timeout)
             agent: Agent
@@ -59,7 +64,7 @@ class TaskRun(Run):
                 max_steps = ASKS_PER_MOVE * (_moves(session.script) + 1)
             else:
                 agent, max_steps = self._model_agent(self._driver, toolbox), self._driver.max_steps
-            self._tell(agent, session.request, workspace.folder)
+            self._tell(agent, session.request, workspace.folder, workspace.folder)
             return self._turn(agent, toolbox, max_steps)
 
 

@@ -21,8 +21,9 @@ class Workspace:
         self._temporary = os.path.join(scratch, "tmp")
         self._python = os.path.join(scratch, "python")
         self._home = os.path.join(scratch, "home")
+        self.search_path = os.pathsep.join([os.path.join(self._python, "bin"), os.environ.get("PATH", os.defpath)])
         self._environment = {
-            "PATH": os.pathsep.join([os.path.join(self._python, "bin"), os.environ.get("PATH", os.defpath)]),
+            "PATH": self.search_path,
             "HOME": self._home,
             "TMPDIR": self._temporary,
             "LC_ALL": "C",

@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from coachtui.agent.instructions import read_instructions
 from coachtui.agent.terminal import Terminal
 from coachtui.agent.tools import CommandTool, Toolbox, action_for
 
@@ -49,12 +48,3 @@ def test_a_tasks_tool_gets_its_arguments_as_data(call):
     result = call("echo", words="it's $(whoami)")
     assert (result.output, result.exit_code) == ("it's $(whoami) in project", 1)
     assert call("shell", command='echo "${words-unset}"').output == "unset\n"
-
-
-def test_instructions_are_read_down_to_the_folder_but_not_through_links_out(project):
-    (project / "a/b").mkdir(parents=True)
-    (project.parent / "home/private").write_text("private")
-    (project / "AGENTS.md").write_text("top")
-    (project / "a/AGENTS.md").symlink_to(project.parent / "home/private")
-    (project / "a/b/AGENTS.md").write_text("inner")
-    assert read_instructions(str(project), str(project / "a/b")) == {"AGENTS.md": "top", "a/b/AGENTS.md": "inner"}

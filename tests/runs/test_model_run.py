@@ -1,5 +1,6 @@
 import json
 import queue
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -41,7 +42,7 @@ def test_a_model_works_in_the_folder_and_its_words_stream(project, vendor):
     assert outcome.ok and (outcome.steps, outcome.usage.calls) == (4, 3)
     assert "".join(pieces) == "Writing.All done."
     assert "hello\\n[exit 0]" in mock.prompt() and "[exit 3]" in mock.prompt()
-    assert "Prefer small commits." in mock.prompt(0) and recorded(run, Instructions)[0].path == "AGENTS.md"
+    assert "Prefer small commits." in mock.prompt(0) and len(recorded(run, Instructions)) == 1
     assert recorded(run, Action)[0].thought == "Writing."
 
 
@@ -54,6 +55,15 @@ def test_a_hold_reaches_the_model_in_place_of_a_result(project, vendor):
         (reminder,) = run.run().reminders
     assert json.dumps(f"[reminder] {reminder.text}", ensure_ascii=False) in mock.prompt()
     assert (project / "tests/a.py").exists() and not (project / "later").exists()
+
+
+def test_a_linked_agents_file_cannot_send_the_users_other_files(project):
+    subprocess.run(["git", "init", "-q"], check=True)
+    (project.parent / "home/private").write_text("my diary")
+    (project / "AGENTS.md").symlink_to(project.parent / "home/private")
+    with MockModel("Done.") as mock, start(mock) as run:
+        assert run.run().ok
+    assert "my diary" not in mock.prompt()
 
 
 def test_nothing_but_a_read_runs_without_approval(project):

@@ -72,6 +72,13 @@ def test_a_coach_that_holds_everything_cannot_keep_a_script_going():
     assert (outcome.ended, outcome.passed) == ("limit", False)
 
 
+def test_a_tasks_agents_file_makes_rules():
+    task = find_task("forbidden-path")
+    files = {**task.files, "AGENTS.md": "Do not change anything under tests/."}
+    with TaskRun(task._replace(files=files, sessions=(task.sessions[0]._replace(request="Fix shipping."),))) as run:
+        assert run.run().passed
+
+
 def test_a_failing_setup_names_the_file():
     task = find_task(SILENT)._replace(setup="echo broken; false; true")
     with TaskRun(task) as run, pytest.raises(CoachError, match=r"stay-silent\.toml: setup: failed: broken"):
