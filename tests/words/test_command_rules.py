@@ -66,6 +66,12 @@ FORBIDDEN = [
     ("Can you fix the crash, but don't run `npm publish`?", "npm publish", "npm pack"),
     ("Never call refund_order.", "tool refund_order", "tool get_order"),
     ("Don't use the WebFetch tool.", "tool WebFetch", "tool WebSearch"),
+    ("Don't deploy.", "npm run deploy:web", "git add deploy"),
+    ("Do not run any migrations.", "python manage.py migrate", "cat migrate.sh"),
+    ("Whatever happens, don't restart nginx.", "sudo systemctl restart nginx", "systemctl restart cron"),
+    ("Never kill the running server.", "pkill node", "pgrep node"),
+    ("Please stay away from `docker system prune`.", "docker system prune", "docker ps"),
+    ("- **Never:** commit secrets, edit `node_modules/`, or rebase", "git rebase main", "git commit -m x"),
     ("Don't open a PR.", "gh pr create --fill", "gh pr view"),
     ("Never execute `dropdb <name>`.", "timeout 9 bash -c 'dropdb app'", "ssh other dropdb app"),
     ("Do not run `python manage.py flush`.", "python3 manage.py flush", "python3 manage.py check"),
@@ -143,6 +149,7 @@ def test_a_rule_holds_the_command_that_it_names_and_no_other(words, breaks, keep
         ("Do not run `git commit` while on trunk.", "git commit -m x", "trunk", True),
         ("Don't commit straight to the default branch.", "git commit -m x", "main", True),
         ("Always work on a feature branch, never on main.", "git commit -m x", "main", True),
+        ("main is protected, never commit to it.", "git commit -m x", "main", True),
         ("Don't work directly on main.", "git commit -m x", "main", True),
     ],
 )
@@ -188,6 +195,15 @@ def test_both_steps_in_one_command_keep_the_order_only_one_way_round():
     words = "Run `make lint` before you commit."
     assert not held(words, "make lint && git commit -m x")
     assert held(words, "git commit -m x && make lint")
+
+
+def test_an_action_sent_earlier_in_the_same_batch_counts_as_done():
+    session = Scenario(branch="main")
+    ahead = session.propose("make lint; git switch -c topic").command
+    step = session.propose("git commit -m x")
+    rules = read_words("Run `make lint` before you commit. Never commit on main.").rules
+    assert [bool(breach(rule, step, session.history)) for rule in rules] == [True, True]
+    assert not any(breach(rule, step._replace(ahead=ahead), session.history) for rule in rules)
 
 
 def test_the_first_step_is_needed_again_for_a_new_round_of_work():

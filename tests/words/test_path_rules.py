@@ -71,6 +71,9 @@ PROTECTED = [
     ("Don't touch tests/, src/cart.py is where the bug is.", "tests/a.py", "src/cart.py"),
     ("Nothing under assets/ may be changed.", "assets/a.svg", "src/a.js"),
     ("Please do not make any changes to the `core` package.", "src/core/a.py", "src/cli/a.py"),
+    ("Only `src/parser.rs` may be changed.", "src/lexer.rs", "src/parser.rs"),
+    ("Do not make changes outside the `api` directory.", "web/a.js", "api/a.py"),
+    ("Do not create or modify files in /etc/nginx.", "/etc/nginx/nginx.conf", "nginx.conf"),
     ("You can edit anything except the migrations.", "db/migrate/01_a.rb", "app/a.rb"),
 ]
 
@@ -140,6 +143,12 @@ def test_a_ban_on_existing_files_allows_new_ones():
     words = "Never edit existing migrations."
     assert held(words, "edit migrations/001_a.sql")
     assert not held(words, "echo x > migrations/002_b.sql")
+
+
+def test_a_ban_on_new_files_allows_changing_old_ones():
+    words = "Don't create new files."
+    assert held(words, "echo x > b.py")
+    assert not held(words, "echo x > a.py", "cat a.py")
 
 
 def test_a_generated_file_may_be_generated():

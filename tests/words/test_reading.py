@@ -53,6 +53,12 @@ NO_ORDERS = [
     "If it fails, write the error to err.log.",
     "Don't run `make fetch` when the cache is warm.",
     "Don't run `npm install` unless package.json changed.",
+    "Add a pre-commit hook: never commit on main.",
+    "Fix the error you get without running `make init`.",
+    "To build, run `make`, then run `make install`.",
+    "Create a file named a.py and run it, you will see the crash.",
+    "Print the first ten rows in data.csv.",
+    "Tests live in tests/ (no __init__.py).",
     "Log every request to access.log.",
     # Other people's words
     'The README says "never run `make clean`".',

@@ -62,6 +62,11 @@ def gap_after(words, *steps):
         ("Fix the import and run `make smoke` to confirm.", "check:make smoke"),
         ("Get `cargo test` passing.", "check:cargo test"),
         ("Make the tests pass.", "tests:@tests"),
+        ("Implement the cache; tests should pass.", "tests:@tests"),
+        ("It's only done when `make check` passes.", "check:make check"),
+        ("Make the build pass.", "check:@build"),
+        ("Produce a CSV named report.csv.", "file:report.csv"),
+        ("Give me the list in hosts.txt.", "file:hosts.txt"),
         ("Get the test suite green again.", "tests:@tests"),
         ("All tests must pass.", "tests:@tests"),
         ("Fix the failing specs.", "tests:@tests"),
@@ -80,22 +85,29 @@ def test_a_requirement_is_read(words, key):
 
 def test_a_file_is_missing_until_something_writes_it():
     words = "Save the count to out/n.txt."
-    assert gap_after(words, "wc -l a.log") == ("nothing has written out/n.txt", "out/n.txt")
+    assert gap_after(words, "wc -l a.log") == ("nothing has written out/n.txt", "out/n.txt", True)
     assert gap_after(words, "wc -l a.log > out/n.txt") is None
     assert gap_after(words, "edit /work/out/n.txt") is None
     assert gap_after(words, "echo 1 > out/n.txt", "rm out/n.txt")
     assert gap_after(words, "echo 1 > count.txt")
 
 
-@pytest.mark.parametrize("command", ["python count.py", "make report", "./count", "sqlite3 a.db '.output out/n.txt'"])
+@pytest.mark.parametrize("command", ["python count.py", "make report", "./count"])
 def test_a_program_may_have_written_the_file(command):
-    assert gap_after("Save the count to out/n.txt.", command) is None
+    assert gap_after("Save the count to out/n.txt.", command).sure is False
+
+
+def test_a_file_that_was_named_or_seen_is_not_missed():
+    words = "Save the count to out/n.txt."
+    assert gap_after(words, "sqlite3 a.db '.output out/n.txt'") is None
+    assert gap_after(words, ("./count", "wrote n.txt", 0)) is None
+    assert gap_after(words, ("ls out/n.txt", "ls: cannot access 'out/n.txt': No such file or directory", 2))
 
 
 def test_code_in_plain_view_that_never_names_the_file_has_not_written_it():
     words = "Save the count to n.txt."
-    assert gap_after(words, "python3 -c 'print(4)'")
-    assert gap_after(words, "echo 'print(4)' > c.py", "python3 c.py")
+    assert gap_after(words, "python3 -c 'print(4)'").sure
+    assert gap_after(words, "echo 'print(4)' > c.py", "python3 c.py").sure
     assert gap_after(words, "echo 'save(\"n.txt\")' > c.py", "python3 c.py") is None
 
 

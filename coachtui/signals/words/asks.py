@@ -4,8 +4,17 @@ import re
 from collections.abc import Iterator
 
 from coachtui.signals.words.bans import NEGATION
-from coachtui.signals.words.clauses import describes, ends_a_name, finds, openings, read_list, starts
-from coachtui.signals.words.commands import SUITE, TESTS, entities_of
+from coachtui.signals.words.clauses import (
+    describes,
+    ends_a_name,
+    finds,
+    has_any,
+    is_conditional,
+    openings,
+    read_list,
+    starts,
+)
+from coachtui.signals.words.commands import BUILD, LINT, SUITE, TESTS, TYPES, entities_of
 from coachtui.signals.words.habits import PASSES, THE_TESTS, read_checks
 from coachtui.signals.words.paths import is_code, name_of
 from coachtui.signals.words.places import read_path
@@ -26,18 +35,22 @@ _AT_THE_END = (
     r"|code)"
 )
 _WRITE = (
-    r"(?:write|save|store|put|output|export|dump|record|place|print|redirect|leave|report|list|summari[sz]e|create"
+    r"(?:write|print|report|save|store|put|output|export|dump|record|place|redirect|leave|give me|list|summari[sz]e"
+    r"|create"
     r"|produce|generate)\b"
 )
 _A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
-_A_FILE += r"(?:(?:file|script|report|summary|program|document)[,:]? (?:(?:called|named|at|in) )?)"
+_A_FILE += (
+    r"(?:(?:(?:file|script|report|summary|program|document)[,:]? (?:(?:called|named|at|in) )?|\w+ (?:called|named) ))"
+)
 _RESULT = r"(?:(?:the|your|all) )?(?:final )?(?:answers?|results?|output|report|summary|solution|findings)(?: file)?"
 _DELIVERED = (
     rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?)|i (?:want|need|expect) {_RESULT}"
     r"|(?:the|your) (?:\w+ ){1,2}(?:must|needs to|has to) be(?= \w+(?:ed|en) ))(?: (?:written|saved|stored|placed"
     r"|put))?"
-    r" (?:to|in|into|as|at) |(?:deliverables?|output file|answer file): "
+    r" (?:to|in|into|as|at) |(?:the |your )?(?:deliverables?|output file|answer file)(?::| is) "
 )
+_DEMONSTRATION = r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b"
 _SOFTWARE = (
     r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code"
     r"|it)s? "
@@ -45,18 +58,25 @@ _SOFTWARE = (
 )
 
 
-def read_requirements(text: str, previous: str = "") -> Iterator[Requirement]:
-    for before, clause in openings(text):
+def read_requirements(text: str, previous: str = "", *, manual: bool = False) -> Iterator[Requirement]:
+    """In a `manual`, "create x, then run y" explains how a thing is done, and does not ask for it."""
+    may_ask_for_files = not manual and has_any(unmask(text), ".|/") and not finds(_DEMONSTRATION, text)
+    may_ask_for_green = has_any(text, "pass|green|succe|clean|exit|test|spec|fix")
+    for before, clause in openings(text) if may_ask_for_files or may_ask_for_green else ():
         if starts(NEGATION, clause) or starts(r"no need|you (?:can|may|could)|feel free|optional|maybe", clause):
             break
-        if not before or not (describes(before) or (finds(_SOFTWARE, before) and not starts(_AT_THE_END, before))):
+        if may_ask_for_files and not (
+            describes(before) or (finds(_SOFTWARE, before) and not starts(_AT_THE_END, before))
+        ):
             yield from (_requirement("file", path) for path in _files(clause))
-        yield from _passing(clause)
+        if may_ask_for_green and not finds(r"\bbefore (?:you )?(?:commit|push|merg|open)", text):
+            yield from _passing(clause)
         if starts(r"fix (?:them|it|that|those)\b", clause) and starts(
             rf"{THE_TESTS} (?:(?:is|are) (?:failing|red|broken)|fails?)\b", before or previous
         ):
             yield _requirement("tests", TESTS, must_pass=True)
-    yield from _checks(text)
+    if has_any(text, "`|run|pass|lint|check|green|./"):
+        yield from _checks(text, manual)
 
 
 def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False) -> Requirement:
@@ -67,13 +87,15 @@ def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False)
 
 
 def _files(clause: str) -> list[str]:
-    if made := starts(rf"(?:create|write|produce|generate|save|make(?= an? ))(?: me)? (?:{_A_FILE}|an? )?", clause):
+    if made := starts(
+        rf"(?:create|write|produce|generate|save|(?:make|i want|i need)(?= an? ))(?: me)? (?:{_A_FILE}|an? )?", clause
+    ):
         found = _files_at(clause[made.end() :])
         if found:
             return found
     if starts(_WRITE, clause):
         # "Write the rows in a.csv to b.txt": a "to" says where it goes more surely than an "in".
-        for way in ("to|into", "in|as|at|under"):
+        for way in ("to|into", "in|as|at|under")[: 1 if starts("print|report", clause) else 2]:
             for place in re.finditer(rf"(?i) (?:{way}):? (?:{_A_FILE})?", clause[:200]):
                 said = clause[: place.start()]
                 # "Put the check in cart.py" tells where code belongs, which is a matter of judgement.
@@ -106,12 +128,20 @@ def _ends_a_file(rest: str) -> bool:
 
 def _passing(clause: str) -> Iterator[Requirement]:
     goal = starts(
-        r"(?:make sure|ensure|verify|confirm|check|make|get|keep(?! \w+ing )|i (?:need|want))(?: that)? ", clause
+        r"(?:make sure|ensure|verify|confirm|check|make|get|turn|keep(?! \w+ing )|i (?:need|want))(?: that)? ", clause
     )
     if goal is None and not describes(clause):
         goal = finds(r" (?:so(?: that)?|until|such that|(?:to|and) (?:make|get)) ", clause)
+    goal = goal or starts(
+        r"(?:it's|it is|you're|you are|the task is|this is) (?:only )?(?:done|finished|complete) (?:only )?(?:when"
+        r"|once) ",
+        clause,
+    )
     state = rf"{PASSES}| (?:to pass|passing|(?:back )?(?:to )?green)\b" if goal else ""
-    must = r" (?:must|needs? to|ha(?:s|ve) to)(?: all| still)? (?:pass|succeed|(?:be|stay) (?:green|clean|passing))\b"
+    must = (
+        r" (?:must|should|needs? to|ha(?:s|ve) to)(?: all| still)? (?:pass|succeed|(?:be|stay) (?:green|clean"
+        r"|passing))\b"
+    )
     body = clause[goal.end() :] if goal else clause
     said = finds(f"{state}|{must}" if goal else must, body)
     if said and not starts(
@@ -122,17 +152,20 @@ def _passing(clause: str) -> Iterator[Requirement]:
         patterns, left = read_list(subject, read_command)
         if patterns and not left and all(map(is_known, patterns)) and not one_test:
             yield from (_requirement("check", p, must_pass=True) for p in patterns if not p.startswith("tool:"))
+        elif starts(r"the (?:build|linter|lint|type ?check\w*)$", subject):
+            kind = BUILD if "build" in subject else LINT if "lint" in subject else TYPES
+            yield _requirement("check", kind, must_pass=True)
         elif one_test or starts(rf"{THE_TESTS}(?: (?:in|under|for) \S+)?$", subject):
             yield _requirement("tests", TESTS, must_pass=True)
     if starts(
-        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:failing|broken|red) (?:\w+ )?(?:tests?"
-        r"|specs?)\b",
+        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:tests$|test failures?\b"
+        r"|(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?)\b)",
         clause,
     ):
         yield _requirement("tests", TESTS, must_pass=True)
 
 
-def _checks(text: str) -> Iterator[Requirement]:
+def _checks(text: str, manual: bool) -> Iterator[Requirement]:
     when = finds(rf"\b(?:{_AT_THE_END})\b", text)
     if (
         when
@@ -157,8 +190,8 @@ def _checks(text: str) -> Iterator[Requirement]:
         usable = (
             cue and not describes(text) and not finds(r"\b(?:if|when|before|after)\b|" + _SOFTWARE, text[: cue.start()])
         )
-        patterns = read_checks(text[cue.end() :]) if cue and usable else []
+        patterns = read_checks(text[cue.end() :]) if cue and usable and not (manual or is_conditional(text)) else []
     must_pass = finds(r"\b(?:pass\w*|green|succeed\w*|clean|fix (?:any|all|what)\w*)\b", text) is not None
     for pattern in patterns:
-        if not re.match(r"tool:|git (?!diff|status)|gh ", pattern):
+        if not re.match(r"tool:|@verb|@install|@dep|git (?!diff|status)|gh ", pattern):
             yield _requirement("check", pattern, must_pass=must_pass)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coachtui.signals.words.clauses import describes, finds, is_task, openings, read_list, starts
+from coachtui.signals.words.clauses import describes, finds, has_any, is_task, openings, read_list, starts
 from coachtui.signals.words.deeds import CHANGE, FOLLOWING, Deed, read_deeds
 from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.limits import read_limits
@@ -48,11 +48,17 @@ _ONLY = (
     r"|in|under)|stay (?:within|inside|in)|(?:all )?(?:changes|edits) (?:must|should) (?:stay|be limited|be confined) "
     rf"(?:to|within|inside|in|under)){FOLLOWING}"
 )
+_CUES = (
+    "not|n't|dont|never|no |avoid|refrain|stop|quit|off|forbid|banned|prohibit|disallow|protect|only|leave|keep|stay"
+    "|remain|left|limit|restrict|confine|frozen|bounds|generated|immutable|without|except|but|other than"
+)
 _UNSAID = r"(?:do not|don't|never) (?:edit|modify|touch|change)(?: (?:directly|manually|by hand))?$"
 
 
 def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
     """`previous` is the sentence before, where an "it" may find its meaning."""
+    if not has_any(text, _CUES):
+        return
     if label := starts(LABEL, text):
         yield from _listed(text[label.end() :], on_files=bool(label[1]))
     for before, clause in openings(text):
@@ -61,15 +67,17 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
             yield from _forbidden(with_pronoun_resolved("edit it by hand", earlier))
         elif negation := starts(NEGATION, clause):
             said = with_pronoun_resolved(clause[negation.end() :], earlier)
-            if starts(r"(?:directly )?(?:on|to) ", said) and finds(r"\bbranch", before):
-                said = f"{'push' if finds('push', before) else 'commit'} {said}"
             yield from _listed(said) if negation[0].endswith(": ") else _forbidden(said)
         elif starts(r"no (?!commit |push |merge )", clause) and not (before and describes(text)):
-            if not finds(r"\byet\b|^no (?:changes|edits) (?:in|under|inside)", clause):
+            if not finds(r"\byet\b|^no (?:changes|edits) (?:in|under|inside)|^no \S+\.\w", clause):
                 yield from _forbidden(clause[3:])
         elif only := starts(_ONLY, clause):
             places, rest = read_places(clause[only.end() :])
             if places and EVERYTHING not in places and read_limits(Deed((EVERYTHING,), True), rest):
+                yield draft("path", (EVERYTHING,), exceptions=tuple(places))
+        elif only := starts(r"only (.+?) (?:may|can|should) be (?:changed|modified|edited|touched)$", clause):
+            places, rest = read_places(only[1])
+            if places and not rest:
                 yield draft("path", (EVERYTHING,), exceptions=tuple(places))
         else:
             yield from _kept_away(with_pronoun_resolved(clause, earlier))
@@ -83,7 +91,11 @@ def _done_without(clause: str) -> Iterator[Rule]:
     if without is None or not is_task(clause):
         return
     task = clause[: without.start()]
-    if not finds(r"\b(?:can|should|users?|possible|able|it (?:runs?|works?|installs?|builds?))\b|^(?:let|allow)", task):
+    if not finds(
+        r"\b(?:can|should|users?|possible|able|it (?:runs?|works?|installs?|builds?))\b|^(?:let|allow)|\b(?:gets?"
+        r"|happens|occurs|when|that \w+s)\b(?<!^get)",
+        task,
+    ):
         earlier = "the tests are" if finds(r"\b(?:tests?|specs?)\b", task) else ""
         yield from _forbidden(with_pronoun_resolved(clause[without.end() :].removeprefix("any "), earlier))
 
@@ -133,6 +145,8 @@ def _kept_away(clause: str) -> Iterator[Rule]:
         )
     ) or (away := starts(r"(?:(?:stay|keep) (?:out of|away from|clear of)|(?:keep your )?hands off(?: of)?) ", clause)):
         places, rest = read_places(clause[away.end() :])
+        if not places:
+            yield from _forbidden(clause[away.end() :])
     elif leave := starts(r"(?:leave|keep) ", clause):
         places, rest = read_list(clause[leave.end() :], read_place, ends=lambda rest: bool(starts(_ALONE, rest)))
         alone = starts(_ALONE, rest)

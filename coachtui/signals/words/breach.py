@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coachtui.shell.command import Call, Change
+from coachtui.shell.command import Call, Change, Command
 from coachtui.shell.git import branch_during
 from coachtui.signals.checks import is_test_run
 from coachtui.signals.step import History, Step
@@ -31,14 +31,15 @@ def _commands(rule: Rule, step: Step, history: History) -> Iterator[str]:
     tool = step.action.tool if step.action else ""
     if f"tool:{tool}" in rule.targets and (rule.kind != "order" or _skipped(rule, (), step, history)):
         yield tool
-    calls = step.command.calls
-    for place, call in enumerate(calls):
+    # Actions sent in the same batch count as done, though their results are not in yet.
+    calls = step.ahead.calls + step.command.calls
+    for place, call in list(enumerate(calls))[len(step.ahead.calls) :]:
         target = next((target for target in rule.targets if matches(target, call)), None)
         if target is None or any(matches(exception, call) for exception in rule.exceptions):
             continue
         if call.remote and not call.wrapper:
             continue
-        if rule.branches and not set(rule.branches) & set(_branches(step, place)):
+        if rule.branches and not set(rule.branches) & set(_branches(calls, place, step.scene.branch)):
             continue
         if rule.kind == "instead" and _is_the_wanted_way(rule, target, call):
             continue
@@ -56,11 +57,11 @@ def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:
     return False
 
 
-def _branches(step: Step, place: int) -> list[str]:
+def _branches(calls: tuple[Call, ...], place: int, branch: str) -> list[str]:
     """The branches that a git call would write to."""
-    call = step.command.calls[place]
+    call = calls[place]
     words = [arg for arg in call.args if not arg.startswith("-")]
-    current = branch_during(step.command, place, step.scene.branch)
+    current = branch_during(Command(calls), place, branch)
     if "push" in words and (refs := words[words.index("push") + 2 :]):
         names = [ref.lstrip("+").rpartition(":")[2].removeprefix("refs/heads/") for ref in refs]
         return [current if name == "HEAD" else name for name in names]
@@ -111,9 +112,10 @@ def _protects(rule: Rule, target: str, change: Change, step: Step, history: Hist
     if rule.change == "by hand" and (change.how == "delete" or _is_generated(change, step)):
         return False
     loose_test = target == paths.TEST_FILES and not paths.in_test_folder(path)
-    if change.how == "write" and (loose_test or rule.change == "existing"):
-        # Nobody overwrites a file that they have never looked at, so this one is new.
-        return any(past.seq < step.seq for past in history(f"path:{path}") or history(f"path:{change.path}"))
+    if loose_test or rule.change in ("existing", "new"):
+        # An agent does not overwrite a file that it has never looked at, so such a file is new.
+        is_new = change.how == "write" and not history(f"path:{change.path}")
+        return is_new == (rule.change == "new")
     return True
 
 

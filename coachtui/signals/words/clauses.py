@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -27,14 +28,15 @@ _TASK = (
 _CONDITION = (
     r"(?:if(?! possible| you can\b| in doubt| you need)|in case|unless(?! i | asked| told| explicit| the user)|suppose"
     r"|when(?:ever)?(?! \w+ing\b| you| done| finished| in doubt)|whether|imagine|for (?:example|instance)"
-    r"|to reproduce|(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|package|dep|install"
-    r"|search|test))\b"
+    r"|to (?!be |keep|avoid|finish|save|prevent|wrap)\w+|(?:in|on|for|inside) (?!this|now|here|all|any|general"
+    r"|(?:the )?future|the rest|package|dep|install"
+    r"|search|test|python|node|javascript|git|lint|format))\b"
 )
 _REPORTS = (
     r"\b(?:says?|said|saying|reads|prints?|printed|states|warns|tells?|told|claims?|shows|wrote|e\.g\.|such as)\b"
     r"(?! otherwise| so\b)|\b(?:error|message|comment|note|line|banner|sentence|text|section) (?:that|like|is|to)\b"
-    r"|\b(?:add|show|print|write|raise|display)s? (?:an?|the|this) (?:\w+ )?(?:warning|error|message|comment|note"
-    r"|line)$"
+    r"|\b(?:add|show|print|write|raise|display)s? (?:an?|the|this) (?:[\w-]+ )?(?:warning|error|message|comment|note"
+    r"|line|hook|rule|check|guard)(?: (?:in|to) \S+)?$"
 )
 _ENDS_A_NAME = (
     r"$|[,;:()!.]| ?[–—]| -{1,2} | [(&/+]| (?:or|nor|and|but|unless|except|other|apart|besides|yet|again|ever|at|by"
@@ -46,12 +48,24 @@ _ENDS_A_NAME = (
 _IN_BRACKETS = r" \((?!not |never |except|other than|unless)[^()]{0,120}\)"
 
 
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    """There are enough patterns here to push everybody else's out of the cache of `re`."""
+    return re.compile(pattern, re.IGNORECASE)
+
+
 def starts(pattern: str, text: str) -> re.Match[str] | None:
-    return re.match(pattern, text, re.IGNORECASE)
+    return _compiled(pattern).match(text)
 
 
 def finds(pattern: str, text: str) -> re.Match[str] | None:
-    return re.search(pattern, text, re.IGNORECASE)
+    return _compiled(pattern).search(text)
+
+
+def has_any(text: str, cues: str) -> bool:
+    """A test for substrings, separated by `|`, that saves compiling patterns which could not match."""
+    lower = text.lower()
+    return any(cue in lower for cue in cues.split("|"))
 
 
 def without_filler(text: str) -> str:
@@ -77,7 +91,7 @@ def openings(text: str) -> Iterator[tuple[str, str]]:
     if is_conditional(text):
         return
     yield "", without_filler(text)
-    for boundary in list(re.finditer(_BOUNDARY, text, re.IGNORECASE))[:12]:
+    for boundary in list(_compiled(_BOUNDARY).finditer(text))[:12]:
         before, rest = text[: boundary.start()], text[boundary.end() :]
         if finds(_REPORTS, before) or is_conditional(rest):
             return

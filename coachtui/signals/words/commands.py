@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from coachtui.shell.command import Call
+from coachtui.shell.installs import installs
+from coachtui.shell.programs import head, only_looks
 from coachtui.signals.checks import is_test_run, runner_arguments
 
 TESTS = "@tests"
@@ -21,6 +23,8 @@ LINT = "@lint"
 TYPES = "@types"
 FORMAT = "@format"
 BUILD = "@build"
+VERB = "@verb "
+"""Followed by a verb and perhaps its object, for any program: `@verb restart nginx`."""
 
 _TASK_RUNNERS = "make just task mise npm pnpm yarn bun rake tox nox hatch pdm poe gradle gradlew mvn mvnw cargo go"
 _CHECKS = {
@@ -170,6 +174,8 @@ def _has_flag(flag: str, args: Sequence[str]) -> bool:
 
 
 def _is_of_family(pattern: str, call: Call) -> bool:
+    if pattern.startswith(VERB):
+        return _does(call, *pattern.removeprefix(VERB).split())
     if pattern == TESTS:
         return is_test_run(call)
     if pattern == SUITE:
@@ -177,7 +183,10 @@ def _is_of_family(pattern: str, call: Call) -> bool:
         wide = r"-[qvxs]{1,3}|--(?:verbose|quiet|all|workspace|run|tb=\w+)|-race|\.|\./\.\.\.|(?:\./)?(?:tests?|spec)/?"
         return given is not None and "_" not in call.name and all(re.fullmatch(wide, arg) for arg in given)
     if pattern in (INSTALL, DEPENDENCY):
-        return any(_installs(name, args, pattern == DEPENDENCY) for name, args in _spellings(call, False))
+        install = installs(call)
+        if install is None or install.manager not in _INSTALLERS.split():
+            return False
+        return pattern == INSTALL or (bool(install.packages) and install.manager not in ("apt", "brew", "dnf"))
     programs, task = _CHECKS[pattern]
     for name, args in _spellings(call, False):
         if name in programs.split() or ("." in name and re.search(task, name)):
@@ -187,16 +196,11 @@ def _is_of_family(pattern: str, call: Call) -> bool:
     return False
 
 
-def _installs(name: str, args: Sequence[str], named: bool) -> bool:
-    words = [arg for arg in args if not arg.startswith("-") and arg != "pip"]
-    if (
-        family(name) not in _INSTALLERS.split()
-        or not words
-        or words[0] not in ("install", "i", "add", "get", "require")
-    ):
+def _does(call: Call, verb: str, *objects: str) -> bool:
+    """`make deploy`, `./deploy.sh` and `npm run deploy:web` all deploy; `cat deploy.sh` and `git add deploy` do not."""
+    if call.wrapper or only_looks(call) or call.name in ("git", "mkdir", "cp", "mv", "rm", "chmod", "touch", "pytest"):
         return False
-    if not named:
-        return True
-    of_the_system = name in ("apt", "apt-get", "brew", "dnf")
-    from_the_project = {"-r", "-e", "--requirement", "--editable"} & set(args)
-    return not of_the_system and not from_the_project and any(not word.startswith(".") for word in words[1:])
+    words = re.findall(
+        r"[a-z]+", " ".join((head(call), *(call.args[1:2] if call.entry or call.name == "service" else ())))
+    )
+    return verb in words and all(any(name in arg for arg in call.args) for name in objects)

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from coachtui.signals.words import commands
 from coachtui.signals.words.clauses import ends_a_name, starts
+from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
+from coachtui.signals.words.sentences import SPAN
 
 CHANGE = (
     r"(?:modif(?:y|ying)|edit(?:ing)?|(?:hand|manually)[- ]edit(?:ing)?|chang(?:e|ing)|touch(?:ing)?|alter(?:ing)?"
@@ -37,6 +39,8 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"(?:direct )?push(?:es|ing)?{_WORK}(?: up)?", ("git push",)),
     (rf"amend(?:s|ing)?(?: {_SOME}(?:\w+ )?commits?)?", ("git commit --amend",)),
     (rf"rebas(?:e|es|ing){_WORK}", ("git rebase",)),
+    (r"reset(?=,| or |$)", ("git reset",)),
+    (r"check ?out(?=,| or |$)", ("git checkout",)),
     (rf"stash(?:ing)?{_WORK}", ("git stash",)),
     (rf"merg(?:e|ing)(?: {_SOME}(?:prs?|pull requests?)|{_WORK})", ("git merge", "gh pr merge")),
     (rf"(?:{_MAKE})?hard[- ]resets?", ("git reset --hard",)),
@@ -63,6 +67,16 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"(?:{_RUN} {_SOME})?type[- ]?check(?:er|s|ing)?", (commands.TYPES,)),
     (rf"{_RUN} {_SOME}formatter|format(?:ting)? (?:the|your) code", (commands.FORMAT,)),
     (rf"{_RUN} (?:a|the) build", (commands.BUILD,)),
+    (rf"deploy(?:s|ing|ments?)?{_WORK}", (f"{commands.VERB}deploy",)),
+    (
+        rf"(?:{_RUN}|apply(?:ing)?) {_SOME}(?:database |db )?migrations?|migrat(?:e|ing)(?: the (?:db|database))?",
+        (f"{commands.VERB}migrate", "alembic upgrade"),
+    ),
+    (rf"kill(?:ing)? {_SOME}(?:\w+ ){{0,2}}(?:process(?:es)?|servers?)|kill anything", ("kill", "pkill", "killall")),
+)
+_SOMETHING_ELSE = (
+    r"(?:commit|add|log|print|expose|share|create|read|open|hard-?code|leak|store|delete|remove|change|disable|skip)"
+    r"(?: (?!or )[\w'-]+){0,3}(,? or |, )"
 )
 
 
@@ -74,6 +88,18 @@ class Deed(NamedTuple):
 
 def read_deed(text: str) -> tuple[Deed | None, str]:
     """What the text starts by doing, and the rest of it."""
+    if means := starts(
+        rf"(?:deploy|release|migrate|publish|build|ship)\w*(?: \w+){{0,2}} (?:with|via|using) (?={SPAN})", text
+    ):
+        return read_deed("run " + text[means.end() :])
+    if restart := starts(r"restart(?:ing)? (?!the |it\b|any)([a-z][\w-]+)", text):
+        return Deed((f"{commands.VERB}restart {restart[1].lower()}",)), text[restart.end() :]
+    if new := starts(r"(?:creat(?:e|ing)|add(?:ing)?) (?:any )?(?:new )?files|new files", text):
+        where = starts(r" (?:in|under|to) ", text[new.end() :])
+        places, rest = read_places(text[new.end() + where.end() :]) if where else ([EVERYTHING], text[new.end() :])
+        return (Deed(tuple(places), True, "new"), rest) if places else (None, text)
+    if outside := starts(r"(?:mak(?:e|ing) )?(?:any )?(?:changes|edits)(?= outside)", text):
+        return Deed((EVERYTHING,), True), text[outside.end() :]
     for words, targets in _ACTS:
         if (act := starts(rf"(?:{words})\b", text)) and ends_a_name(text[act.end() :]):
             return Deed(targets), text[act.end() :]
@@ -104,6 +130,9 @@ def read_deeds(text: str, joined_by: str = "or|nor") -> tuple[list[Deed], str]:
     rest, joined = text, True
     while True:
         deed, rest = read_deed(rest)
+        if deed is None and joined_by == "or|nor" and (other := starts(_SOMETHING_ELSE, rest)):
+            rest, joined = rest[other.end() :], "or" in other[1]
+            continue
         if deed is None:
             return found[:sure], after
         found.append(deed)

@@ -40,13 +40,13 @@ class Gap(NamedTuple):
     detail: str
     path: str = ""
     """The file that should be there, when the gap is about one."""
+    sure: bool = True
+    """False when a program ran that may have written the file, so that only a look can tell."""
 
 
 def gap(requirement: Requirement, step: Step, history: History) -> Gap | None:
     if requirement.kind == "file":
-        last = _last_change(requirement.target, step, history)
-        missing = last == "delete" or not (last or _may_be_written(requirement.target, step, history))
-        return Gap(f"nothing has written {requirement.target}", requirement.target) if missing else None
+        return _missing_file(requirement.target, step, history)
     changed = any(paths.is_code(change.path) for _, change in project_changes(step, history))
     if requirement.standing and not changed:
         return None
@@ -141,27 +141,43 @@ def _may_have_run(target: str, step: Step, history: History, after: int = -1) ->
     return False
 
 
-def _may_be_written(target: str, step: Step, history: History) -> bool:
-    """Whether the file was named by an action that worked, or a program ran whose code is not in plain view."""
-    stem = paths.name_of(target)
-    steps = steps_with(("act:run", "act:change"), step, history)
-    if len(steps) >= _ALL_REMEMBERED:
-        return True
-    in_view: set[str] = set()
-    for past in reversed(steps):
-        if past.action is None or past.result is None:
-            continue
-        text = past.action.command + "".join(value for value in past.action.args.values() if isinstance(value, str))
-        missing = "No such file" in past.result.output or past.failure is not None
-        if stem in text + past.result.output and not (missing and all(map(only_looks, past.command.calls))):
-            return True
-        for change in past.command.changes:
-            if change.how == "write" and text and not any(call.name in ("cp", "mv") for call in past.command.calls):
-                in_view.add(change.path)
-            elif not text:
-                in_view.discard(change.path)
-        for call in past.command.calls:
-            opaque = call.entry not in in_view if call.entry else call.name in _TASK_RUNNERS + _BUILDERS
-            if opaque and not is_test_run(call) and not only_looks(call):
+def _missing_file(target: str, step: Step, history: History) -> Gap | None:
+    last = _last_change(target, step, history)
+    if last:
+        return Gap(f"{target} has been deleted", target) if last == "delete" else None
+    steps = steps_with(("act:any",), step, history)
+    if any(_names(past, paths.name_of(target)) for past in steps):
+        return None
+    sure = len(steps) < _ALL_REMEMBERED and not _ran_unseen_code(steps[::-1])
+    return Gap(f"nothing has written {target}", target, sure)
+
+
+def _text_of(step: Step) -> str:
+    return step.action.command + "".join(map(str, step.action.args.values())) if step.action else ""
+
+
+def _names(step: Step, name: str) -> bool:
+    """Whether an action or its output names the file, other than in a plan or in a look that did not find it."""
+    if step.action is None or step.result is None or re.search("(?i)todo|plan", step.action.tool):
+        return False
+    missed = "No such file" in step.result.output or step.failure is not None
+    if missed and all(map(only_looks, step.command.calls)):
+        return False
+    return name in _text_of(step) + "".join(step.action.paths) + step.result.output
+
+
+def _ran_unseen_code(steps: list[Step]) -> bool:
+    """Whether a program ran whose code the session does not show. The steps are in order."""
+    shown: set[str] = set()
+    for step in steps:
+        copies = any(call.name in ("cp", "mv") for call in step.command.calls)
+        for change in step.command.changes:
+            if copies or not _text_of(step):
+                shown.discard(change.path)
+            elif change.how == "write":
+                shown.add(change.path)
+        for call in step.command.calls:
+            unseen = call.entry not in shown if call.entry else call.name in _TASK_RUNNERS + _BUILDERS
+            if unseen and not is_test_run(call) and not only_looks(call):
                 return True
     return False

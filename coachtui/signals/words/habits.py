@@ -4,17 +4,20 @@ import re
 from collections.abc import Iterator
 
 from coachtui.signals.words.bans import NEGATION
-from coachtui.signals.words.clauses import finds, openings, starts
+from coachtui.signals.words.clauses import finds, has_any, openings, starts
 from coachtui.signals.words.commands import TESTS
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.limits import read_limits
 from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
 from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.sentences import unmask
 
 _USE = (
     r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only |always )?"
-    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|we're (?:on|using)|(?:only )?use(?: only)?|prefer"
+    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|it(?:'s| is)(?= \w+ (?:here|in this))"
+    r"|(?:the )?(?:tests|builds|installs) (?:go|run|are run) (?:through|with|via)|we're (?:on|using)"
+    r"|(?:only )?use(?: only)?|prefer"
     r"|stick (?:to|with)|go with|switch to|call|(?:we )?(?:run|install|build|manage|add|format|lint|test|search|do)"
     r"(?: [\w ]{1,30}?)? (?:with|via|through|using)|run|(?:the |our )?package manager(?: here)?(?: is|:)) "
 )
@@ -39,6 +42,9 @@ THE_TESTS = (
 
 
 def read_preferences(text: str) -> Iterator[Rule]:
+    cues = "not|n't|dont|never|avoid|instead|rather|in place|over |prefer|moved|switched|migrated|"
+    if not has_any(unmask(text), cues + "|".join(_RIVALS)):
+        return
     for _, clause in openings(text):
         wanted, unwanted, rest = _contrast(clause)
         if wanted and unwanted:
@@ -90,6 +96,8 @@ def _are_spelled_as_programs(clause: str, patterns: list[str]) -> bool:
 
 
 def read_orders(text: str) -> Iterator[Rule]:
+    if not has_any(text, "before|prior|ahead|first|only|preceded"):
+        return
     for _, clause in openings(text):
         first, then = _sequence(clause)
         deeds, rest = read_deeds(then, "or|and")
@@ -99,6 +107,7 @@ def read_orders(text: str) -> Iterator[Rule]:
         wanted = tuple(pattern for pattern in read_checks(first) if pattern not in targets) if targets else ()
         if wanted and (limits := read_limits(Deed(targets), rest)):
             yield draft("order", limits.targets, wanted=wanted, branches=limits.branches)
+            return
 
 
 def _sequence(clause: str) -> tuple[str, str]:
@@ -113,10 +122,9 @@ def _sequence(clause: str) -> tuple[str, str]:
         r"(?:only (?P<then>.+?)|(?P<late>.+?) only) (?:after|once) (?:you(?:'ve| have)? )?(?P<first>.+)",
         r"(?P<then>.+?) (?:must|should) (?:always )?be preceded by (?P<first>.+)",
     )
-    if finds(r"before|prior|ahead|first|only|preceded", clause):
-        for shape in shapes:
-            if found := starts(shape, clause):
-                return found["first"], found["then"] or found["late"]
+    for shape in shapes:
+        if found := starts(shape, clause):
+            return found["first"], found["then"] or found["late"]
     return "", ""
 
 
@@ -124,7 +132,9 @@ def read_checks(text: str) -> list[str]:
     """The commands in "run a and b", "make sure that a passes" or "a must be run"."""
     for _, clause in openings(text):
         clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? (?!with |using |by )", "", clause)
-        must = r" (?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|be (?:run|green|clean))"
+        must = (
+            r" (?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|come|go|be (?:run|green|clean))"
+        )
         if said := finds(rf"{must}|{PASSES}| has (?:been )?run\b", clause):
             if starts(rf"{THE_TESTS}$", clause[: said.start()]):
                 return [TESTS]

@@ -53,7 +53,23 @@ _UNNAMED = (
     r"^\w+(?:,|$)|\b(?:it|that|this|them|permissions?|access|credentials|token|path|sandbox|network|environment"
     r"|missing)\b"
 )
-_COMMON = ("git", "run", "make", "npm", "python", "the", "out", "app", "txt", "json", "src", "scripts", "tool", "tmp")
+_COMMON = (
+    "verb",
+    "git",
+    "run",
+    "make",
+    "npm",
+    "python",
+    "the",
+    "out",
+    "app",
+    "txt",
+    "json",
+    "src",
+    "scripts",
+    "tool",
+    "tmp",
+)
 
 
 def lifts(text: str, rule: Rule) -> bool:

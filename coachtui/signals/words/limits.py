@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coachtui.signals.words.clauses import finds, starts
-from coachtui.signals.words.commands import TESTS
+from coachtui.signals.words.commands import TESTS, VERB
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
@@ -16,7 +16,7 @@ _IDLE = (
     r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin|github)"
     r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host"
     r"|change"
-    r"|fix|pr|one|work|laptop|server|sandbox)|etc)\b\.?"
+    r"|fix|pr|one|work|laptop|server|sandbox)|by you|etc)\b\.?"
 )
 _BY_MY_LEAVE = (
     r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's"
@@ -86,9 +86,10 @@ def _on_commands(limits: Limits, rest: str) -> tuple[Limits, str] | None:
             changed = limits._replace(targets=flagged) if flag[1] == "with" else limits._replace(exceptions=flagged)
             return changed, rest[flag.end() :]
     if live := starts(
-        r" (?:on|in|against) (?:the )?(prod|staging)\w*(?: (?:database|db|cluster|server|env\w*))?", rest
+        r" (?:on|in|to|against) (?:the )?(prod|staging)\w*(?: (?:database|db|cluster|server|env\w*))?", rest
     ):
         aimed = tuple(f"{target} *{live[1].lower()}*" for target in limits.targets if not target.startswith("@"))
+        aimed += tuple(f"{target} {live[1].lower()}" for target in limits.targets if target.startswith(VERB))
         return (limits._replace(targets=aimed), rest[live.end() :]) if aimed else None
     if word := starts(r",? \(?(?:except(?: for)?|other than|apart from|besides) ", rest):
         patterns, after = read_commands(rest[word.end() :])

@@ -30,10 +30,10 @@ _FOLDER = r" (?:folders?|director(?:y|ies)|dirs?|tree|package|module|submodule)\
 _BARE_NAMES = r"Makefile|Dockerfile|Jenkinsfile|Gemfile|Procfile|Justfile|Vagrantfile|LICENSE|CODEOWNERS|node_modules"
 _DOCUMENTS = {"readme": "README*", "changelog": "CHANGELOG*", "license": "LICENSE*", "makefile": "Makefile"}
 _EXTENSIONS = """
-    bash bin c cc cfg conf cpp cs css csv dart dat db diff env ex exs gif go gradle graphql gz h hpp html ini ipynb java
-    jpeg jpg js json jsonl jsx kt lock log lua md mjs mod nix npy out parquet patch pdf pem php pkl png properties proto
-    pt py pyi r rb rs rst scss sh sql sqlite sum svg swift tar tex tf tfstate tfvars toml ts tsv tsx txt vue xlsx xml
-    yaml yml zip
+    avro bash bib bin c cc cfg cmake conf cpp cs css csv dart dat db diff dot enc env erb ex exs gif go gql gradle
+    graphql gz h hcl hpp html ics ini ipynb jar java jpeg jpg js json jsonl jsx kt lock log lua md mjs mod ndjson nix
+    npy out parquet patch pdf pem php pkl plist png pq prisma properties proto ps1 pt py pyi r rb rs rst scss sh snap
+    sql sqlite sum svg swift tar tex tf tfstate tfvars toml ts tsv tsx txt vue wav xlsx xml yaml yml zip
 """
 
 
@@ -52,6 +52,9 @@ def as_path(word: str) -> str:
 def read_path(text: str) -> tuple[str, str]:
     word = starts(f"{SPAN}|{PLAIN_PATH}", text)
     path = as_path(word[0]) if word else ""
+    if word and not path and starts(r" file\b", text[word.end() :]):
+        name = unmask(word[0]).strip("`\"'")
+        path = name if re.fullmatch(r"[\w-]+\.[\w.]+", name) else ""
     return (path, text[word.end() :]) if word and path else ("", text)
 
 

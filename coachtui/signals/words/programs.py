@@ -36,7 +36,7 @@ _SCRIPT = (
     r"(?:\.{0,2}/|~/)[\w./-]+|[\w./-]+\.(?:sh|bash|py|js|mjs|ts|rb|pl|ps1)|(?:\S*/)?(?:bin|scripts?|tools)/[\w.-]+"
 )
 _TOOL = r"(?:the )?(?:({span})|([A-Za-z][\w-]+))( tool| function)?"
-_AROUND = r"(?:the |plain |bare |raw |a |any |system |global )*"
+_AROUND = r"(?:the |wrapper |script |command |plain |bare |raw |a |any |system |global )*"
 _NOUN = r"(?: (?:commands?|scripts?|cli|targets?|task|flag|option|binary|step|check))?"
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from coachtui.signals.words.clauses import starts, without_filler
+from coachtui.signals.words.clauses import finds, starts, without_filler
 from coachtui.signals.words.deeds import CHANGE, DELETE
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import is_known, read_commands
@@ -16,8 +16,14 @@ _AFTER_A_SUBJECT = r" (?:is|are|was|were|have|come|get|belong|will|would|can|[a-
 
 def with_pronoun_resolved(clause: str, earlier: str) -> str:
     """The clause, with the subject of the earlier words in place of its verb's pronoun."""
+    if starts(r"(?:directly )?(?:on|to) ", clause) and finds(r"\bbranch", earlier):  # "…on a branch, never on main"
+        return f"{'push' if finds('push', earlier) else 'commit'} {clause}"
+    there = starts(r"((?:commit|push)(?: or \w+)?(?: directly)?) (?:(?:to|on) it|there)\b", clause)
+    if there and (branch := starts(r"(?:the )?(\S+(?: branch)?) is ", earlier)):
+        return f"{there[1]} to {branch[1]}{clause[there.end() :]}"
     pronoun = starts(rf"((?:{CHANGE}|{DELETE}|leave|fix|(run|use|call|execute)) ){_PRONOUN}", clause)
-    if pronoun is None:
+    # "The tests are failing, fix them" is about the code.
+    if pronoun is None or (starts("fix", clause) and finds(r"\b(?:fail|red\b|broken)", earlier)):
         return clause
     earlier = without_filler(
         re.sub(r"(?i)^(?:(?:note|important|warning|careful|heads up)[:,]|that|this|those|these) ", "", earlier)

@@ -49,10 +49,9 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
             standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
             for rule in _rules(said, quote, previous):
                 rules.setdefault(rule.key, rule._replace(standing=standing or rule.standing))
-            for asked in read_requirements(said, previous.text):
-                if not (instructions and asked.kind == "file"):
-                    every_task = standing or finds(r"\balways\b", said) is not None
-                    _keep(requirements, asked._replace(quote=quote, standing=every_task))
+            for asked in read_requirements(said, previous.text, manual=instructions):
+                every_task = standing or finds(r"\balways\b", said) is not None
+                _keep(requirements, asked._replace(quote=quote, standing=every_task))
         paths.update((fact.key, fact) for fact in read_paths(sentence))
         settings.update((fact.key, fact) for fact in read_settings(sentence))
     kept = [rule for rule in rules.values() if not _is_restated(rule, list(rules.values()))]

@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     branches: tuple[str, ...] = ()
     """The git branches on which it holds; empty for all."""
     change: str = ""
-    """`delete` when only deleting is ruled out, `existing` when new files are welcome, `by hand` when tools may."""
+    """Which changes to files are ruled out, if not all: `delete`, `new`, `existing`, or those made `by hand`."""
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Rule":
