@@ -1,0 +1,94 @@
+"""The coach of a session that is going on now, in a project on this machine."""
+
+import os
+import time
+
+from coachtui import config
+from coachtui.coach.active import active_provider
+from coachtui.coach.loop import Coach
+from coachtui.coach.switch import why_off
+from coachtui.events import Event, Instructions, Reminder, Result, SessionInfo
+from coachtui.instructions import instruction_files
+from coachtui.memory.store import Store
+from coachtui.places import Project, project_at
+from coachtui.text import digest
+
+_FED = "instructions"
+
+
+class LiveCoach:
+    """A coach with the user's settings, the project's provider and its instruction files.
+
+    Where the agent works elsewhere, as in a container, `local` is false and this machine's files are not consulted.
+    While switched off it says nothing, and records nothing unless `record_when_off`.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        project: Project,
+        info: SessionInfo,
+        *,
+        silent: bool = False,
+        local: bool = True,
+        record_when_off: bool = False,
+    ) -> None:
+        if local:
+            info = info._replace(cwd=info.cwd or project.root, machine=os.uname().nodename, branch=project.branch)
+        self.store = store
+        self.project = project
+        self.info = info
+        self.settings = settings = config.load()
+        self.coach = Coach(
+            store,
+            info,
+            lambda: active_provider(project, settings.provider),
+            live=local,
+            silent=silent,
+            max_holds=settings.max_holds,
+        )
+        self._local = local
+        self._record_when_off = record_when_off
+
+    def observe(self, event: Event, late: bool = False) -> Reminder | None:
+        """Take in an event. A reminder for an action or a finish holds it. A `late` event gets none."""
+        event = event._replace(at=event.at or time.time())
+        if late or why_off(self.project):
+            if late or self._record_when_off:
+                self.coach.record(event, late=True)
+            return None
+        with self.store.transaction():
+            if self._local and not isinstance(event, Result | Instructions):
+                self._follow_instructions(event.at)
+            return self.coach.observe(event)
+
+    def _follow_instructions(self, at: float | None) -> None:
+        journal = self.store.journal
+        texts = instruction_files(self.project.root, self.info.cwd)
+        present = {path: digest(text) for path, text in texts.items()}
+        # Each session speaks only of changes that it sees itself, or two worktrees would undo each other at every step.
+        if journal.state(self.info.id, _FED) == present:
+            return
+        known = journal.state("", _FED) or {}
+        for path in known | present:
+            if known.get(path) != present.get(path):
+                self.coach.record(Instructions(path, texts.get(path, ""), at=at))
+        for owner in ("", self.info.id):
+            journal.keep(owner, _FED, present)
+
+    def close(self) -> None:
+        self.store.close()
+
+
+def open_coach(
+    folder: str, info: SessionInfo, *, silent: bool = False, local: bool = True, wait: float = 10.0
+) -> LiveCoach:
+    """A coach on the store of the project that holds a folder. `wait` is how long another writer may block it."""
+    project = project_at(folder)
+    store = Store.open(project.store_path, wait)
+    try:
+        cwd = info.cwd or (os.path.realpath(folder) if local else "")
+        return LiveCoach(store, project, info._replace(cwd=cwd), silent=silent, local=local)
+    except BaseException:
+        store.close()
+        raise

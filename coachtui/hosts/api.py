@@ -1,0 +1,113 @@
+"""The Python API, for any agent that has no hooks. `docs/api.md` is its manual."""
+
+import os
+import threading
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from coachtui.coach.live import LiveCoach, open_coach
+from coachtui.coach.switch import why_off
+from coachtui.events import SHELL, Action, Compact, Event, Finish, Result, SessionInfo, UserMessage
+from coachtui.hosts import pairing, spool
+from coachtui.hosts.faults import describe
+from coachtui.hosts.report import Report
+from coachtui.logs.tools import to_action
+from coachtui.places import project_at
+
+_WAIT_SECONDS = 1.0
+
+
+class Session:
+    """One conversation of an agent. Each method that returns text means it for the agent.
+
+    A fault of the coach never reaches the caller: the method returns None, and `coachtui doctor` shows the fault.
+    """
+
+    def __init__(
+        self,
+        task: str = "",
+        *,
+        folder: str | os.PathLike[str] = ".",
+        id: str = "",
+        host: str = "api",
+        one_shell: bool = False,
+        remote: bool = False,
+        shadow: bool = False,
+    ) -> None:
+        self.id = id or os.urandom(8).hex()
+        self._folder = os.path.realpath(folder)
+        self._project = project_at(self._folder)
+        self._info = SessionInfo(self.id, host, keeps_cwd=one_shell, keeps_env=one_shell)
+        self._remote = remote
+        self._shadow = shadow
+        self._coach: LiveCoach | None = None
+        self._lock = threading.Lock()
+        self._proposed: dict[str, Action] = {}
+        if task:
+            self.user(task)
+
+    def user(self, text: str) -> None:
+        """A person's own words."""
+        self._tell(UserMessage(_text(text)))
+
+    def before(
+        self, action: str, args: Mapping[str, Any] | None = None, *, call: str = "", cwd: str = "", thought: str = ""
+    ) -> str | None:
+        """A shell command, or a tool's name with its `args`. Text that comes back takes the place of running it."""
+        action, call_id = _text(action), f"{call}-{os.urandom(4).hex()}".lstrip("-")
+        proposed = Action(call_id, SHELL, action) if args is None else to_action(call_id, action, dict(args))
+        proposed = proposed._replace(cwd=proposed.cwd or cwd, thought=thought)
+        self._proposed[call] = proposed
+        return self._tell(proposed)
+
+    def after(self, result: str, exit_code: int | None = None, *, call: str = "") -> str | None:
+        """The output of the last action, or of the one named `call`. Text that comes back goes along with it."""
+        if call not in self._proposed:
+            raise ValueError("`after` needs a `before` with the same `call`")
+        action = self._proposed.pop(call)
+        return self._tell(Result(action.id, _text(result), exit_code), action)
+
+    def compact(self) -> None:
+        """The agent's context was summarised, so what it was told may be said again."""
+        self._tell(Compact())
+
+    def finish(self, text: str = "") -> str | None:
+        """The agent wants to end its turn with these words. Text that comes back is for one more step."""
+        return self._tell(Finish(_text(text)))
+
+    def close(self) -> None:
+        with self._lock:
+            if self._coach:
+                self._coach.close()
+            self._coach = None
+
+    def __enter__(self) -> "Session":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _tell(self, event: Event, action: Action | None = None) -> str | None:
+        if why_off(self._project):
+            return None
+        now = time.time()
+        report = Report(self._info, event._replace(at=now), action and action._replace(at=now))
+        with self._lock:
+            try:
+                self._coach = self._coach or open_coach(
+                    self._folder, self._info, silent=self._shadow, local=not self._remote, wait=_WAIT_SECONDS
+                )
+                spool.drain(self._coach.store, self._project, _WAIT_SECONDS)
+                reminder = pairing.take(self._coach, report)
+            except Exception as error:
+                info = self._info if self._remote else self._info._replace(cwd=self._folder)
+                spool.rescue(self._project, report._replace(info=info), describe(error))
+                return None
+        return reminder.text if reminder else None
+
+
+def _text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"expected text, not {type(value).__name__}")
+    return value

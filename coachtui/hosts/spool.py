@@ -1,0 +1,107 @@
+"""Reports that could not be committed in time. Each waits, redacted, in a file of its own until the store is free."""
+
+import json
+import os
+import time
+
+from coachtui.coach.live import LiveCoach
+from coachtui.errors import CoachError
+from coachtui.events import type_of
+from coachtui.hosts import pairing
+from coachtui.hosts.faults import describe, record_fault, write_privately
+from coachtui.hosts.report import Report
+from coachtui.memory.store import Store
+from coachtui.places import Project
+
+MAX_FILES = 2_000
+MAX_BYTES = 32_000_000
+# A file's name gains a mark at each try, so that a report that brings the coach down cannot do so for ever.
+_TRIED = "~"
+_MAX_TRIES = 3
+_PARTIAL = ".part"
+
+
+def _folder(project: Project) -> str:
+    return os.path.join(project.folder, "spool")
+
+
+def _files(project: Project) -> list[str]:
+    try:
+        return [os.path.join(_folder(project), name) for name in sorted(os.listdir(_folder(project)))]
+    except OSError:
+        return []
+
+
+def waiting(project: Project) -> list[str]:
+    """The spooled files, oldest first."""
+    return [path for path in _files(project) if not path.endswith(_PARTIAL)]
+
+
+def rescue(project: Project, report: Report, cause: str) -> None:
+    """Keep a report that the coach could not take in, and record why."""
+    try:
+        if report.event or report.endings:
+            _put(project, report)
+            cause += " (the event was spooled)"
+    except (OSError, CoachError) as error:
+        cause += f" (the event was lost: {describe(error)})"
+    record_fault(report.info.host, project, cause)
+
+
+def _put(project: Project, report: Report) -> None:
+    text = json.dumps(report.as_data())
+    files = _files(project)
+    if len(files) >= MAX_FILES or len(text) + sum(map(_size, files)) > MAX_BYTES:
+        raise CoachError(f"{_folder(project)} is full")
+    at = (report.event and report.event.at) or time.time()
+    path = os.path.join(_folder(project), f"{at:018.6f}-{os.getpid()}.json")
+    try:
+        write_privately(path + _PARTIAL, text)
+        os.replace(path + _PARTIAL, path)
+    finally:
+        _remove(path + _PARTIAL)
+
+
+def drain(store: Store, project: Project, seconds: float) -> None:
+    """Take in what waits, for about this long. Safe to repeat, and beside other processes that do the same."""
+    until = time.monotonic() + seconds
+    for path in waiting(project):
+        if time.monotonic() > until:
+            return
+        claimed = path + _TRIED
+        with store.transaction():
+            try:
+                os.replace(path, claimed)
+                with open(claimed, encoding="utf-8") as file:
+                    report = Report.from_data(json.load(file))
+            except FileNotFoundError:
+                continue
+            except (ValueError, LookupError, TypeError):
+                report = None
+            if report is None or path.endswith(_TRIED * _MAX_TRIES):
+                record_fault("spool", project, "a spooled event could not be taken in, and was dropped")
+            elif not _is_journalled(store, report):
+                pairing.take(LiveCoach(store, project, report.info, local=bool(report.info.cwd)), report, late=True)
+        _remove(claimed)
+
+
+def _is_journalled(store: Store, report: Report) -> bool:
+    """A process may have been stopped between its commit and its next step. An event's time tells it apart."""
+    if report.event is None:
+        return False
+    query = "SELECT 1 FROM steps WHERE session = ? AND type = ? AND at = ?"
+    return bool(store.db.execute(query, (report.info.id, type_of(report.event), report.event.at)).fetchone())
+
+
+def _size(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except FileNotFoundError:
+        return 0
+
+
+def _remove(path: str) -> None:
+    try:
+        os.remove(path)
+    except FileNotFoundError:
+        return
