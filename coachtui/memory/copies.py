@@ -1,0 +1,90 @@
+"""Every place in the store to which an entry's words may have been copied."""
+
+import json
+from collections.abc import Iterable, Mapping
+
+from coachtui.memory import removal
+from coachtui.memory.blotting import BLOT, CUT, Blotter
+from coachtui.memory.store import Store
+
+
+def erase_copies(store: Store, since: Mapping[str, int], passages: Iterable[str]) -> None:
+    """Blot out some passages, and all that was said of some entries from a step on."""
+    passages = [*passages, *_unsay(store, since)]
+    if passages:
+        signatures = _blot_steps(store, Blotter(passages))
+        # A signature that other failures have too says nothing of this one.
+        signatures -= {signature for (signature,) in store.db.execute("SELECT DISTINCT signature FROM traits")}
+        for signature in signatures:
+            removal.remove_edges(store, f"error:{signature}")
+        _blot_the_rest(store, Blotter([*passages, *signatures]))
+    # Both may hold a copy of anything, and neither is needed.
+    store.db.execute("DELETE FROM state WHERE session = '' AND key IN (?, ?)", (removal.UNDO, removal.SWEEP))
+
+
+def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
+    """Take entries out of the decisions that weighed them. Returns the reminders, which hosts may have echoed."""
+    said = set()
+    rows = store.db.execute("SELECT seq, decision FROM steps WHERE instr(decision, '\"weighed\"')") if since else ()
+    for seq, text in list(rows):
+        decision = json.loads(text)
+        gone = {weighed[0] for weighed in decision["weighed"] if seq >= since.get(weighed[0], seq + 1)}
+        if not gone:
+            continue
+        decision["weighed"] = [weighed for weighed in decision["weighed"] if weighed[0] not in gone]
+        decision.pop("lookups", None)
+        if "reminder" in decision and gone.intersection(decision["reminder"][3]):
+            said.add(decision["reminder"][2])
+            decision["reminder"][2] = BLOT
+        elif "silence" in decision:
+            decision["silence"] = BLOT
+        store.db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
+    return said
+
+
+def _blot_json(blotter: Blotter, text: str | None) -> str | None:
+    return text and json.dumps(blotter.data(json.loads(text)))
+
+
+def _blot_steps(store: Store, blotter: Blotter) -> set[str]:
+    """Returns the signatures of the failures whose line was blotted out."""
+    db, signatures, failures = store.db, set(), []
+    suspects = db.execute(
+        "WITH words AS MATERIALIZED (SELECT value FROM json_each(?)) SELECT seq FROM steps "
+        "WHERE EXISTS (SELECT 1 FROM words WHERE instr(event, value) OR instr(decision, value))",
+        (json.dumps([json.dumps(word)[1:-1] for word in blotter.words]),),
+    )
+    for (seq,) in suspects.fetchall():
+        label, *old = db.execute("SELECT label, event, decision, findings FROM steps WHERE seq = ?", (seq,)).fetchone()
+        new, found = [_blot_json(blotter, text) for text in old], json.loads(old[-1])
+        line, signature = found.get("failure") or ("", "")
+        if blotter.text(line) != line:
+            signatures.add(signature)
+            new = [_blot_json(Blotter([signature]), text) for text in new]
+            db.execute("DELETE FROM traits WHERE trait = ? AND seq = ?", (f"error:{signature}", seq))
+            failures.append(seq)
+        if new != old:
+            db.execute(
+                "UPDATE steps SET label = ?, event = ?, decision = ?, findings = ? WHERE seq = ?",
+                (blotter.text(label), *new, seq),
+            )
+    db.execute(
+        "UPDATE traits SET signature = ? WHERE seq IN (SELECT value FROM json_each(?))", (BLOT, json.dumps(failures))
+    )
+    return signatures
+
+
+def _blot_the_rest(store: Store, blotter: Blotter) -> None:
+    db = store.db
+    for table, column in (("entries", "data"), ("revisions", "data"), ("state", "value")):
+        rows = db.execute(f"SELECT rowid, {column} FROM {table}")
+        changed = [(new, row) for row, old in rows if (new := _blot_json(blotter, old)) != old]
+        db.executemany(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
+    rows = db.execute("SELECT rowid, text FROM search")
+    changed = [(new, row) for row, old in rows if (new := blotter.text(old)) != old]
+    db.executemany("UPDATE search SET text = ? WHERE rowid = ?", changed)
+    for session in store.journal.sessions():
+        # A title is the start of a message, cut without a mark.
+        title = blotter.text(session.info.title + CUT).removesuffix(CUT)
+        if title != session.info.title:
+            store.journal.begin(session.info._replace(title=title), session.updated)
