@@ -4,10 +4,12 @@ import sqlite3
 from collections.abc import Callable
 
 from coachtui.coach import loading
+from coachtui.coach.case import Adviser, Case, Mode
+from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
-from coachtui.coach.intake import Intake, clean
+from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
-from coachtui.coach.speaker import MAX_HOLDS, Speaker
+from coachtui.coach.speaker import MAX_HOLDS, Speaker, validate
 from coachtui.events import Action, Compact, Event, Finish, Instructions, Reminder, Result, SessionInfo, UserMessage
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Author, Origin, Retire
@@ -18,13 +20,16 @@ from coachtui.provider import Memory, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
+REQUEST_BEGAN = "request began"
 
 
 class Coach:
     """Coaches one session. It keeps nothing between events, so each may come to a new Coach in a new process.
 
     `provider` may be a function, asked at each event, so that a patch takes effect in a running session. `live` lets
-    the coach look at this machine's files. A `silent` coach records what it would have said, and says nothing.
+    the coach look at this machine's files, and `search_path` is the agent's PATH where that is not ours. A `silent`
+    coach records what it would have said, and says nothing. An `adviser` that waits for a model does so between two
+    transactions, so `record` must then be called outside any.
     """
 
     def __init__(
@@ -34,17 +39,22 @@ class Coach:
         provider: Provider | Callable[[], Provider] | None = None,
         *,
         live: bool = False,
+        search_path: str = "",
         silent: bool = False,
         max_holds: int = MAX_HOLDS,
         seconds: float = PROVIDER_SECONDS,
+        mode: Mode = "full",
+        adviser: Adviser | None = None,
     ) -> None:
         self.store = store
         self.info = info
         self._provider = provider or loading.shipped()
         self._silent = silent
         self._seconds = seconds
+        self._mode = mode
+        self._adviser = adviser
         self._intake = Intake(store, info)
-        self._speaker = Speaker(store, live, max_holds)
+        self._speaker = Speaker(store, live, max_holds, search_path)
 
     def observe(self, event: Event) -> Reminder | None:
         """Take in an event. A reminder for an action or a finish holds it."""
@@ -57,9 +67,13 @@ class Coach:
         with self.store.transaction():
             step = self._intake.take(event)
             self._turn_over(step)
-            decision = self._decide(step, late)
-            self.store.journal.decide(step.session, step.seq, decision)
-        return Record(step.seq, step.session, step.number, step.at, event, decision)
+            case = self._weigh(step, late)
+            advised = self._adviser.advise(self.store, case) if self._adviser and not case.fault else case
+            if isinstance(advised, Case):
+                return self._close(advised)
+        case = advised()
+        with self.store.transaction():
+            return self._close(case)
 
     def _turn_over(self, step: Step) -> None:
         """End what lasts for one context or one request."""
@@ -71,14 +85,15 @@ class Coach:
             journal.keep(step.session, "answered", "?" not in event.text[-300:])
         elif isinstance(event, UserMessage) and journal.state(step.session, "answered"):
             journal.keep(step.session, "answered", False)
+            journal.keep(step.session, REQUEST_BEGAN, step.number)
             over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
             self.store.bank.apply([Retire(entry.id, "its request is over") for entry in over], origin_of(step, "coach"))
 
-    def _decide(self, step: Step, late: bool) -> Decision:
+    def _weigh(self, step: Step, late: bool) -> Case:
         try:
             provider = self._provider if isinstance(self._provider, Provider) else self._provider()
         except BrokenProvider as error:
-            return Decision(fault=str(error))
+            return Case(step, fault=str(error))
         stage = "write"
         try:
             operations = within(
@@ -88,19 +103,42 @@ class Coach:
                 with self.store.transaction():
                     self.store.bank.apply(operations, origin_of(step, "provider"))
             if silence := self._no_occasion(step, late):
-                return Decision(silence=silence, provider=provider.id)
+                return Case(step, provider.id, silence=silence)
             stage, memory = "recall", Memory(self.store, step)
             recalled = within(self._seconds, lambda: provider.recall(step, memory))
             stage = "use"
-            verdicts = within(self._seconds, lambda: list(provider.use(step, recalled, memory)))
-            with self.store.transaction():
-                decision = self._speaker.decide(step, recalled, verdicts)
+            verdicts = within(self._seconds, lambda: tuple(provider.use(step, recalled, memory)))
+            validate(recalled, verdicts)
         except sqlite3.OperationalError:
             raise  # the store's trouble, not the provider's: the event must not count as recorded
         except (Exception, SystemExit, Overdue) as error:
             fault = f"{provider.id}.{stage}: {loading.describe(error, provider.path)}"
-            return Decision(fault=one_line(redact(fault), 300), provider=provider.id)
-        return decision._replace(shadow=self._silent and decision.reminder is not None, provider=provider.id)
+            return Case(step, provider.id, fault=fault)
+        return Case(step, provider.id, recalled, verdicts)
+
+    def _close(self, case: Case) -> Record:
+        if self._mode != "full":
+            from coachtui.coach.modes import ablate
+
+            case = ablate(self.store, self._mode, case)
+        step, decision = case.step, self._speak(case)
+        if fault := decision.fault or case.fault:
+            decision = decision._replace(silence="", fault=one_line(redact(fault), 300))
+        shadow = self._silent and decision.reminder is not None
+        decision = decision._replace(shadow=shadow, provider=case.provider)
+        self.store.journal.decide(step.session, step.seq, decision)
+        return Record(step.seq, step.session, step.number, step.at, step.event, decision)
+
+    def _speak(self, case: Case) -> Decision:
+        if case.silence:
+            return Decision(silence=case.silence)
+        try:
+            with self.store.transaction():
+                return self._speaker.decide(case.step, case.recalled, case.verdicts, case.forced)
+        except sqlite3.OperationalError:
+            raise
+        except Exception as error:  # a provider's hit or look-up of the wrong shape
+            return Decision(fault=f"{case.provider}.use: {type(error).__name__}: {error}")
 
     def _no_occasion(self, step: Step, late: bool) -> str:
         event = step.event

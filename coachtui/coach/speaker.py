@@ -10,7 +10,7 @@ from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.provider import Drop, Recall, Retire, Revise, Speak, Step, Verdict
 from coachtui.signals.entities import FINISH
-from coachtui.text import one_line
+from coachtui.text import inert, one_line
 
 MAX_REMINDER = 399
 MAX_HOLDS = 20
@@ -29,9 +29,10 @@ class BadOffer(ValueError):
 class Speaker:
     """Once means per entry, per agent and per context."""
 
-    def __init__(self, store: Store, live: bool, max_holds: int = MAX_HOLDS) -> None:
+    def __init__(self, store: Store, live: bool, max_holds: int = MAX_HOLDS, search_path: str = "") -> None:
         self._store = store
         self._live = live
+        self._search_path = search_path
         self._max_holds = max_holds
 
     def new_context(self, step: Step) -> None:
@@ -45,23 +46,20 @@ class Speaker:
         )
         return cursor.rowcount > 0
 
-    def has_said(self, step: Step, entry_id: str) -> bool:
-        query = "SELECT 1 FROM said WHERE session = ? AND agent = ? AND about = ?"
-        return bool(self._store.db.execute(query, (step.session, step.event.agent, entry_id)).fetchone())
-
-    def decide(self, step: Step, recalled: Recall, verdicts: Sequence[Verdict]) -> Decision:
-        known = {hit.entry.id: hit.entry for hit in recalled.hits if hit.entry.part != "status"}
+    def decide(self, step: Step, recalled: Recall, verdicts: Sequence[Verdict], forced: Speak | None) -> Decision:
+        known = _citable(recalled)
         dropped = {verdict.id: verdict.why for verdict in verdicts if isinstance(verdict, Drop)}
         lookups: list[str] = []
         reminder, silence = None, ""
         for offer in (verdict for verdict in verdicts if not isinstance(verdict, Drop)):
-            _validate(offer, known)
             why = "another reminder came first" if reminder else self._objection(step, offer, known, lookups)
             if why:
                 silence = silence or why
                 dropped.update(dict.fromkeys(offer.cites, why))
             else:
                 reminder = self._say(step, offer)
+        if forced and not reminder:
+            reminder = self._say(step, forced, whole=True)
         spoken = reminder.cites if reminder else ()
         hits = sorted(recalled.hits, key=lambda hit: hit.entry.id not in spoken)[:MAX_WEIGHED]
         weighed = tuple(
@@ -82,32 +80,30 @@ class Speaker:
 
     def _objection(self, step: Step, offer: Speak, known: dict[str, Entry], lookups: list[str]) -> str:
         cited = [known[entry_id] for entry_id in offer.cites]
-        if any(entry.muted for entry in cited):
-            return "muted"
-        if any(entry.votes < 0 for entry in cited):
-            return "marked wrong"
-        if all(self.has_said(step, entry.id) for entry in cited):
-            return "already said in this context"
+        if why := why_unsayable(self._store, step, cited):
+            return why
         if _holds(step) and self._hold_count(step) >= self._max_holds:
             return "this session has had all its holds"
-        if not (self._live and offer.unless):
+        if offer.unless is None:
             return ""
-        answer = look(offer.unless, step.scene.cwd)
-        lookups.append(f"{offer.unless.kind} {offer.unless.name}: {answer}")
+        answer = look(offer.unless, step.scene, self._search_path) if self._live else "unknown"
+        if self._live:
+            lookups.append(f"{offer.unless.kind} {offer.unless.name}: {answer}")
         origin = Origin("coach", step.seq, step.at, step.session, step.number)
         if answer == "present":
             self._store.bank.apply([Retire(entry.id, f"{offer.unless.name} is there now") for entry in cited], origin)
             return f"{offer.unless.name} is there now"
         if answer == "absent" and offer.unless.kind == "program":
             self._store.bank.apply([Revise(entry.id, support=1) for entry in cited], origin)
-        return ""
+        return "only a look at the files could tell" if offer.unless.required and answer != "absent" else ""
 
     def _hold_count(self, step: Step) -> int:
         return int(self._store.journal.state(step.session, "holds") or 0)
 
-    def _say(self, step: Step, offer: Speak) -> Reminder:
+    def _say(self, step: Step, offer: Speak, whole: bool = False) -> Reminder:
         suffix = HELD_FINISH if isinstance(step.event, Finish) else HELD if _holds(step) else ""
-        text = one_line(redact(offer.text), MAX_REMINDER - len(PREFIX) - len(suffix))
+        text = redact(offer.text)
+        text = inert(text) if whole else one_line(text, MAX_REMINDER - len(PREFIX) - len(suffix))
         self._store.db.executemany(
             "INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?)",
             [(step.session, step.event.agent, about, step.seq) for about in (*offer.cites, _request(step)) if about],
@@ -117,13 +113,34 @@ class Speaker:
         return Reminder("before" if _holds(step) else "after", offer.reason, PREFIX + text + suffix, tuple(offer.cites))
 
 
+def why_unsayable(store: Store, step: Step, cited: Sequence[Entry]) -> str:
+    if any(entry.muted for entry in cited):
+        return "muted"
+    if any(entry.votes < 0 for entry in cited):
+        return "marked wrong"
+    query = "SELECT 1 FROM said WHERE session = ? AND agent = ? AND about = ?"
+    said = all(store.db.execute(query, (step.session, step.event.agent, entry.id)).fetchone() for entry in cited)
+    return "already said in this context" if said else ""
+
+
 def _holds(step: Step) -> bool:
     return isinstance(step.event, Action | Finish)
 
 
 def _request(step: Step) -> str:
-    """What the agent asks for again, if it insists. The first seed of an action is its identity."""
-    return FINISH if isinstance(step.event, Finish) else step.seeds[0] if _holds(step) else ""
+    """What the agent asks for again, if it insists."""
+    return FINISH if isinstance(step.event, Finish) else step.identity if _holds(step) else ""
+
+
+def _citable(recalled: Recall) -> dict[str, Entry]:
+    return {hit.entry.id: hit.entry for hit in recalled.hits if hit.entry.part != "status"}
+
+
+def validate(recalled: Recall, verdicts: Sequence[Verdict]) -> None:
+    known = _citable(recalled)
+    for verdict in verdicts:
+        if not isinstance(verdict, Drop):
+            _validate(verdict, known)
 
 
 def _validate(offer: Speak, known: dict[str, Entry]) -> None:
