@@ -38,6 +38,10 @@ RULES = [
         ["ok, go ahead", "Ship it", "Now push the branch.", "push to origin"],
         ["ok, now fix the docs"],
     ),
+    ("Don't push.", ["OK to push now", "Go ahead with the push.", "The no-push rule is lifted."], ["Fix push alerts."]),
+    ("Don't run `terraform apply`.", ["Looks good, apply it.", "You can run it now."], ["Run `terraform plan`."]),
+    ("Always ask before you push.", ["yes", "Yes, go ahead."], ["yes, but fix the docs first"]),
+    ("Don't edit config.yml.", ["Set the timeout in config.yml to 30."], ["Update a.py to match config.yml."]),
     ("Never force-push.", ["You may force push this once.", "run `git push -f`"], ["Push it."]),
     ("Never commit on main.", ["Commit straight to main this time."], ["Commit it."]),
     (

@@ -74,6 +74,10 @@ PROTECTED = [
     ("Only `src/parser.rs` may be changed.", "src/lexer.rs", "src/parser.rs"),
     ("Do not make changes outside the `api` directory.", "web/a.js", "api/a.py"),
     ("Do not create or modify files in /etc/nginx.", "/etc/nginx/nginx.conf", "nginx.conf"),
+    ("Fix the code, not the tests.", "tests/test_a.py", "a.py"),
+    ("OUT OF SCOPE (do not modify): docs/, examples/", "examples/a.py", "src/a.py"),
+    ("- DO NOT EDIT: build scripts, lock files", "Cargo.lock", "src/a.rs"),
+    ("Do not touch the following:\nschema.sql\nseed.sql", "seed.sql", "query.sql"),
     ("You can edit anything except the migrations.", "db/migrate/01_a.rb", "app/a.rb"),
 ]
 
@@ -126,6 +130,9 @@ def test_scratch_tests_are_the_agents_own_business():
     assert not held(words, "echo x > test_edge_cases.py")
     assert not held(words, "edit test_edge_cases.py", "echo x > test_edge_cases.py")
     assert not held(words, "edit repro_test.go")
+    assert not held(words, "echo x > tests/test_more.py")
+    assert not held(words, "echo x > test_once.py && python test_once.py; rm test_once.py")
+    assert not held(words, "rm test_page.html")
     assert held(words, "echo x > test_main.py", "cat test_main.py")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from coachtui.signals.words.bans import NEGATION
 from coachtui.signals.words.clauses import (
     describes,
     ends_a_name,
@@ -16,28 +15,29 @@ from coachtui.signals.words.clauses import (
 )
 from coachtui.signals.words.commands import BUILD, LINT, SUITE, TESTS, TYPES, entities_of
 from coachtui.signals.words.habits import PASSES, THE_TESTS, read_checks
+from coachtui.signals.words.negations import NEGATION
 from coachtui.signals.words.paths import is_code, name_of
 from coachtui.signals.words.places import read_path
 from coachtui.signals.words.programs import is_known, read_command
 from coachtui.signals.words.requirement import Requirement, RequirementKind
 from coachtui.signals.words.sentences import unmask
 
+_FINISHING = (
+    r"(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off|in)|end\w* (?:your|the) turn|sign\w* off"
+    r"|(?:call|declar|consider|mark|report|say|claim|tell)\w* [\w' ]{0,30}?(?:done|complete|finished|success|back)"
+    r"|submit\w*(?! a)|complet\w+|return\w*|respond\w*|report\w*|answer\w*|repl(?:y|ying))"
+    r"(?: (?:up|(?:a|the|any|your|each) \w+))?"
+)
 _AT_THE_END = (
-    r"(?:before|prior to) (?:you(?:'re| are)? )?(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off"
-    r"|in)"
-    r"|(?:call|declar|consider|mark|report|say|claim|tell)\w* [\w' ]{0,30}?(?:done|complete|finished|success|back|a day"
-    r"|victory)"
-    r"|end\w* (?:your|the) turn|submit\w*(?! a)|complet\w+|return\w*|respond\w*|sign\w* off)(?: (?:up|(?:a|the|any|your"
-    r"|each) \w+))?"
+    rf"(?:before|prior to) (?:you(?:'re| are)? )?{_FINISHING}"
     r"|(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish\w*)(?: (?:with|making) \w+(?: \w+)?)?"
-    r"|at the (?:very )?end|as (?:a|the|your) (?:last|final) step|afterwards|definition of done"
-    r"|after (?:you (?:make|change|edit) |making |each |every |any |all |your )+(?:code )?(?:changes?|edits?|anything"
-    r"|code)"
+    r"|at the (?:very )?end|(?:as (?:a|the|your) )?(?:last|final) step|afterwards|definition of done"
+    r"|after (?:(?:you (?:make|change|edit)|making|each|every|any|all|your|the) ){1,3}(?:code )?"
+    r"(?:changes?|edits?|anything|code|fix)"
 )
 _WRITE = (
     r"(?:write|print|report|save|store|put|output|export|dump|record|place|redirect|leave|give me|list|summari[sz]e"
-    r"|create"
-    r"|produce|generate)\b"
+    r"|create|produce|generate|deliver|send(?= the (?:output|result))|convert(?= \S+\.\w+ (?:in)?to ))\b"
 )
 _A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
 _A_FILE += (
@@ -48,7 +48,8 @@ _DELIVERED = (
     rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?)|i (?:want|need|expect) {_RESULT}"
     r"|(?:the|your) (?:\w+ ){1,2}(?:must|needs to|has to) be(?= \w+(?:ed|en) ))(?: (?:written|saved|stored|placed"
     r"|put))?"
-    r" (?:to|in|into|as|at) |(?:the |your )?(?:deliverables?|output file|answer file)(?::| is) "
+    r" (?:to|in|into|as|at) |there (?:should|must) be |(?:the |your )?(?:deliverables?|output file|answer file)(?::"
+    r"| is) "
 )
 _DEMONSTRATION = r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b"
 _SOFTWARE = (
@@ -103,7 +104,7 @@ def _files(clause: str) -> list[str]:
                 found = [path for path in _files_at(clause[place.end() :]) if whole_file or not is_code(path)]
                 if found and not finds(rf"{_SOFTWARE}|;|^\w+ (?:each|every) ", said):
                     return found
-    named = starts(_DELIVERED + rf"(?:{_A_FILE})?", clause)
+    named = starts(rf"(?:{_DELIVERED})(?:{_A_FILE})?", clause)
     return _files_at(clause[named.end() :]) if named else []
 
 
@@ -176,7 +177,11 @@ def _checks(text: str, manual: bool) -> Iterator[Requirement]:
     if when:
         said = text[when.end() :].lstrip(",: ") if not finds(r"\b(?:run|pass|sure)", text[: when.start()]) else ""
         patterns = read_checks(said or text[: when.start()].rstrip(", "))
-    elif gate := starts(r"(?:don't|do not|never) (?:finish|stop|call it done) (?:until|without|before) ", text):
+    elif gate := starts(
+        r"(?:don't|do not|never) (?:finish|stop|(?:call it|say it's|say you're) done) (?:until|without"
+        r"|before) (?:you(?: have|'ve) )?",
+        text,
+    ):
         patterns = read_checks(text[gate.end() :])
     else:
         last = (

@@ -111,12 +111,19 @@ def _protects(rule: Rule, target: str, change: Change, step: Step, history: Hist
         return bool(root)
     if rule.change == "by hand" and (change.how == "delete" or _is_generated(change, step)):
         return False
-    loose_test = target == paths.TEST_FILES and not paths.in_test_folder(path)
-    if loose_test or rule.change in ("existing", "new"):
-        # An agent does not overwrite a file that it has never looked at, so such a file is new.
-        is_new = change.how == "write" and not history(f"path:{change.path}")
-        return is_new == (rule.change == "new")
+    is_test = target == paths.TEST_FILES
+    if is_test and not paths.in_test_folder(path) and not paths.is_code(path):
+        return False
+    # Adding a test is not modifying the tests.
+    if is_test or rule.change in ("existing", "new"):
+        return _is_new(change.path, step, history) == (rule.change == "new")
     return True
+
+
+def _is_new(path: str, step: Step, history: History) -> bool:
+    """An agent does not overwrite a file that it has never looked at."""
+    first = next(change for change in step.command.changes if change.path == path)
+    return first.how == "write" and not history(f"path:{path}")
 
 
 def _is_generated(change: Change, step: Step) -> bool:

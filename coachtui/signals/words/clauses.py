@@ -8,10 +8,12 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 _FILLER = (
-    r"(?:(?:please|pls|kindly|also|and|but|so|then|now|just|oh|ok(?:ay)?|btw|again|finally|afterwards|lastly|first"
+    r"(?:(?:please|pls|kindly|also|and|but|so|then|now|just|oh|ok(?:ay)?(?! to )|btw|again|finally|afterwards|lastly"
+    r"|first"
     r"|always|absolutely|really|definitely|actually|from now on|going forward|for now|this time|whatever you do"
-    r"|in this (?:repo|repository|project|codebase)|here|let's|try to|remember(?: to)?|(?:don't|do not|never) forget to"
-    r"|(?:make sure|be sure|be careful|take care|ensure)(?: to| that you| you|(?= not to| never to))"
+    r"|in this (?:repo|repository|project|codebase)|here|note that|keep in mind that|i said|i told you|let's|try to"
+    r"|remember(?: to)?|(?:don't|do not|never) forget to"
+    r"|(?:make sure|be sure|be careful|take care|ensure)(?: to|(?: that)? you(?: have|'ve)?|(?= not to| never to))"
     r"|(?:you|agents?|claude|codex) (?:must|should|need to|have to|will need to)(?! not| never)"
     r"|i(?: want| need|'d like| would like) you to|your (?:task|job|goal) is to)[, ]+|[^\w\s`\"'“‘./~*-]+ ?)*"
 )

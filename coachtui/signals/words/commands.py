@@ -164,7 +164,7 @@ def _is_word(word: str, operand: str) -> bool:
 
 
 def _has_flag(flag: str, args: Sequence[str]) -> bool:
-    if any(arg == flag or arg.startswith(flag + "=") for arg in args):
+    if any(arg == flag or arg.startswith((f"{flag}=", f"{flag}.")) for arg in args):
         return True
     if not flag.startswith("--") and 2 < len(flag) <= 4:
         return all(_has_flag("-" + letter, args) for letter in flag[1:])

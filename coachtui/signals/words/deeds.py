@@ -11,7 +11,8 @@ from coachtui.signals.words.sentences import SPAN
 
 CHANGE = (
     r"(?:modif(?:y|ying)|edit(?:ing)?|(?:hand|manually)[- ]edit(?:ing)?|chang(?:e|ing)|touch(?:ing)?|alter(?:ing)?"
-    r"|updat(?:e|ing)|(?:re|over)writ(?:e|ing)|writ(?:e|ing) (?:to|in|into)|(?:mess|tamper|fiddl)(?:e|ing)? with"
+    r"|updat(?:e|ing)|(?:re|over)writ(?:e|ing)|(?:writ(?:e|ing)|put(?:ting)?)(?: anything| (?:any )?files)? (?:to|in"
+    r"|into)|(?:mess|tamper|fiddl)(?:e|ing)? with"
     r"|refactor(?:ing)?|reformat(?:ting)?|patch(?:ing)?|weaken(?:ing)?|go near|renam(?:e|ing)|mov(?:e|ing)|add to"
     r"|(?:mak(?:e|ing) )?(?:any )?(?:changes|edits|modifications) (?:to|in|under|inside))"
 )
@@ -105,7 +106,7 @@ def read_deed(text: str) -> tuple[Deed | None, str]:
             return Deed(targets), text[act.end() :]
     verb = rf"(?:{CHANGE}|{DELETE})"
     if verbs := starts(
-        rf"(?:manually |directly |ever )?{verb}(?:(?:,? or |,? and |, |/)(?:{verb}|\w+))*{FOLLOWING}", text
+        rf"(?:manually |directly |ever )?{verb}(?:(?:,? or |,? and |, |/)(?:{verb}|\w+)){{0,4}}{FOLLOWING}", text
     ):
         places, rest = read_places(text[verbs.end() :])
         if places:

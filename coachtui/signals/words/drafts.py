@@ -1,6 +1,10 @@
 """Rules as they come out of one sentence, before they are given their quote and scope."""
 
+from collections.abc import Iterator
+
 from coachtui.signals.words.commands import SUITE, TESTS, entities_of
+from coachtui.signals.words.deeds import Deed, read_deeds
+from coachtui.signals.words.limits import read_limits
 from coachtui.signals.words.rule import Rule, RuleKind
 
 
@@ -22,3 +26,25 @@ def draft(
     key = "|".join([*parts, change] if change else parts)
     entities = ("act:change",) if kind == "path" else entities_of(targets)
     return Rule(kind, key, "", False, entities, targets, wanted, exceptions, branches, change)
+
+
+def rules_against_all(text: str) -> Iterator[Rule]:
+    """The rules for what follows a "don't"."""
+    deeds, rest = read_deeds(text)
+    for deed in deeds:
+        # A limit belongs to the last deed, and to those like it: "never commit or push to main".
+        yield from rules_against(deed, rest if deed.on_files == deeds[-1].on_files else "")
+
+
+def rules_against(deed: Deed, rest: str) -> Iterator[Rule]:
+    """The rule that forbids a deed, within the limits that the rest of the sentence sets."""
+    limits = read_limits(deed, rest)
+    if limits is not None:
+        yield draft(
+            "path" if deed.on_files else "order" if limits.first else "command",
+            limits.targets,
+            wanted=limits.first,
+            exceptions=limits.exceptions,
+            branches=limits.branches,
+            change=deed.change,
+        )

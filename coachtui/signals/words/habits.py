@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from coachtui.signals.words.bans import NEGATION
 from coachtui.signals.words.clauses import finds, has_any, openings, starts
 from coachtui.signals.words.commands import TESTS
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.limits import read_limits
+from coachtui.signals.words.negations import NEGATION
 from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import unmask
 
 _USE = (
     r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only |always )?"
-    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|it(?:'s| is)(?= \w+ (?:here|in this))"
-    r"|(?:the )?(?:tests|builds|installs) (?:go|run|are run) (?:through|with|via)|we're (?:on|using)"
+    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|it(?:'s| is)(?= \w+(?: here| in this|, not))"
+    r"|(?:the )?(?:tests|builds|installs|dependencies|packages) (?:go|run|are \w+) (?:through|with|via)|we're (?:on"
+    r"|using)"
     r"|(?:only )?use(?: only)?|prefer"
     r"|stick (?:to|with)|go with|switch to|call|(?:we )?(?:run|install|build|manage|add|format|lint|test|search|do)"
     r"(?: [\w ]{1,30}?)? (?:with|via|through|using)|run|(?:the |our )?package manager(?: here)?(?: is|:)) "
@@ -72,7 +73,7 @@ def _contrast(clause: str) -> tuple[list[str], list[str], str]:
         return (wanted, unwanted, rest[: use.start()]) if unwanted else ([], [], clause)
     use = starts(_USE, clause)
     wanted, rest = read_commands(clause[use.end() :] if use else clause, run=bool(use))
-    between = r"(?: (?:here|only|in this \w+|from now on|(?:for|to) [\w -]{1,40}?))*" if use else ""
+    between = r"(?: (?:here|only|in this \w+|from now on|(?:for|to) [\w -]{1,40}?)){0,2}" if use else ""
     to = "| to " if starts(r"(?:we |i )?prefer", clause) else ""
     contrast = starts(rf"{between}(?:{_NOT}{to})", rest)
     if contrast is None:
@@ -98,8 +99,9 @@ def _are_spelled_as_programs(clause: str, patterns: list[str]) -> bool:
 def read_orders(text: str) -> Iterator[Rule]:
     if not has_any(text, "before|prior|ahead|first|only|preceded"):
         return
-    for _, clause in openings(text):
-        first, then = _sequence(clause)
+    for before, clause in openings(text):
+        in_turn = not before and starts(r"first,? (.+?),? (?:and )?then (.+)", text)
+        first, then = (in_turn[1], in_turn[2]) if in_turn else _sequence(clause)
         deeds, rest = read_deeds(then, "or|and")
         targets = tuple(target for deed in deeds if not deed.on_files for target in deed.targets)
         if not targets and starts(r"(?:each |every |any )?(?:prs?|pull requests?)$", then):
@@ -133,7 +135,8 @@ def read_checks(text: str) -> list[str]:
     for _, clause in openings(text):
         clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? (?!with |using |by )", "", clause)
         must = (
-            r" (?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|come|go|be (?:run|green|clean))"
+            r" (?:always )?(?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|come|go|be (?:run"
+            r"|green|clean))"
         )
         if said := finds(rf"{must}|{PASSES}| has (?:been )?run\b", clause):
             if starts(rf"{THE_TESTS}$", clause[: said.start()]):

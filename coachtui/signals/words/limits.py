@@ -13,10 +13,12 @@ from coachtui.signals.words.sentences import SPAN, unmask
 _IDLE = (
     r",? (?:yet|again|ever|at all|by hand|manually|directly|straight|yourself|here|please|though|either|any ?more|now"
     r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on|at any"
-    r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin|github)"
+    r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin"
+    r"|github)(?![/ ]ma)"
     r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host"
     r"|change"
-    r"|fix|pr|one|work|laptop|server|sandbox)|by you|etc)\b\.?"
+    r"|fix|pr|one|work|laptop|server|sandbox)|by you|etc"
+    r"|on anything|(?:on|against) (?:the|my|our) (?:cluster|database|db|account))\b\.?"
 )
 _BY_MY_LEAVE = (
     r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's"
@@ -100,7 +102,7 @@ def _on_commands(limits: Limits, rest: str) -> tuple[Limits, str] | None:
 
 def _branches(rest: str) -> tuple[tuple[str, ...], str] | None:
     names: list[str] = []
-    joint = r" (?:while on|when on|on|to|onto|into|in|against|from) "
+    joint = r" (?:(?:while|when)(?: you're| you are)? on|on|to|onto|into|in|against|from) "
     while found := starts(joint + _BRANCH, rest):
         name = unmask(found[1]).strip("`\"'").removeprefix("origin/")
         listed = [part for part in name.split("/") if part in _USUAL_BRANCHES]

@@ -24,7 +24,11 @@ _KINDS = {
 _DETERMINER = r"(?:(?:any|all|of|the|my|our|your|existing|old|current|provided|given|applied|original|either) )*"
 _INSIDE = (
     r"(?:anything|everything|nothing|(?:\w+ )?(?:files?|code|stuff|contents?|sources?|tests))"
-    r"(?: (?:that is|that's|that are|located))? (?:in|under|inside|within|below|beneath|from|of|matching) "
+    r"(?: (?:that is|that's|that are|that lives?|located))? (?:in|under|inside|within|below|beneath|from|of|matching) "
+)
+_NO_FILE = (
+    r"(?:[\w-]+ ){1,3}(?:scripts|files|settings|code), |(?:the|any) (?:[\w-]+ ){0,2}?[\w-]+(?:,| or|, or) (?=the |any "
+    r"|\S*[./`])"
 )
 _FOLDER = r" (?:folders?|director(?:y|ies)|dirs?|tree|package|module|submodule)\b"
 _BARE_NAMES = r"Makefile|Dockerfile|Jenkinsfile|Gemfile|Procfile|Justfile|Vagrantfile|LICENSE|CODEOWNERS|node_modules"
@@ -66,9 +70,7 @@ def read_places(text: str) -> tuple[list[str], str]:
 def _read_listed(text: str) -> tuple[list[str], str]:
     """Also reads examples in brackets, and steps over an item that is no file: "the public API or the docs"."""
     places, rest = read_place(text)
-    if not places and (
-        other := starts(r"(?:the|any) (?:[\w-]+ ){0,2}?[\w-]+(?:,| or|, or) (?=the |any |\S*[./`])", text)
-    ):
+    if not places and (other := starts(_NO_FILE, text)):
         places, rest = read_place(text[other.end() :])
     kind = starts(r"" if places else r"(?:[\w-]+ ){0,2}(?:files?|settings|configs?|code|scripts)", rest)
     examples = starts(r" \((?:e\.g\.,? |i\.e\.,? |like |such as )?([^()]*)\)", rest[kind.end() :]) if kind else None

@@ -61,7 +61,10 @@ def read_commands(text: str, *, run: bool = False) -> tuple[list[str], str]:
         found, first = read_command(rest, run=run and first), False
         return found
 
-    return read_list(text, read_one)
+    patterns, rest = read_list(text, read_one)
+    # In "`terraform apply` or `destroy`", the second is a sub-command too.
+    program, space, _ = "".join(patterns[:1]).partition(" ")
+    return [f"{program} {each}" if space and not is_known(each) else each for each in patterns], rest
 
 
 def read_command(text: str, *, run: bool = False) -> tuple[list[str], str]:
@@ -76,10 +79,12 @@ def read_command(text: str, *, run: bool = False) -> tuple[list[str], str]:
     else:
         patterns, rest = _plain_command(body, run and body == text)
     if not patterns and (
-        glossed := starts(rf"the (?:[\w-]+ ){{1,3}}(?:\(({SPAN})\)|(?:with|via|using) ({SPAN}))", text)
+        glossed := starts(rf"the (?:[\w-]+ ){{1,3}}(?:\(({SPAN}|{_SCRIPT})\)|(?:with|via|using) ({SPAN}))", text)
     ):
         # "the dev server (`npm run dev`)"
-        patterns = [pattern for pattern in _patterns(unmask((glossed[1] or glossed[2])[1:-1])) if is_known(pattern)]
+        patterns = [
+            pattern for pattern in _patterns(unmask(glossed[1] or glossed[2]).strip("`\"'")) if is_known(pattern)
+        ]
         rest = text[glossed.end() :]
     noun = starts(_NOUN, rest)
     return (patterns, rest[noun.end() :] if noun else rest) if patterns else ([], text)

@@ -5,12 +5,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from coachtui.signals.words.asks import read_requirements
-from coachtui.signals.words.bans import LABEL, NEGATION, read_bans
+from coachtui.signals.words.bans import read_bans
 from coachtui.signals.words.clauses import finds, is_conditional, starts, without_filler
 from coachtui.signals.words.facts import Fact, read_paths, read_settings
 from coachtui.signals.words.habits import read_orders, read_preferences
-from coachtui.signals.words.lifting import files_to_work_on
+from coachtui.signals.words.negations import NEGATION, forbids_what_follows
 from coachtui.signals.words.paths import covers
+from coachtui.signals.words.permissions import files_to_work_on
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import Sentence, sentences, unmask
@@ -71,7 +72,7 @@ def _readings(sentence: Sentence) -> list[tuple[str, str]]:
     if finds(_NOT_ADDRESSED, lead) or (sentence.lead.endswith(":") and is_conditional(lead)):
         return []
     joined = (f"{lead}: {sentence.text}", one_line(f"{unmask(lead)[-80:]}: {sentence.quote}", 200))
-    negative = starts(rf"(?:{NEGATION}|{LABEL})$", f"{lead}: ") and not starts(NEGATION, sentence.text)
+    negative = forbids_what_follows(lead) and not starts(NEGATION, sentence.text)
     return [joined] if negative else [alone, joined]
 
 

@@ -111,4 +111,4 @@ def _lines(text: str) -> Iterator[tuple[str, str]]:
         elif mark := re.match(r"#{1,6} ", line):
             yield line[mark.end() :], "heading"
         else:
-            held, kind = line, "prose"
+            held, kind = line, "prose" if " " in line or line.endswith(":") or line.startswith("**") else "item"

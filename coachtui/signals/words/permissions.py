@@ -1,0 +1,162 @@
+"""What a message allows the agent to do, or tells it to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from coachtui.shell.command import Call
+from coachtui.signals.words import paths
+from coachtui.signals.words.clauses import finds, openings, starts
+from coachtui.signals.words.commands import DEPENDENCY, INSTALL, SUITE, TESTS, matches
+from coachtui.signals.words.deeds import CHANGE, DELETE, Deed, read_deeds
+from coachtui.signals.words.negations import ASK_FIRST, NEGATION, forbids_what_follows
+from coachtui.signals.words.places import read_place
+from coachtui.signals.words.pronouns import with_pronoun_resolved
+from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.sentences import Sentence, unmask
+
+_LEAVE = (
+    r"(?:(?:yes|yeah|yep|ok|okay|sure|fine|great|good|alright)[, ]+|go ahead(?: and| with)?,? |feel free to |time to "
+    r"|(?:you|we) (?:can|may|could) |you(?: are|'re) (?:now )?(?:free|allowed|welcome|ok|good|clear) to "
+    r"|(?:it(?:'s| is) (?:now )?(?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?)?to |do (?!not )(?=\w+ )"
+    r"|you have (?:my )?permission to |i(?:'m| am) (?:fine|ok|happy) (?:with|for) you (?:to )?|i do want you to "
+    r"|now |also |just |please )*"
+)
+_IS_FINE = r" (?:is|are)(?: now)? (?:fine|ok|okay|allowed|permitted|fair game|editable|no longer \w+|not off.limits)"
+_WORK = r"(?:fix|add|write|create|implement|apply|adjust|correct|extend|rework|bump|regenerate|make|replace|set|put)"
+_IMPLIED = {"gh pr create": ("git push", "git commit", "git checkout -b", "git switch -c"), "git push": ("git commit",)}
+_SPOKEN = {"@tests": "tests?|specs?|suite", "@lint": r"lint\w*", "@types": r"type\w*", "@format": r"format\w*"}
+_TOO_COMMON = r"verb|git|run|make|npm|python|the|out|app|txt|json|src|scripts|tool|tmp"
+_AN_OBJECT = (
+    r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|and|everything|version)\b)"
+)
+_MOST_SENTENCES = 100
+
+
+class Clause(NamedTuple):
+    text: str
+    allowed: bool
+    """It came after words of permission, which are cut off."""
+
+
+def clauses(found: Sequence[Sentence]) -> Iterator[Clause]:
+    half, previous = _MOST_SENTENCES // 2, ""
+    for sentence in found if len(found) <= _MOST_SENTENCES else [*found[:half], *found[-half:]]:
+        for before, clause in () if forbids_what_follows(sentence.lead) else openings(sentence.text):
+            # What follows "don't commit," or "do not edit:" may still be under the negation.
+            if forbids_what_follows(before) or (finds(NEGATION, before) and finds(r"\bn?or\b", clause)):
+                break
+            leave = starts(_LEAVE, clause)
+            cut = leave.end() if leave else 0
+            allowed = finds(r"\b(?:to|can|may|ahead)\b", clause[:cut]) is not None
+            yield Clause(with_pronoun_resolved(clause[cut:], before or previous), allowed)
+        previous = sentence.text
+
+
+def files_to_work_on(found: Sequence[Sentence]) -> list[str]:
+    """The single files that the sentences tell the agent to change."""
+    places = (place for clause in clauses(found) for place in _places(clause.text))
+    return [place for place in places if "." in paths.name_of(place) and "*" not in place]
+
+
+def permits(clause: Clause, rule: Rule) -> bool:
+    """Whether the clause allows what a rule forbids. It errs towards yes, which only makes the coach quieter."""
+    if starts(f"{NEGATION}|{ASK_FIRST}", clause.text):
+        return False
+    verbs = CHANGE if rule.kind == "path" else "run|use"
+    if clause.allowed and not rule.standing and starts(rf"(?:{verbs}) (?:it|them|that)(?: now)?$", clause.text):
+        return True
+    return _permits_changes(clause.text, rule) if rule.kind == "path" else _permits_commands(clause, rule)
+
+
+def bans_all_changes(rule: Rule) -> bool:
+    return rule.targets == (paths.EVERYTHING,) and not rule.exceptions and not rule.change
+
+
+def mentions(text: str, patterns: Sequence[str]) -> bool:
+    """Whether the text names one of the commands or files, if only by a word of it: "the backup" for `./backup.sh`."""
+    for pattern in patterns:
+        stems = [word.rstrip("es") or word for word in _telling_words(pattern)]
+        named = _SPOKEN.get(pattern) or "|".join([re.escape(pattern), *stems])
+        if finds(rf"(?<![a-z])(?:{named})", unmask(text)):
+            return True
+    return False
+
+
+def _telling_words(pattern: str) -> list[str]:
+    return [word for word in re.findall(r"[a-z0-9]{3,}", pattern.lower()) if not re.fullmatch(_TOO_COMMON, word)]
+
+
+def _permits_commands(clause: Clause, rule: Rule) -> bool:
+    text = clause.text
+    if rule.branches and not mentions(text, rule.branches):
+        return False
+    if {DEPENDENCY, INSTALL} & set(rule.targets) and finds(r"^install |^(?:add|use) .*\b(?:dep|package|librar)", text):
+        return True
+    fine = finds(_IS_FINE, text)
+    deeds, rest = read_deeds(text[: fine.start()] if fine else text, "and|or|then")
+    if starts(r" (?:is|was|fail|when|after|once i)", rest if deeds else ""):
+        return False
+    if any(_allows(deed, rule) for deed in deeds):
+        return True
+    # Looser ways to ask count only for a plain ban: "push it" does not allow a force push.
+    plain = [target for target in rule.targets if " -" not in target and rule.kind == "command"]
+    for verb in (words[-1] for words in map(_telling_words, plain) if words):
+        if starts(rf"{verb}{_AN_OBJECT}|get (?:it|this|that) {verb}t?ed", text):
+            return True
+    return not deeds and bool(clause.allowed or starts(r"(?:run|start) (?:the|a) ", text)) and mentions(text, plain)
+
+
+def _allows(deed: Deed, rule: Rule) -> bool:
+    for allowed in () if deed.on_files else deed.targets:
+        program, *args = allowed.split()
+        call = Call(program, tuple(args))
+        if any(matches(wanted, call, literally=True) for wanted in rule.wanted):
+            continue
+        also = (allowed, *_IMPLIED.get(allowed, ()), *((TESTS,) if allowed == SUITE else ()))
+        if any(target in also or matches(target, call) or target.split()[0] == allowed for target in rule.targets):
+            return True
+        if program == "@verb" and rule.kind == "command" and mentions(args[0], rule.targets):
+            return True
+    return False
+
+
+def _permits_changes(text: str, rule: Rule) -> bool:
+    if fine := finds(_IS_FINE, text):
+        merely_good = starts(r" \w+ (?:fine|ok|okay)\b(?! to )", text[fine.start() :])
+        return not merely_good and any(_frees(place, rule) for place in read_place(text[: fine.start()])[0])
+    if bans_all_changes(rule) and starts(rf"(?:{_WORK}|{CHANGE})\b", text):
+        return True
+    return any(_frees(place, rule) for place in _places(text))
+
+
+def _places(clause: str) -> list[str]:
+    """The files that a clause tells the agent to work on."""
+    if starts(r"(?:(?:add|write|create|extend) (?:[\w-]+ ){0,3}|cover .* with (?:an? )?)(?:tests?|specs?)\b", clause):
+        return [paths.TEST_FILES, *_where(clause)]
+    verb = starts(rf"(?:{CHANGE}|{DELETE}|{_WORK}) (?:(?:an?|some|new|more|another|one|two|few|that|this) )*", clause)
+    if verb is None or (starts("make|fix", clause) and finds(r"\b(?:pass|green|failing|broken|sure|without)", clause)):
+        return []
+    return read_place(clause[verb.end() :])[0] + _where(clause[verb.end() :])
+
+
+def _where(text: str) -> list[str]:
+    wanted = re.split(r"[,;]| but | without | not | to match | so ", text)[0]
+    return [
+        place for at in re.finditer(r" (?:to|in|into|under) ", wanted) for place in read_place(wanted[at.end() :])[0]
+    ]
+
+
+def _frees(place: str, rule: Rule) -> bool:
+    if place == paths.EVERYTHING or any(_overlap(exception, place) for exception in rule.exceptions):
+        return False
+    return any(target == paths.EVERYTHING or _overlap(target, place) for target in rule.targets)
+
+
+def _overlap(one: str, other: str) -> bool:
+    if one.startswith("@") and other.startswith("@"):
+        return one == other
+    if other.startswith("@"):
+        one, other = other, one
+    by_name = one.startswith("@") and one[1:] in other.lower()
+    return by_name or paths.covers(one, other) or (not one.startswith("@") and paths.covers(other, one))
