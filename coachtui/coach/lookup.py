@@ -4,24 +4,27 @@ import os
 from typing import Literal
 
 from coachtui.provider import Lookup
+from coachtui.signals.step import Scene
 
 Answer = Literal["present", "absent", "unknown"]
 
 
-def look(lookup: Lookup, cwd: str) -> Answer:
+def look(lookup: Lookup, scene: Scene, search_path: str = "") -> Answer:
+    cwd, search_path = scene.cwd, search_path or os.environ.get("PATH", os.defpath)
     if not os.path.isdir(cwd):  # the agent works somewhere else, such as in a container
         return "unknown"
     if lookup.kind == "file":
-        return "present" if os.path.exists(os.path.join(cwd, os.path.expanduser(lookup.name))) else "absent"
+        candidates = (os.path.join(folder, os.path.expanduser(lookup.name)) for folder in (cwd, scene.root))
+        return "present" if any(map(os.path.exists, candidates)) else "absent"
     if lookup.kind == "program":
-        return "present" if _which(lookup.name, cwd) else "absent"
+        return "present" if _which(lookup.name, cwd, search_path) else "absent"
     if lookup.kind == "module":
-        return _module(lookup.name, _which(lookup.interpreter, cwd), cwd)
+        return _module(lookup.name, _which(lookup.interpreter, cwd, search_path), cwd)
     return "unknown"
 
 
-def _which(program: str, cwd: str) -> str:
-    folders = [cwd] if "/" in program else os.environ.get("PATH", os.defpath).split(os.pathsep)
+def _which(program: str, cwd: str, search_path: str) -> str:
+    folders = [cwd] if "/" in program else search_path.split(os.pathsep)
     candidates = (os.path.join(cwd, folder, os.path.expanduser(program)) for folder in folders)
     return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "")
 

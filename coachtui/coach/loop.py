@@ -68,7 +68,9 @@ class Coach:
             step = self._intake.take(event)
             self._turn_over(step)
             case = self._weigh(step, late)
-            advised = self._adviser.advise(self.store, case) if self._adviser and not case.fault else case
+            # A late event may have come while the coach was switched off, and then nothing may be sent.
+            adviser = None if late or case.fault else self._adviser
+            advised = adviser.advise(self.store, case) if adviser else case
             if isinstance(advised, Case):
                 return self._close(advised)
         case = advised()

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from coachtui import events
@@ -157,6 +158,15 @@ class Journal:
         ).fetchone()
         return _record(row) if row else None
 
+    def unanswered(self, session: str, limit: int) -> list[Record]:
+        """The unbroken row of actions at a session's end, less those that were held, oldest first."""
+        rows = self._db.execute(
+            "SELECT seq, type, spoke FROM steps WHERE session = ? ORDER BY seq DESC LIMIT ?", (session, limit)
+        )
+        seqs = [seq for seq, _, spoke in takewhile(lambda row: row[1] == "action", rows) if spoke != "before"]
+        rows.close()
+        return [record for seq in reversed(seqs) if (record := self.record(seq))]
+
     def findings(self, seq: int) -> dict[str, Any]:
         row = self._db.execute("SELECT findings FROM steps WHERE seq = ?", (seq,)).fetchone()
         return dict(json.loads(row[0])) if row else {}
@@ -167,7 +177,8 @@ class Journal:
     def runs(self, trait: str, before: int, limit: int, session: str | None = None) -> list[Run]:
         """The latest finished actions with a trait up to step `before`: in one session, or in any. Newest first."""
         rows = self._db.execute(
-            "SELECT seq, session, signature FROM traits WHERE trait = ?1 AND seq <= ?2 AND (?3 IS NULL OR session = ?3) "
+            "SELECT seq, session, signature FROM traits WHERE trait = ?1 AND seq <= ?2 "
+            "AND (?3 IS NULL OR session = ?3) "
             "AND seq >= coalesce((SELECT min(seq) FROM steps WHERE session = ?3), 0) ORDER BY seq DESC LIMIT ?4",
             (trait, before, session, limit),
         )

@@ -16,7 +16,7 @@ _ERROR_LINES = (
     r"|[Pp]ermission denied|[Rr]ead-only file system|[Cc]ould not resolve host|no such host|[Nn]etwork is unreachable",
     r"^(?:FAILED|FAIL:|ERROR:|--- FAIL:|panic:) ",
     r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::|$)",
-    r"(?:^|: |npm )(?:[Ee]rror|ERROR|[Ff]atal(?: error)?|FATAL|ERR!|E)(?:\[\w+\]| TS\d+)?: |^npm (?:error|ERR!) |\*\*\* "
+    r"(?:^|: )(?:[Ee]rror|ERROR|[Ff]atal(?: error)?|FATAL|E)(?:\[\w+\]| TS\d+)?: |^npm (?:error|ERR!) |\*\*\* "
     r"|: No such file or directory$|syntax error|Segmentation fault|^FAIL\b",
 )
 _EXCEPTION = 2  # of several, the last is the one that ended the program
@@ -41,7 +41,8 @@ class Failure(NamedTuple):
 
 
 def _is_brief(text: str) -> bool:
-    return len(text) <= 600 and text.count("\n") < 6
+    """Whether an output is a message, and not a report or a file."""
+    return len(text) <= 1000 and text.count("\n") < 6
 
 
 def diagnostics_of(command: Command, result: Result) -> str:
@@ -100,7 +101,8 @@ def _reason(command: Command, result: Result, diagnostics: str) -> str:
     if code is None:
         # With no code to go by, only a short message in negative words is taken for a refusal.
         first = one_line(diagnostics.partition("\n")[0], LINE_LIMIT)
-        return first if _is_brief(diagnostics) and first.count(" ") > 1 and re.search(_COMPLAINS, first) else ""
+        is_prose = first.count(" ") > 1 and not re.match(r"(?i)[(#]|warning|note\b", first)
+        return first if is_prose and _is_brief(diagnostics) and re.search(_COMPLAINS, first) else ""
     asked = any(call.name in _ANSWERING or programs.head(call) in _ANSWERING for call in command.calls)
     if asked and code in (1, 123) and all(programs.only_looks(call) for call in command.calls[-1:]):
         return ""

@@ -54,8 +54,8 @@ def absences_in(step: Step, no_program: Sequence[str], no_module: Sequence[str])
     found = []
     for name, line in _named(no_program, text).items() if text else ():
         call = next((call for call in calls if call.program == name), None)
-        # A relative path that is not found is a matter of the directory, and a bare word may come from a stray backtick.
-        if call and (name.startswith("/") or "/" not in name):
+        # A relative path that is not found is a matter of the directory.
+        if call and (name.startswith("/") or "/" not in name) and not _is_markdown(name, step):
             found.append(Absence("program", name, "", _place(call, "program"), machine, line))
     for name, line in _named(no_module, text).items() if text else ():
         if call := next((call for call in calls if name in modules.imports(call)), None):
@@ -63,6 +63,12 @@ def absences_in(step: Step, no_program: Sequence[str], no_module: Sequence[str])
     if len(calls) == 1 and step.result and step.result.exit_code == 1 and len(names := _probed(calls[0])) == 1:
         found.append(Absence("program", names[0], "", _place(calls[0], "program"), machine, ""))
     return found
+
+
+def _is_markdown(name: str, step: Step) -> bool:
+    """Whether the shell took a word in backticks, in a message or a document, for a command."""
+    command = step.action.command if step.action else ""
+    return f"`{name}`" in command or (f"`{name} " in command and "\n" in command)
 
 
 def _probed(call: Call) -> list[str]:
@@ -83,12 +89,18 @@ def _calls_for(step: Step, absence: Absence, any_interpreter: bool = False) -> l
     ]
 
 
+def call_for(failed: Step, absence: Absence) -> Call | None:
+    """The call of an earlier step that ran into an absence."""
+    program = absence.interpreter or absence.name
+    return next((call for call in failed.command.calls if call.program == program), None)
+
+
 def call_that_needs(step: Step, absence: Absence, any_interpreter: bool = False) -> Call | None:
     """The call that would run into an absence, unless the command expects it or sees to it first."""
     calls = step.command.calls
     for call in _calls_for(step, absence, any_interpreter):
-        installed = any(installs(earlier) for earlier in calls[: calls.index(call)])
-        made = any(_makes(change, absence) for change in step.command.changes)
+        installed = any(installs(earlier) for earlier in step.ahead.calls + calls[: calls.index(call)])
+        made = any(_makes(change, absence) for change in step.ahead.changes + step.command.changes)
         return None if call.guarded or call.conditional or installed or made else call
     return None
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from coachtui import events
+from coachtui.shell.output import Failure
 from coachtui.signals import effects, entities
 from coachtui.signals.step import Past, Step
 
@@ -22,15 +23,16 @@ class Attempt(NamedTuple):
     number: int
 
 
-def nothing_changed(since: int, past: Past) -> bool:
+def nothing_changed(step: Step, since: int, past: Past) -> bool:
     """Whether all that happened in the session after step `since` was looking."""
     if any(said.seq > since for said in past.history(entities.USER)[:1]):
         return False
-    if past.history("shape:background"):  # something may be at work unseen
+    if step.ahead.calls or step.ahead.changes or past.history("shape:background"):  # something may be at work unseen
         return False
     for earlier in past.history(entities.ANY)[:_LOOK_BACK]:
         if earlier.seq <= since:
-            return True
+            # Hosts refuse to edit a file that has not been read, and then looking is the cure.
+            return not (earlier.command.changes and re.search(r"(?i)\bread\b", earlier.diagnostics))
         if not effects.only_looked(earlier):
             return False
     return False
@@ -69,7 +71,7 @@ def _attempt(after: Step, until: Step, past: Past) -> Attempt | None:
     alone = len({s.seq for s, _ in made}) == 1 and last.seq != until.seq and last.action is not None
     self_contained = not any(call.entry for call in last.command.calls) and (last.command.calls or is_repeatable(last))
     paths = tuple(dict.fromkeys(change.path.removeprefix(f"{last.scene.root}/") for _, change in reversed(made)))
-    identity = last.entities[0] if alone and self_contained else ""
+    identity = last.identity if alone and self_contained else ""
     return Attempt(paths, last.action.thought if last.action else "", identity, last.number)
 
 
@@ -94,8 +96,9 @@ def futile_attempts(step: Step, past: Past) -> list[Attempt]:
     return found[::-1]
 
 
-def fix_in(step: Step, past: Past) -> tuple[Step, Attempt] | None:
+def fix_in(step: Step, past: Past) -> tuple[Failure, Attempt] | None:
     """For a check that passes now and failed last time: that failure, and what was changed since."""
     runs = past.history(effects.check_of(step))[1:2]
-    attempt = _attempt(runs[0], step, past) if runs and runs[0].failure else None
-    return (runs[0], attempt) if attempt else None
+    failure = runs[0].failure if runs else None
+    attempt = _attempt(runs[0], step, past) if failure else None
+    return (failure, attempt) if failure and attempt else None

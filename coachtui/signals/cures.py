@@ -30,7 +30,7 @@ class Cure(NamedTuple):
     """Nothing else differed: no operand, and no file changed in between."""
 
 
-def setting(step: Step, call: Call) -> dict[str, str]:
+def _setting(step: Step, call: Call) -> dict[str, str]:
     """All that bears on a call besides its arguments, each with the words for it."""
     found = {f"program {call.program}": f"as `{call.program}`"}
     for name, value in call.env.items():
@@ -43,6 +43,21 @@ def setting(step: Step, call: Call) -> dict[str, str]:
         if isinstance(value, str | bool) and value and len(str(value)) < 40:
             found[f"option {name}={value}"] = f"with {name}={value}"
     return found
+
+
+def marks(step: Step, call: Call) -> set[str]:
+    """A call's setting and folder, for comparing with another's."""
+    folder = call.cwd.removeprefix(step.scene.root).strip("/.")
+    return {*_setting(step, call), *([f"folder {folder}"] if folder else [])}
+
+
+def varies(step: Step, failed: Step) -> bool:
+    """Whether an action goes at the same work as a failed one, with other flags, shape or setting."""
+    call, before = effects.blamed_call(step), effects.blamed_call(failed)
+    if call is None or before is None or not effects.operands(call) & effects.operands(before):
+        return False
+    same_call = entities.exactly(call) == entities.exactly(before) and marks(step, call) == marks(failed, before)
+    return not same_call or not failed.command.shapes <= step.command.shapes
 
 
 def cure_in(step: Step, past: Past) -> Cure | None:
@@ -62,9 +77,10 @@ def cure_in(step: Step, past: Past) -> Cure | None:
 def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) -> Cure | None:
     changed = any(run.seq > failed.seq and run.session == step.session for run in past.runs(entities.CHANGE, 1))
     exact = not changed and effects.operands(before) == effects.operands(call)
-    old = setting(failed, before)
-    if added := [words for mark, words in setting(step, call).items() if mark not in old]:
-        return Cure(failed, before, " and ".join(added[:2]), (), exact)
+    old = _setting(failed, before)
+    if added := [words for mark, words in _setting(step, call).items() if mark not in old]:
+        # When the work differs too, there is no telling which of several differences helped.
+        return Cure(failed, before, " and ".join(added[:3]), (), exact) if exact or len(added) == 1 else None
     flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in before.args)
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
     of_the_moment = call.name in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
@@ -85,9 +101,12 @@ def substitute(step: Step, failed: Step, wanted: Call) -> str:
         if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
             continue
         same_arguments = bool(call.args) and call.args == wanted.args
-        same_object = bool(effects.operands(call) & effects.operands(wanted)) and (
-            programs.only_looks(call) == programs.only_looks(wanted) and call.name not in effects.FILE_HANDLING
-        )
+        lesser = call.name in effects.FILE_HANDLING or (programs.only_looks(call) and not programs.only_looks(wanted))
+        # Another session has neither this one's scripts nor any use for the file that it was working on.
+        one_off = bool(call.entry) and not same_arguments and (bool(call.source) or not effects.operands(call))
+        if lesser or one_off or (call.fed_by and not wanted.fed_by):
+            continue
+        same_object = bool(effects.operands(call) & effects.operands(wanted))
         if same_arguments or same_object or (checks.is_test_run(call) and checks.is_test_run(wanted)):
             rest = [] if same_arguments else programs.head(call).split()[1:]
             return one_line(" ".join([call.runner, call.program, *rest]), 60)

@@ -7,6 +7,7 @@ from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.signals import checks, entities
 from coachtui.signals.step import Step
+from coachtui.text import one_line
 
 FILE_HANDLING = frozenset({"rm", "rmdir", "mkdir", "cp", "mv", "touch", "chmod", "ln", "tee", "sed", "tar", "unzip"})
 _LOOKING_TOOL = (
@@ -25,7 +26,7 @@ def only_looked(step: Step) -> bool:
     if step.action is None:
         return True
     if step.action.tool == events.SHELL:
-        waits = any(call.name in ("sleep", "wait") for call in step.command.calls)
+        waits = any(call.name in ("sleep", "wait", "kill") for call in step.command.calls)
         return not (waits or step.command.changes or working_calls(step))
     return step.failure is not None or bool(re.search(_LOOKING_TOOL, step.action.tool))
 
@@ -41,11 +42,34 @@ def operands(call: Call) -> set[str]:
     return {arg for arg in call.args if not arg.startswith("-")} - set(programs.head(call).split())
 
 
-def names_an_operand(line: str, call: Call) -> bool:
-    """Whether an error is about what the program was given, and so says little about the program."""
-    return any(
-        len(operand) > 2 and re.search(rf"(?<!\w){re.escape(operand)}(?!\w)", line) for operand in operands(call)
-    )
+def about_an_operand(step: Step) -> bool:
+    """Whether a failure is about what the program was given, and so says little about the program."""
+    call = blamed_call(step)
+    if call is None or step.failure is None:
+        return False
+    line = step.failure.line
+    return any(len(word) > 2 and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) for word in operands(call))
+
+
+def is_brief(step: Step) -> bool:
+    """Whether a result is a message, and not a report or a file."""
+    return len(step.diagnostics) <= 1500 and step.diagnostics.count("\n") < 16
+
+
+def runs_own_code(step: Step) -> bool:
+    """Whether a failure came out of code that the agent itself wrote, inline or as a script."""
+    call = blamed_call(step)
+    line = step.failure.line if step.failure else ""
+    # A harness that will not start such a command says so in its own words, with no traceback.
+    crashed = "Traceback" in step.diagnostics or bool(re.search(r"\w(?:Error|Exception)\b|\.\w{1,4}:\d", line))
+    return call is not None and bool(call.source) and (crashed or bool(step.result and step.result.exit_code == 1))
+
+
+def subject_of(step: Step) -> str:
+    """What a step ran, short and in backticks."""
+    call = blamed_call(step)
+    words = (call.program, *call.args) if call else (step.action.tool, *step.action.paths) if step.action else ()
+    return f"`{one_line(' '.join(words), 60)}`"
 
 
 def blamed_call(step: Step) -> Call | None:

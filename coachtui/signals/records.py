@@ -20,6 +20,7 @@ class Record(NamedTuple):
 
 
 class Conflict(NamedTuple):
+    id: str
     field: str
     recorded: str
     claimed: str
@@ -55,5 +56,5 @@ def conflict(record: Record, step: Step, past: Past) -> Conflict | None:
             continue
         said = " ".join(getattr(message.event, "text", "") for message in past.history(entities.USER)[:20])
         if re.search(rf"(?<!\w){re.escape(claimed)}(?!\w)", said, re.IGNORECASE):
-            return Conflict(name, recorded, claimed)
+            return Conflict(record.id, name, recorded, claimed)
     return None

@@ -36,6 +36,7 @@ CauseOf = Callable[[Step], str]
 class Refusal(NamedTuple):
     cause: str
     line: str
+    signature: str
     evidence: Mapping[str, str]
     settings: tuple[str, ...] = ()
     """Every setting that it has been seen under. A call with any other may fare differently."""
@@ -53,6 +54,15 @@ class Match(NamedTuple):
     words: str
     evidence: str
 
+    @property
+    def streak(self) -> int:
+        """How many of the latest runs failed in a row."""
+        return len(self.evidence) - len(self.evidence.rstrip("F"))
+
+    def rate(self, runs: int) -> float:
+        """The share of the latest runs that failed."""
+        return self.evidence[-runs:].count("F") / len(self.evidence[-runs:])
+
 
 def _about_shape(condition: str) -> bool:
     return "shape:" in condition
@@ -68,11 +78,6 @@ def _traits_of(call: Call) -> list[str]:
     return [entities.exactly(call), *entities.uses(call), *entities.flags(call)]
 
 
-def _marks(step: Step, call: Call) -> set[str]:
-    folder = call.cwd.removeprefix(step.scene.root).strip("/.")
-    return {*cures.setting(step, call), *([f"folder {folder}"] if folder else [])}
-
-
 def _meets(step: Step, condition: str, refusal: Refusal) -> bool:
     """Whether a step is a fair trial of a condition: it has the traits, and tries nothing new against the error."""
     if not set(condition.split(AND)).issubset(step.entities):
@@ -82,16 +87,20 @@ def _meets(step: Step, condition: str, refusal: Refusal) -> bool:
         return True
     if any(arg.partition("=")[0] in refusal.cure_flags for arg in call.args):
         return False
-    new = _marks(step, call).difference(refusal.settings)
+    new = cures.marks(step, call).difference(refusal.settings)
     # An error that has come in several folders is not about the folder.
     anywhere = sum(mark.startswith("folder ") for mark in refusal.settings) > 1
     return not [mark for mark in new if not (anywhere and mark.startswith("folder "))]
 
 
+def _is_instance(step: Step, refusal: Refusal, cause_of: CauseOf) -> bool:
+    return step.failure is not None and refusal.cause in (step.failure.signature, cause_of(step))
+
+
 def _letter(step: Step, condition: str, refusal: Refusal, cause_of: CauseOf) -> str:
     if step.result is None or not _meets(step, condition, refusal):
         return ""
-    if step.failure and cause_of(step) == refusal.cause:
+    if _is_instance(step, refusal, cause_of):
         return "F"
     # A refused shape never starts, so any other end shows that it was accepted.
     return "S" if _about_shape(condition) or effects.got_going(step) else ""
@@ -106,7 +115,7 @@ def counted(refusal: Refusal, step: Step, cause_of: CauseOf) -> Refusal:
     return refusal._replace(evidence=evidence)
 
 
-def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_sight: bool) -> Refusal:
+def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_sight: bool, count: bool) -> Refusal:
     """Take a failure into a refusal: count it, and add the conditions that it shares with earlier ones.
 
     Unless `at_first_sight`, a condition needs two failures that are not merely a retry.
@@ -120,11 +129,13 @@ def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_si
         return loaded[seq]
 
     runs = past.runs(f"error:{step.failure.signature if step.failure else ''}", 6)
-    earlier = [other for run in runs if run.seq != step.seq and (other := load(run.seq)) and cause_of(other)]
+    earlier = [other for run in runs if run.seq < step.seq and (other := load(run.seq))]
+    earlier = [other for other in earlier if cause_of(other) == old.cause]
     settings = set(old.settings)
     for failed in (step, *earlier):
-        settings.update(_marks(failed, call) if (call := effects.blamed_call(failed)) else ())
-    refusal = counted(old._replace(settings=tuple(sorted(settings))[:60]), step, cause_of)
+        settings.update(cures.marks(failed, call) if (call := effects.blamed_call(failed)) else ())
+    refusal = old._replace(settings=tuple(sorted(settings))[:60])
+    refusal = counted(refusal, step, cause_of) if count else refusal
 
     def evidence_for(condition: str) -> str:
         if condition in refusal.evidence:
@@ -134,7 +145,7 @@ def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_si
         steps = (load(seq) for seq in sorted(seqs)[-WINDOW - 5 :])
         return "".join(_letter(other, condition, refusal, cause_of) for other in steps if other)[-WINDOW:]
 
-    others = [other for other in earlier if other.session != step.session or other.entities[0] != step.entities[0]]
+    others = [other for other in earlier if other.session != step.session or _purpose(other) != _purpose(step)]
     found = {condition: evidence_for(condition) for condition in _of_the_program(step, blamed, others, at_first_sight)}
     explained = any("S" not in letters and letters.count("F") > len(others) for letters in found.values())
     if others and not explained and not at_first_sight:
@@ -142,6 +153,11 @@ def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_si
     evidence = {**refusal.evidence, **{c: e for c, e in found.items() if e.endswith("F")}}
     best = sorted(evidence, key=lambda condition: -evidence[condition].count("F") + evidence[condition].count("S"))
     return refusal._replace(evidence={condition: evidence[condition] for condition in best[:_MAX_CONDITIONS]})
+
+
+def _purpose(step: Step) -> str:
+    """What a step is for, less the edits that come with it from one try to the next."""
+    return effects.check_of(step) if effects.working_calls(step) else step.identity
 
 
 def _of_the_program(step: Step, blamed: Call | None, others: list[Step], at_first_sight: bool) -> list[str]:
@@ -155,8 +171,7 @@ def _of_the_program(step: Step, blamed: Call | None, others: list[Step], at_firs
     culprits = [call for other in others if (call := effects.blamed_call(other))]
     shared = {trait for call in culprits for trait in _traits_of(call)}
     if at_first_sight:
-        specific = step.failure is not None and effects.names_an_operand(step.failure.line, blamed)
-        shared |= {exact} if specific else {exact, head}
+        shared |= {exact} if effects.about_an_operand(step) else {exact, head}
     if all(programs.head(call) == programs.head(blamed) for call in culprits):
         shared = {trait for trait in shared if not trait.startswith("program:")} | {
             f"program:{name}" for name in blamed.wrappers if f"program:{name}" in shared and name == "sudo"
@@ -211,5 +226,13 @@ def _in_words(condition: str, call: Call | None) -> str:
     return f"Importing {subject}" if kind == "module" else f"{subject} with {shapes}" if shapes else subject
 
 
-def failure_rate(evidence: str, window: int = WINDOW) -> float:
-    return evidence[-window:].count("F") / len(evidence[-window:]) if evidence else 0.0
+def is_telling(refusal: Refusal) -> bool:
+    """Whether any condition has lately failed at least as often as not."""
+    return any(
+        2 * letters[-4:].count("F") >= len(letters[-4:]) or letters.endswith("F")
+        for letters in refusal.evidence.values()
+    )
+
+
+def is_about_shape(refusal: Refusal) -> bool:
+    return any(_about_shape(condition) for condition in refusal.evidence)

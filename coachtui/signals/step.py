@@ -34,6 +34,8 @@ class Step(NamedTuple):
     result: Result | None = None
     command: Command = Command()
     """What the action does, the agent's own scripts followed. File tools have `changes` and no `calls`."""
+    ahead: Command = Command()
+    """What the actions sent just before this one do, where their results are not in yet."""
     own: frozenset[str] = frozenset()
     """Those of the changed paths that the agent itself made earlier in this session."""
     entities: tuple[str, ...] = ()
@@ -43,6 +45,11 @@ class Step(NamedTuple):
     diagnostics: str = ""
     """The part of a result that may be the command's own complaint, and not a file that it showed."""
     failure: Failure | None = None
+
+    @property
+    def identity(self) -> str:
+        """The entity that only the very same action, in the very same place, has too."""
+        return self.entities[0] if self.action else ""
 
 
 History = Callable[[str], Sequence[Step]]

@@ -27,7 +27,7 @@ def findings_of(step: Step) -> dict[str, Any]:
 
 def _call_data(call: Call) -> dict[str, Any]:
     lean = call._replace(
-        stdin="", source="", args=tuple(arg[:400] for arg in call.args[:_MAX_KEPT]), env=dict(call.env)
+        stdin="", source=call.source[:1], args=tuple(arg[:400] for arg in call.args[:_MAX_KEPT]), env=dict(call.env)
     )
     return {name: value for name, value in zip(Call._fields, lean, strict=True) if value or name == "program"}
 

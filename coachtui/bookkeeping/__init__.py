@@ -1,0 +1,1 @@
+"""The mechanism behind providers: turns findings into bank operations, and reads entries against a step."""

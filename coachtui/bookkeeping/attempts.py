@@ -1,0 +1,50 @@
+"""The session's work in the bank: kinds `failure`, `fix`, `rejected` and `stuck`."""
+
+from collections.abc import Iterator
+
+from coachtui.bookkeeping.view import Memory
+from coachtui.memory.entry import Operation, Retire, SaveProcedure
+from coachtui.shell.output import Failure
+from coachtui.signals import attempts, effects
+from coachtui.signals.quoting import quoted
+from coachtui.signals.step import Step
+from coachtui.text import one_line
+
+
+def learn_attempts(step: Step, memory: Memory, futile_fixes: int = 3) -> list[Operation]:
+    """Note a failure and the changes that left it as it was, or the change that ended it."""
+    if not attempts.is_repeatable(step):
+        return []
+    check = effects.check_of(step) or step.identity
+    if step.failure:
+        return list(_failed(step, step.failure, check, memory, futile_fixes))
+    if not any(run.signature for run in memory.runs(check, 2)):
+        return []
+    over = [entry for entry in memory.about([check]) if entry.kind in ("failure", "rejected", "stuck")]
+    operations: list[Operation] = [Retire(entry.id, "it passes now") for entry in over]
+    if over and (fix := attempts.fix_in(step, memory)):
+        failure, attempt = fix
+        text = f"Changing {', '.join(attempt.paths[:3])} fixed {effects.subject_of(step)}: {quoted(failure.line)}"
+        entities = (f"error:{failure.signature}", *(f"path:{path}" for path in attempt.paths[:3]))
+        operations.append(SaveProcedure("fix", f"fix {check}", text, entities, scope="session", quote=failure.line))
+    return operations
+
+
+def _failed(step: Step, failure: Failure, check: str, memory: Memory, futile_fixes: int) -> Iterator[Operation]:
+    subject, line = effects.subject_of(step), failure.line
+
+    def save(kind: str, key: str, text: str, entity: str) -> SaveProcedure:
+        return SaveProcedure(kind, key, text, (check, entity) if entity else (check,), scope="session", quote=line)
+
+    yield save("failure", step.identity, f"{subject} failed with {quoted(line)}", step.identity)
+    futile = attempts.futile_attempts(step, memory)
+    for attempt in futile[-1:]:
+        idea = f" on the idea {quoted(attempt.explanation)}" if attempt.explanation else ""
+        text = (
+            f"{', '.join(attempt.paths[:2])} was changed at step {attempt.number}{idea}, and {subject} failed as before"
+        )
+        yield save("rejected", f"rejected {attempt.number}", text, attempt.identity)._replace(source="inferred")
+    if len(futile) >= futile_fixes:
+        tried = one_line(", ".join(dict.fromkeys(path for attempt in futile for path in attempt.paths[:2])), 110)
+        text = f"{subject} fails the same way after {len(futile)} changes (to {tried}): {quoted(line, 80)}"
+        yield save("stuck", f"stuck {failure.signature}", text, f"error:{failure.signature}")

@@ -1,0 +1,124 @@
+"""Refusals and their cures in the bank: kind `refusal`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from coachtui.bookkeeping.view import Memory, just_now
+from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
+from coachtui.signals import absences, checks, cures, effects, refusals
+from coachtui.signals.cures import Cure
+from coachtui.signals.quoting import quoted
+from coachtui.signals.refusals import Match, Refusal
+from coachtui.signals.step import Step
+
+Trouble = Literal["refused", "network", "needs", "unknown", "work", "passing"]
+"""How a provider reads a failure. `refused` is believed at once; `network`, `needs` (something missing behind a
+script) and `unknown` when they come again or are cured; `work` only when a setting cures it; `passing` never."""
+
+Diagnose = Callable[[Step], Trouble]
+
+
+def _refusal(entry: Entry) -> Refusal:
+    return Refusal(**entry.data["refusal"])
+
+
+class _Learner:
+    def __init__(self, memory: Memory, diagnose: Diagnose) -> None:
+        self._memory = memory
+        self._diagnose = diagnose
+
+    def cause_of(self, step: Step) -> str:
+        if step.failure is None:
+            return ""
+        trouble, call = self._diagnose(step), effects.blamed_call(step)
+        if trouble in ("refused", "network") and call:
+            return f"{trouble} {call.name}"
+        if trouble == "needs":  # a signature blanks out the very name that is missing
+            return f"needs {step.failure.line[-80:]}"
+        return "" if trouble in ("work", "passing") else step.failure.signature
+
+    def cause_cured(self, cure: Cure, step: Step) -> str:
+        failure = cure.failed.failure
+        if failure is None or failure == step.failure or self._diagnose(cure.failed) == "passing":
+            return ""
+        by_setting_alone = cure.exact and not (cure.flags or cure.call.source or step.failure)
+        return self.cause_of(cure.failed) or (failure.signature if by_setting_alone else "")
+
+    def save(self, failed: Step, cause: str, certain: bool, cure: Cure | None = None) -> Iterator[Operation]:
+        if failed.failure is None:
+            return
+        line, signature = failed.failure
+        old = self._memory.find(f"refusal {cause}")
+        refusal = _refusal(old) if old else Refusal(cause, line, signature, {})
+        if signature != refusal.signature:  # one cause, but another symptom: the old cure may not be for this one
+            refusal = refusal._replace(cure="")
+        refusal = refusal._replace(line=line, signature=signature)
+        known = old is not None and old.seq >= failed.seq
+        if not known or certain:
+            refusal = refusals.explain(failed, refusal, self._memory, self.cause_of, certain, count=not known)
+        if cure:
+            refusal = refusal._replace(cure=cure.text, cure_flags=cure.flags)
+        call = effects.blamed_call(failed)
+        data = {"refusal": refusal._asdict(), "names": [call.name] if call else [], "doubted": False}
+        data["instead"] = refusal.cure
+        text = f"{effects.subject_of(failed)} failed with {quoted(line)}"
+        if old and known:
+            yield Revise(old.id, text, data, refusal.entities)
+        elif (old and not old.retired) or refusals.is_telling(refusal):
+            yield SaveProcedure("refusal", f"refusal {cause}", text, refusal.entities, data, quote=line)
+
+    def count(self, entry: Entry, step: Step) -> Revise | None:
+        before = _refusal(entry)
+        after = refusals.counted(before, step, self.cause_of)
+        if after == before:
+            return None
+        if step.failure and step.failure.signature == before.signature:
+            return Revise(entry.id, data={"refusal": after._asdict(), "doubted": False}, support=1)
+        over = None if refusals.is_telling(after) else "it works now"
+        return Revise(entry.id, data={"refusal": after._asdict()}, against=1, retired=over)
+
+    def follow_up(self, entry: Entry, step: Step, repairs: str) -> Iterator[Operation]:
+        """What the agent did next: it may have found another way, or removed the cause."""
+        refusal, failed = _refusal(entry), self._memory.step(entry.seq)
+        wanted = effects.blamed_call(failed) if failed else None
+        if failed is None or wanted is None or step.action is None or refusals.is_about_shape(refusal):
+            return
+        if instead := cures.substitute(step, failed, wanted):
+            if not refusal.cure:
+                cure = f"as `{instead}`"
+                yield Revise(entry.id, data={"refusal": refusal._replace(cure=cure)._asdict(), "instead": cure})
+        elif all(call.name != wanted.name for call in step.command.calls) or re.search(repairs, step.action.command):
+            repaired = re.search(repairs, step.action.command[:400]) and just_now(entry, step, 8)
+            supplied = refusal.cause.startswith("needs") and absences.installs_something(step)
+            young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
+            if repaired or supplied or young:
+                yield Revise(entry.id, data={"doubted": True})
+
+
+def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str) -> list[Operation]:
+    """Count a result for or against each refusal, and note new ones and their cures.
+
+    A command that matches the pattern `repairs`, soon after a refusal, puts it in doubt until it is seen again.
+    """
+    learner = _Learner(memory, diagnose)
+    operations: list[Operation] = []
+    if cause := learner.cause_of(step):
+        operations += learner.save(step, cause, diagnose(step) == "refused")
+    cure = cures.cure_in(step, memory) if not step.failure or checks.verdict(step) == "red" else None
+    if cured := learner.cause_cured(cure, step) if cure else "":
+        operations += learner.save(cure.failed, cured, cure.exact, cure) if cure and cured != cause else ()
+    acted = not step.failure and not effects.only_looked(step)
+    for entry in memory.entries("refusal"):
+        if entry.data["refusal"]["cause"] in (cause, cured):
+            continue
+        if not set(entry.entities).isdisjoint(step.entities) and (counted := learner.count(entry, step)):
+            operations.append(counted)
+        elif acted and just_now(entry, step, 20) and not entry.data["doubted"]:
+            operations += learner.follow_up(entry, step, repairs)
+    return operations
+
+
+def likenesses(entry: Entry, step: Step, memory: Memory) -> list[Match]:
+    """The ways in which an action resembles those that a `refusal` entry saw fail, the closest first."""
+    return [] if entry.data["doubted"] else refusals.matches(_refusal(entry), step, memory)
