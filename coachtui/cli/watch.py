@@ -1,0 +1,20 @@
+"""`coachtui watch`."""
+
+import click
+
+
+@click.command()
+def watch_command() -> None:
+    """Follow this project's live sessions in the TUI.
+
+    Run it in a second terminal while an attached agent, `coachtui shell` or `coachtui run` works. It moves to each
+    new session as it starts.
+
+    \b
+    Examples:
+      coachtui attach claude-code
+      coachtui watch
+    """
+    from coachtui.tui.launch import show_watch
+
+    show_watch()

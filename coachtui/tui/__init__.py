@@ -1,0 +1,1 @@
+"""The Textual app. Every view is drawn from a store; `launch` is the way in."""

@@ -1,0 +1,59 @@
+"""The app: themes, help and the command palette around a stack of screens."""
+
+import os
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from coachtui.tui import themes
+from coachtui.tui.help import help_page, keys_of
+from coachtui.tui.screen import CoachScreen
+from coachtui.tui.widgets.dialogs import Read
+
+
+class CoachApp(App[None]):
+    TITLE = "coachtui"
+    CSS_PATH = "app.tcss"
+    NOTIFICATION_TIMEOUT = 4
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("t", "switch_theme", show=False, tooltip="Switch between dark and light"),
+        Binding("colon,ctrl+p", "command_palette", show=False, tooltip="Run a command by name"),
+        Binding("question_mark,f1", "help", "Help", tooltip="Show the keys"),
+        Binding("q", "quit", "Quit", tooltip="Quit"),
+        Binding("ctrl+c", "quit", show=False),
+    ]
+
+    def __init__(self, first: CoachScreen[Any]) -> None:
+        # With ANSI colours Textual honours NO_COLOR by sending none; otherwise it would send greys.
+        super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
+        self.animation_level = "none"
+        self._first = first
+        for theme in (themes.DARK, themes.LIGHT):
+            self.register_theme(theme)
+        self._wear(themes.remembered())
+
+    def on_mount(self) -> None:
+        self.push_screen(self._first)
+
+    def _wear(self, theme: Theme) -> None:
+        self.console.push_theme(themes.roles(theme, self.no_color))
+        self.theme = theme.name
+
+    def action_switch_theme(self) -> None:
+        theme = themes.LIGHT if self.current_theme.dark else themes.DARK
+        self._wear(theme)
+        themes.remember(theme)
+
+    def action_help(self) -> None:
+        if isinstance(self.screen, CoachScreen):
+            self.push_screen(Read("Keys", partial(help_page, keys_of(self.screen), self.screen.LEGEND)))
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for key in keys_of(screen):
+            if key.action != "command_palette":
+                yield SystemCommand(key.meaning, f"key: {key.keys}", partial(self.run_action, key.action, key.node))

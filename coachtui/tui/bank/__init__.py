@@ -1,0 +1,1 @@
+"""Looking at the bank, and changing it."""

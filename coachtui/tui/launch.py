@@ -1,0 +1,84 @@
+"""The ways into the TUI. Each returns when the person quits."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from coachtui import places
+from coachtui.coach.loading import Provider
+from coachtui.errors import CoachError
+from coachtui.events import Recording
+from coachtui.tui.app import CoachApp
+from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.screen import CoachScreen
+
+if TYPE_CHECKING:
+    from coachtui.runs.run import Run
+
+
+def show_home() -> None:
+    from coachtui.tui.home import HomeScreen
+
+    _show(HomeScreen)
+
+
+def show_watch() -> None:
+    from coachtui.tui.session.project import ProjectScreen
+
+    _show(ProjectScreen)
+
+
+def show_replay(recordings: list[tuple[str, Recording]], provider: Provider) -> None:
+    from coachtui.tui.replayer import ProviderCode
+    from coachtui.tui.session.replay import ReplayScreen
+
+    _show(lambda repairs: ReplayScreen(recordings, ProviderCode.from_file(provider.id, provider.path), repairs))
+
+
+def show_run(run: "Run") -> None:
+    """Starts the run, and asks it to stop at the end. Closing it is left to the caller."""
+    from coachtui.tui.session.run import RunScreen
+
+    _show(lambda repairs: RunScreen(run, repairs))
+
+
+def _show(first: Callable[[Repairs], CoachScreen[Any]]) -> None:
+    _take_the_terminal()
+    repairs = Repairs(places.project_at())
+    app = CoachApp(first(repairs))
+
+    async def run() -> None:
+        # A closed terminal must still end child processes and delete scratch folders.
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, app.exit)
+        await app.run_async()
+
+    # Otherwise each full collection walks all the modules and logs, which is felt as a stutter.
+    gc.freeze()
+    try:
+        asyncio.run(run())
+    finally:
+        repairs.stop()
+    if app.return_code:
+        raise CoachError("the TUI stopped on an error")
+
+
+def _take_the_terminal() -> None:
+    """Keys come from the terminal even if a log came on standard input."""
+    if not sys.stdout.isatty():
+        raise CoachError("the TUI needs a terminal; `coachtui --help` lists the commands that print")
+    if not os.isatty(0):
+        try:
+            # The device by its own name: macOS cannot poll /dev/tty.
+            terminal = os.open(os.ttyname(sys.stdout.fileno()), os.O_RDWR | os.O_NOCTTY)
+        except OSError as error:
+            raise CoachError(f"cannot read keys from the terminal: {error.strerror}") from error
+        os.dup2(terminal, 0)
+        os.close(terminal)
+    # Textual draws on standard error.
+    if not os.isatty(2):
+        os.dup2(1, 2)

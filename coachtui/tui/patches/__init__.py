@@ -1,0 +1,1 @@
+"""The repair of providers: its history, and its progress."""

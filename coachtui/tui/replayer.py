@@ -1,0 +1,103 @@
+"""Replays recordings into a store from a process of its own: in a thread the coach would starve the screen."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from coachtui import events
+from coachtui.errors import CoachError
+from coachtui.events import Recording, SessionInfo
+from coachtui.memory.store import Store
+from coachtui.text import one_line
+
+
+class ProviderCode(NamedTuple):
+    name: str
+    path: str
+    source: str
+
+    @classmethod
+    def from_file(cls, name: str, path: str) -> "ProviderCode":
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return cls(name, path, file.read())
+
+
+class Replayer:
+    """Its store is in a private folder, which `close` deletes."""
+
+    def __init__(self, recordings: Callable[[], Iterable[Recording]], provider: ProviderCode) -> None:
+        """`recordings` is called in another thread, so it may take its time."""
+        self.provider = provider
+        self.done = False
+        self.trouble = ""
+        self._folder = tempfile.TemporaryDirectory(prefix="coachtui-", ignore_cleanup_errors=True)
+        self.store_path = os.path.join(self._folder.name, "memory.db")
+        Store.open(self.store_path).close()
+        self._recordings = recordings
+        self._process: subprocess.Popen[str] | None = None
+
+    def start(self) -> None:
+        # -P: nothing is imported from the user's folder.
+        command = [sys.executable, "-P", "-m", __name__, self.store_path]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
+        threading.Thread(target=self._feed, args=(self._process,), daemon=True).start()
+
+    def _feed(self, process: "subprocess.Popen[str]") -> None:
+        assert process.stdin and process.stderr
+        try:
+            with suppress(BrokenPipeError), process.stdin as pipe:
+                print(json.dumps(self.provider), file=pipe)
+                for recording in self._recordings():
+                    print(json.dumps(recording.info), file=pipe)
+                    pipe.writelines(json.dumps(events.encode(event)) + "\n" for event in recording.events)
+        except Exception as error:
+            self.trouble = str(error)
+        with process.stderr:
+            complaint = process.stderr.read().strip().rpartition("\n")[2]
+        if process.wait():
+            self.trouble = one_line(complaint, 300) or f"the replay ended with status {process.returncode}"
+        self.done = True
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+        self._folder.cleanup()
+
+
+def _serve(store_path: str) -> None:
+    """Standard input has the provider, then each session as a list followed by its events as objects."""
+    from coachtui.coach import loading
+    from coachtui.coach.loop import Coach
+    from coachtui.coach.replay import REPLAY_SECONDS, unused_id
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # What a provider prints must not fill a pipe that is read only at the end.
+    sys.stderr = sys.stdout
+    code = ProviderCode(*json.loads(sys.stdin.readline()))
+    provider = loading.from_source(code.source, code.path)
+    with Store.open(store_path) as store:
+        store.db.execute("PRAGMA synchronous = OFF")
+        for data in map(json.loads, sys.stdin):
+            if isinstance(data, list):
+                info = SessionInfo(*data)
+                coach = Coach(store, info._replace(id=unused_id(store, info.id)), provider, seconds=REPLAY_SECONDS)
+            else:
+                coach.record(events.decode(data))
+
+
+if __name__ == "__main__":
+    try:
+        _serve(sys.argv[1])
+    except Exception as failure:
+        sys.stderr = sys.__stderr__
+        sys.exit(str(failure) if isinstance(failure, CoachError) else f"{type(failure).__name__}: {failure}")

@@ -1,0 +1,93 @@
+"""The selected step in full."""
+
+import difflib
+import json
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from coachtui.events import SHELL, Action, Compact, Finish, Instructions, Result, UserMessage
+from coachtui.memory.decision import Decision
+from coachtui.memory.journal import Record
+from coachtui.text import head_and_tail
+from coachtui.tui.lines import BLANK, Piece, diff, heading, line, wrap
+
+SHORT_THOUGHT = 3
+# Wrapping more than this would be felt when stepping. The enlarged pane has it all.
+GLANCE = 14_000
+
+_ENDINGS = {"timeout": "timed out", "running": "still running", "refused": "did not run"}
+
+
+def ending(records: Sequence[Record], failed: bool) -> Piece:
+    """How a step ended, for the pane's title."""
+    result = _result(records)
+    if result is None:
+        return ""
+    if result.outcome != "ran":
+        return f" · {_ENDINGS[result.outcome]}", "bad" if failed else ""
+    if result.exit_code is None:
+        return (" · failed", "bad") if failed else ""
+    return f" · exit {result.exit_code}", "bad" if failed else ""
+
+
+def _result(records: Sequence[Record]) -> Result | None:
+    return next((record.event for record in reversed(records) if isinstance(record.event, Result)), None)
+
+
+def verdict(decision: Decision, width: int) -> list[Text]:
+    """A reminder, or the fault that kept the coach from deciding. Nothing for silence."""
+    if decision.fault:
+        return wrap(f"The coach could not tell: {decision.fault}", width, "bad", ("┃ ", "bad"), ("┃ ", "bad"))
+    if decision.reminder is None:
+        return []
+    bar, (when, reason, text, cites) = ("┃ ", "coach"), decision.reminder
+    tag = " SHADOW " if decision.shadow else " HELD " if when == "before" else " SAID "
+    about = f" {'not delivered · ' * decision.shadow}{reason} · cites {', '.join(cites)}"
+    return [line(bar, (tag, "coach.tag"), (about, "muted")), *wrap(text, width, "coach", bar, bar)]
+
+
+def step_in_full(records: Sequence[Record], width: int, whole: bool) -> list[Text]:
+    def kept(text: str) -> str:
+        return text if whole else head_and_tail(text, GLANCE)
+
+    page = [text for record in records for text in verdict(record.decision, width)]
+    event, result, thought = records[0].event, _result(records), []
+    match event:
+        case UserMessage() | Finish() | Instructions():
+            page += wrap(kept(event.text), width) if event.text else wrap("(no words)", width, "muted")
+        case Compact():
+            page += wrap("The agent's context was cut down, so the coach may say things again.", width, "muted")
+        case Action():
+            thought = wrap(event.thought, width, "muted") if event.thought.strip() else []
+            if len(thought) <= SHORT_THOUGHT:
+                page, thought = page + thought, []
+            page += proposal(event._replace(command=kept(event.command)), width, None if whole else GLANCE)
+    held = records[0].decision.reminder is not None and not records[0].decision.shadow
+    if result and held and result.outcome != "refused":
+        page += wrap("In the recording it ran:", width, "muted")
+    if result:
+        page += wrap(result.output, width) if result.output.strip() else wrap("(no output)", width, "muted")
+    return [*page, BLANK, heading("The agent's words before it", width), *thought] if thought else page
+
+
+def proposal(action: Action, width: int, limit: int | None = None) -> list[Text]:
+    """An action with all its arguments; a change to a file as a diff."""
+    if action.tool == SHELL:
+        page = wrap(action.command, width, "bold", ("$ ", "key"))
+    else:
+        page = wrap(" ".join((action.tool, *action.paths, action.command)), width, "bold", ("▸ ", "key"))
+    texts = {
+        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        for name, value in action.args.items()
+    }
+    texts = {name: head_and_tail(text, limit or len(text)) for name, text in texts.items()}
+    old, new = (next((name for name in texts if name.startswith(side)), "") for side in ("old", ("new", "content")))
+    changes: list[str] = []
+    if new and action.paths:
+        before, after = texts.pop(old, ""), texts.pop(new)
+        changes = list(difflib.unified_diff(before.split("\n") if before else [], after.split("\n"), lineterm=""))[3:]
+    for name, text in texts.items():
+        if text not in action.paths:
+            page += wrap(text, width, first=(f"  {name[:20]}: ", "muted"), rest="    ")
+    return page + diff(changes, width)

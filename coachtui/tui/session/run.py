@@ -1,0 +1,186 @@
+"""A run of our own agent. The run's thread only leaves things here; the screen picks them up when it polls."""
+
+import queue
+import threading
+from contextlib import suppress
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import Binding, BindingType
+from textual.widget import Widget
+from textual.widgets import Input
+
+from coachtui.events import Action, Event, Reminder
+from coachtui.memory.journal import Session
+from coachtui.runs.model_run import ModelRun
+from coachtui.runs.run import Outcome, Run
+from coachtui.tui.lines import Piece, counted, line, wrap
+from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.session.question import Question
+from coachtui.tui.session.screen import SessionScreen
+from coachtui.tui.widgets.panes import Page
+
+STREAM_TAIL = 4000
+_ENDINGS = {"finished": "finished", "stopped": "stopped", "limit": "stopped at a limit", "error": "error"}
+
+
+class RunScreen(SessionScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "play", "Pause", tooltip="Pause or resume the run; once it is over, play it back"),
+        Binding("full_stop", "one_step", "Step", tooltip="Let the agent take one step, and pause"),
+        Binding("i", "write", "Message", tooltip="Write to the agent"),
+        Binding("ctrl+c", "interrupt", "Interrupt", tooltip="Interrupt the agent's turn", priority=True),
+        Binding("escape", "back", "Back", tooltip="Leave the message box, or go back"),
+    ]
+    LEADING = ("interrupt", "write", "play", "one_step", *SessionScreen.LEADING)
+    EMPTY = "Starting…"
+
+    def __init__(self, run: Run, repairs: Repairs, owned: bool = False) -> None:
+        """An `owned` run is closed with the screen."""
+        super().__init__(run.store_path, repairs)
+        self.following, self.the_run, self._owned = True, run, owned
+        self.stream, self.question = Page("The agent is writing", "stream"), Question()
+        self.box = Input(placeholder="i to write to the agent", id="message")
+        self._streamed = self._shown = ""
+        self._notices: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._stage = (False, False)
+        self._thread = threading.Thread(target=self._work, daemon=True)
+        run.on_event, run.on_text, run.on_notice = self._on_event, self._on_text, self._notices.put
+        run.approve = self._approve
+        if isinstance(run, ModelRun):
+            run.stay_open = True
+        else:
+            self.repairs = Repairs(repairs.project, watching=True)
+            self.NOT_KEPT = "A task's memory ends with it."
+            run.on_patch, run.pace = self.repairs.hear, 0 if run.asks else 1 / self.speed
+
+    def extra_panes(self) -> list[Widget]:
+        return [self.stream, self.question, *[self.box] * self.the_run.takes_messages]
+
+    def on_mount(self) -> None:
+        self._thread.start()
+
+    def on_unmount(self) -> None:
+        self.the_run.stop()
+        if self._owned:
+            threading.Thread(target=self.the_run.close).start()
+
+    def _work(self) -> None:
+        with suppress(Exception):  # the run's outcome has the error
+            self.the_run.run()
+
+    def _on_event(self, event: Event, reminder: Reminder | None) -> None:
+        self._streamed = ""
+
+    def _on_text(self, piece: str) -> None:
+        self._streamed = (self._streamed + piece)[-STREAM_TAIL:]
+
+    def _approve(self, action: Action) -> bool:
+        return self.question.ask(action, self.the_run.cancel)
+
+    @property
+    def waiting(self) -> bool:
+        return isinstance(self.the_run, ModelRun) and self.the_run.waiting
+
+    def listed(self) -> list[Session]:
+        return [session for wanted in list(self.the_run.sessions) if (session := self.store.journal.session(wanted))]
+
+    def moved(self) -> None:
+        self.following = self._ahead() is None
+        super().moved()
+
+    def poll(self) -> None:
+        outcome, waiting = self.the_run.outcome, self.waiting
+        streamed = "" if outcome or waiting else self._streamed
+        if streamed != self._shown:
+            self._shown, self.stream.display = streamed, bool(streamed)
+            self.stream.show(lambda width: wrap(streamed, width)[-max(self.size.height // 3 - 2, 1) :])
+        if self.question.catch_up() and self.focused is not self.box:
+            self.set_focus(self.question if self.question.display else self.rows)
+        while not self._notices.empty():
+            self.tell(self._notices.get(), trouble=True)
+        super().poll()
+        if (outcome is not None, waiting) != self._stage:
+            self._stage = (outcome is not None, waiting)
+            self.refresh_bindings()
+            if outcome:
+                self._conclude(outcome)
+            elif waiting and self.following:
+                self.action_write()
+
+    def _conclude(self, outcome: Outcome) -> None:
+        self.box.display, self.rows.empty = False, outcome.detail or "Nothing ran."
+        self.rows.refresh()
+        said = "\n".join(filter(None, (outcome.detail, outcome.verifier_output))) or "The verifier printed nothing."
+        if outcome.detail or outcome.passed is not None:
+            self.stream.display, self._shown = True, ""
+            self.stream.entitle("Outcome · ", _verdict(outcome))
+            self.stream.show(lambda width: wrap(said, width))
+
+    def state(self) -> Text:
+        run, meter = self.the_run, self.the_run.meter
+        budget = f"/{_short(meter.budget)}" if meter.budget else ""
+        spent = f"{_short(meter.usage.tokens)}{budget} tokens · {counted(meter.usage.calls, 'call')}  "
+        doing: Piece = ("● running", "good") if self.following else ("● running · G follows", "good")
+        if run.outcome:
+            doing = _verdict(run.outcome)
+        elif self.question.display or self.waiting:
+            doing = ("● your turn", "coach")
+        elif run.paused:
+            doing = ("‖ paused", "coach")
+        return line(super().state(), (spent if meter.usage.calls or run.takes_messages else "", "muted"), doing)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        going, talks = self.the_run.outcome is None, self.the_run.takes_messages
+        able = {"one_step": going, "write": going and talks, "interrupt": going and talks and not self.waiting}
+        if action == "back" and self.focused is self.box:
+            return True
+        return able[action] if action in able else super().check_action(action, parameters)
+
+    def action_back(self) -> None:
+        if self.focused is self.box:
+            self.set_focus(self.question if self.question.display else self.rows)
+        else:
+            super().action_back()
+
+    def action_play(self) -> None:
+        if self.the_run.outcome:
+            super().action_play()
+        elif self.the_run.paused:
+            self.the_run.resume()
+        else:
+            self.the_run.pause()
+
+    def action_speed(self, by: int) -> None:
+        super().action_speed(by)
+        self.the_run.pace = 1 / self.speed
+
+    def action_one_step(self) -> None:
+        self.the_run.step()
+
+    def action_interrupt(self) -> None:
+        self.the_run.interrupt()
+        self.tell("Interrupted.")
+
+    def action_write(self) -> None:
+        self.set_focus(self.box)
+
+    def on_input_submitted(self, submitted: Input.Submitted) -> None:
+        if submitted.value.strip() and isinstance(self.the_run, ModelRun):
+            if not self.waiting:
+                self.tell("The agent gets this before its next step.")
+            self.the_run.send(submitted.value)
+            self.box.clear()
+            self.action_back()
+            self.seek(self.the_run.sessions[-1], len(self.timeline.rows))
+
+
+def _verdict(outcome: Outcome) -> Piece:
+    word = _ENDINGS[outcome.ended] if outcome.passed is None else "passed" if outcome.passed else "failed"
+    return f"{'✓' if outcome.ok else '✗'} {word}", "good" if outcome.ok else "bad"
+
+
+def _short(tokens: int) -> str:
+    if tokens < 1000:
+        return str(tokens)
+    return f"{tokens / 1000:.3g}k" if tokens < 999_500 else f"{tokens / 1_000_000:.3g}M"

@@ -1,0 +1,173 @@
+"""What a person can do at a step: ask why, mark it, compare providers, and open the bank or the patches."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on
+from textual.binding import Binding, BindingType
+
+from coachtui.events import Recording
+from coachtui.memory.entry import Entry
+from coachtui.memory.marks import Mark, set_mark
+from coachtui.memory.store import Store
+from coachtui.tui.lines import line
+from coachtui.tui.patches.drawing import glance
+from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.replayer import ProviderCode
+from coachtui.tui.session import recall
+from coachtui.tui.session.comparison import Comparison, providers_of
+from coachtui.tui.session.roaming import RoamingScreen
+from coachtui.tui.session.timeline import Row
+from coachtui.tui.session.why import Why
+from coachtui.tui.widgets.dialogs import Pick
+from coachtui.tui.widgets.panes import Rows
+
+COMPARED_SESSIONS = 20
+
+
+class SessionScreen(RoamingScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("w,enter", "why", "Why?", tooltip="Why the coach spoke or stayed silent here"),
+        Binding("b", "bank", "Bank", tooltip="Open the bank"),
+        Binding("p", "patches", "Patches", tooltip="Open the patches"),
+        Binding("c", "compare", "Compare", tooltip="Compare with another provider"),
+        Binding("d", "difference(1)", "Difference", tooltip="Next step at which the providers differ"),
+        Binding("D", "difference(-1)", show=False, tooltip="Previous step at which they differ"),
+        Binding("u", "mark('useful')", "Useful", tooltip="Mark this reminder useful"),
+        Binding("x", "mark('wrong')", "Wrong", tooltip="Mark this reminder wrong"),
+        Binding("m", "mark('missed')", "Missed", tooltip="Mark that the coach should have spoken here"),
+    ]
+    LEADING: ClassVar[tuple[str, ...]] = ("play", "reminder", "why", "failure", "difference", "search", "bank")
+    NOT_KEPT = ""
+    """For a scratch store: what becomes of marks and edits."""
+
+    def __init__(self, store_path: str, repairs: Repairs) -> None:
+        super().__init__(store_path)
+        self.repairs = repairs
+        self.comparison: Comparison | None = None
+        self._compared = line()
+        self._compared_in = ""
+        self._repairs_seen: object = None
+
+    def on_mount(self) -> None:
+        self.repairs.load()
+
+    def on_unmount(self) -> None:
+        if self.comparison:
+            self.comparison.close()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.comparison is not None if action == "difference" else super().check_action(action, parameters)
+
+    def poll(self) -> None:
+        if (known := self.repairs.known) != self._repairs_seen:
+            self._repairs_seen = known
+            self.patch.show(lambda width: glance(known, width, self.size.height >= 36 or self.patch.is_maximized))
+        if self.comparison and (self.comparison.catch_up() or self._compared_in != self.timeline.session):
+            self._compared, self._compared_in = self.comparison.state(self.timeline), self.timeline.session
+            self.rows.refresh()
+            self.detail.redraw()
+            if trouble := self.comparison.replayer.trouble:
+                self._compare(None)
+                self.tell(trouble, trouble=True)
+        super().poll()
+
+    def state(self) -> Text:
+        return line(super().state(), self._compared)
+
+    @on(Rows.Chosen, "#timeline")
+    def action_why(self) -> None:
+        if not self.records:
+            self.tell("There is no step yet.")
+            return
+        why, told = Why(self.store, self.records), recall.telling(self.records)
+        self.touched = True
+        self.app.push_screen(why, self._go_to_evidence)
+        if recall.needs_paths(told.decision):
+            self.with_store(self.store.path, partial(recall.paths_of, record=told), why.show_paths)
+
+    def _go_to_evidence(self, entry: Entry | None) -> None:
+        if entry and not entry.session:
+            self.tell(f"A person added {entry.id}, so it rests on no step.")
+        elif entry:
+            self.seek_step(entry.session, entry.number)
+            self.detail.point_at(entry.quote[:30])
+
+    def action_mark(self, mark: Mark) -> None:
+        row = self.rows.current
+        if row is None or not self.records:
+            self.tell("There is no step yet.")
+            return
+        if row.reminded == (mark == "missed"):
+            self.tell(
+                "The coach spoke here: u or x marks that." if row.reminded else "No reminder here. m marks a miss."
+            )
+            return
+        seq = recall.telling(self.records).seq if row.reminded else row.seqs[0]
+        new = None if self.mark_of(row) == mark else mark
+        said = f"Marked {mark}. {self.NOT_KEPT}" if new else "Mark removed."
+        self.with_store(self.store.path, lambda store: set_mark(store, seq, new), lambda _: self.tell(said))
+
+    def action_bank(self) -> None:
+        from coachtui.tui.bank.screen import BankScreen
+
+        def back(entry: Entry | None) -> None:
+            self.reload()
+            self._go_to_evidence(entry)
+
+        self.touched = True
+        bank = BankScreen(self.store.path, self.repairs.project, self.timeline.session, self.NOT_KEPT)
+        self.app.push_screen(bank, back)
+
+    def action_patches(self) -> None:
+        from coachtui.tui.patches.screen import PatchesScreen
+
+        self.app.push_screen(PatchesScreen(self.repairs))
+
+    def recordings(self) -> Callable[[], Iterable[Recording]]:
+        """What another provider is tried on: this session, after those just before it."""
+        order = list(self.sessions)
+        wanted = order[: order.index(self.timeline.session) + 1][-COMPARED_SESSIONS:]
+
+        def read() -> Iterator[Recording]:
+            with Store.open(self.store.path) as store:
+                yield from filter(None, map(store.journal.recording, wanted))
+
+        return read
+
+    def action_compare(self) -> None:
+        if self.comparison:
+            self._compare(None)
+            self.tell("No longer comparing.")
+        elif not self.records:
+            self.tell("There is no step yet.")
+        else:
+            in_use = self.records[0].decision.provider
+            others_first = sorted(providers_of(self.repairs.project), key=lambda code: code.name == in_use)
+            picker = Pick(
+                "Compare with",
+                others_first,
+                lambda code, _: line(code.name, ("  in use" * (code.name == in_use), "muted")),
+            )
+            self.app.push_screen(picker, self._compare)
+
+    def _compare(self, provider: ProviderCode | None) -> None:
+        if self.comparison:
+            self.comparison.close()
+        self.comparison = Comparison(self.recordings(), provider) if provider else None
+        self._compared, self._compared_in = line(), ""
+        self.rows.refresh()
+        self.detail.redraw()
+        self.refresh_bindings()
+
+    def action_difference(self, direction: int) -> None:
+        if self.comparison:
+            self.jump("difference", direction, self.comparison.differences, lambda session: True)
+
+    def differs(self, row: Row) -> bool:
+        return self.comparison is not None and self.comparison.differs(self.timeline.session, row)
+
+    def aside(self, row: Row, width: int) -> list[Text]:
+        return self.comparison.aside(self.timeline.session, row, width) if self.comparison else []

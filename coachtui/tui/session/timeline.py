@@ -1,0 +1,111 @@
+"""A session's steps, one row each, read from the journal as it grows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from coachtui.memory.journal import Journal
+from coachtui.memory.marks import Mark
+from coachtui.tui.lines import Piece, line, spread
+
+LEGEND = (
+    ("HELD", "coach.tag", "Reminded before it ran, in place of a result"),
+    ("SAID", "coach.tag", "Reminded along with its result"),
+    ("shadow", "coach", "A reminder recorded, and not delivered"),
+    ("fault", "bad", "The coach could not tell"),
+    ("✗", "bad", "The step failed"),
+    ("≠", "person", "The other provider decides otherwise"),
+    ("+ ~ −", "good", "Entry added, changed, retired at this step"),
+    ("◆ ◇", "name", "A seed of recall, a hop from it"),
+)
+
+_TAGS: dict[str, Piece] = {
+    "before": (" HELD ", "coach.tag"),
+    "after": (" SAID ", "coach.tag"),
+    "shadow": ("shadow", "coach"),
+    "fault": ("fault", "bad"),
+}
+_KINDS: dict[str, Piece] = {
+    "user": ("user ", "person"),
+    "instructions": ("rules ", "person"),
+    "finish": ("finish ", "key"),
+    "compact": ("── context compacted ──", "muted"),
+    "result": ("a result without its action ", "muted"),
+}
+
+
+@dataclass(slots=True)
+class Row:
+    """An action together with its result, or any other event."""
+
+    number: int
+    type: str
+    label: str
+    seqs: list[int]
+    error: str = ""
+    spoke: str = ""
+
+    @property
+    def reminded(self) -> bool:
+        return self.spoke not in ("", "fault")
+
+
+class Timeline:
+    def __init__(self, journal: Journal, session: str) -> None:
+        self.session = session
+        self.rows: list[Row] = []
+        self.last_seq = 0
+        self.reminded: set[int] = set()
+        self.failed: set[int] = set()
+        """Both hold places in `rows`."""
+        self._journal = journal
+        self._places: dict[int, int] = {}
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        for seq, number, kind, label, failed, spoke in self._journal.lines(self.session, self.last_seq):
+            place = self._places.setdefault(number, len(self.rows))
+            if place == len(self.rows):
+                self.rows.append(Row(number, kind, label, []))
+            row, self.last_seq = self.rows[place], seq
+            row.seqs.append(seq)
+            if failed:
+                row.error = label
+                self.failed.add(place)
+            if spoke and not row.reminded:
+                row.spoke = spoke
+                if row.reminded:
+                    self.reminded.add(place)
+
+    def place_of(self, number: int) -> int | None:
+        return self._places.get(number)
+
+
+def beyond(sessions: list[str], here: str, direction: int) -> Iterator[str]:
+    """The other sessions in the order in which a search meets them, going round, and then this one again."""
+    start = sessions.index(here)
+    return (sessions[(start + direction * step) % len(sessions)] for step in range(1, len(sessions) + 1))
+
+
+def nearest(places: set[int], direction: int, start: int | None = None) -> int | None:
+    """The first of some places after `start` in a direction, or from that end."""
+    ahead = (place for place in places if start is None or (place - start) * direction > 0)
+    pick: Callable[..., int | None] = min if direction > 0 else max
+    return pick(ahead, default=None)
+
+
+def draw_row(row: Row, width: int, digits: int, mark: Mark | None, differs: bool) -> Text:
+    role = "coach.bold" if row.reminded else "bold" if row.type == "user" else ""
+    left = line(
+        (f"{row.number:>{digits}} ", "muted"),
+        ("✗ " if row.error else "  ", "bad"),
+        _KINDS.get(row.type, ""),
+        (row.label, role),
+    )
+    right = line(
+        ("≠ " if differs else "", "person"),
+        (f"{mark} " if mark else "", "good" if mark == "useful" else "bad"),
+        _TAGS.get(row.spoke, ""),
+    )
+    return spread(left, right, width)

@@ -1,0 +1,189 @@
+"""A page of text and a list of rows. Both draw only the lines in view, so their length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from rich.segment import Segment
+from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+from textual.widget import Widget
+
+from coachtui.tui.lines import BLANK, Piece, line, wrap
+
+T = TypeVar("T")
+
+
+def strip_of(widget: Widget, text: Text, width: int, role: str = "") -> Strip:
+    console = widget.app.console
+    base = widget.rich_style + console.get_style(role) if role else widget.rich_style
+    return Strip(Segment.apply_style(text.render(console), base)).adjust_cell_length(width, base)
+
+
+class Pane(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+
+    def __init__(self, title: str = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._titles: tuple[tuple[Piece, ...], Piece] = ((title,), "")
+
+    @property
+    def room(self) -> int:
+        return self.scrollable_content_region.width
+
+    def on_mount(self) -> None:
+        self._draw_titles()
+
+    def entitle(self, *title: Piece, note: Piece = "") -> None:
+        if (title, note) != self._titles:
+            self._titles = (title, note)
+            self._draw_titles()
+
+    def _draw_titles(self) -> None:
+        # A plain string would be read as markup.
+        self.border_title, self.border_subtitle = line(*self._titles[0]) or None, line(self._titles[1]) or None
+
+
+class Page(Pane):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("k", "scroll_up", show=False),
+        Binding("j", "scroll_down", show=False),
+    ]
+
+    def __init__(self, title: str = "", id: str | None = None) -> None:
+        super().__init__(title, id)
+        self.lines: Sequence[Text] = ()
+        self._draw: Callable[[int], Sequence[Text]] = lambda width: ()
+        self._drawn_for = Size()
+
+    @property
+    def text(self) -> str:
+        return "\n".join(text.plain for text in self.lines)
+
+    def show(self, draw: Callable[[int], Sequence[Text]], rewind: bool = True) -> None:
+        """`draw` makes the lines for a width, and is asked again when that changes."""
+        self._draw = draw
+        self.redraw()
+        if rewind and self.scroll_y:
+            self.scroll_to(y=0, animate=False)
+
+    def say(self, text: str) -> None:
+        self.show(lambda width: wrap(text, width, "muted"))
+
+    def redraw(self) -> None:
+        if self.room:
+            self.lines, self._drawn_for = self._draw(self.room), self.size
+            self.virtual_size = Size(0, len(self.lines))
+            self.refresh()
+
+    def point_at(self, wanted: str) -> None:
+        """Light up a text, and scroll to where it first occurs."""
+        self.lines = [text.copy() for text in self.lines]
+        found = [y for y, text in enumerate(self.lines) if text.highlight_words([wanted], "tag", case_sensitive=False)]
+        if found and found[0] >= self.size.height:
+            self.scroll_to(y=found[0] - 1, animate=False, force=True)
+        self.refresh()
+
+    def on_resize(self) -> None:
+        if self.size != self._drawn_for:
+            self.redraw()
+
+    def render_line(self, y: int) -> Strip:
+        index = y + self.scroll_offset.y
+        return strip_of(self, self.lines[index] if index < len(self.lines) else BLANK, self.room)
+
+
+class Rows(Pane, Generic[T]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", "Up", show=False),
+        Binding("down,j", "move(1)", "Down", show=False),
+        Binding("pageup", "page(-1)", "Page up", show=False),
+        Binding("pagedown", "page(1)", "Page down", show=False),
+        Binding("home,g", "edge(0)", "First", show=False),
+        Binding("end,G", "edge(1)", "Last", show=False),
+    ]
+
+    class Touched(Message):
+        def __init__(self, rows: "Rows[Any]", overshoot: int = 0) -> None:
+            super().__init__()
+            self.rows = rows
+            self.overshoot = overshoot
+            """1 or -1 for a step past an end of the list."""
+
+        @property
+        def control(self) -> "Rows[Any]":
+            return self.rows
+
+    class Moved(Touched):
+        """The person moved the cursor."""
+
+    class Chosen(Touched):
+        """The person clicked a row twice."""
+
+    def __init__(self, draw: Callable[[T, int], Text], title: str = "", id: str | None = None, empty: str = "") -> None:
+        super().__init__(title, id)
+        self.items: Sequence[T] = ()
+        self.cursor = 0
+        self.empty = empty
+        self._draw = draw
+
+    @property
+    def current(self) -> T | None:
+        return self.items[self.cursor] if self.cursor < len(self.items) else None
+
+    def fill(self, items: Sequence[T], cursor: int | None = None) -> None:
+        """Without a `cursor`, the view stays where the person has scrolled it."""
+        self.items = items
+        self.virtual_size = Size(0, len(items))
+        if cursor is not None or self.cursor >= len(items):
+            self.place(self.cursor if cursor is None else cursor)
+        self.refresh()
+
+    def place(self, index: int) -> None:
+        self.cursor = max(0, min(index, len(self.items) - 1))
+        height, top = self.scrollable_content_region.height, self.scroll_offset.y
+        margin = min(2, max(height - 1, 0) // 2)
+        if not top - 1 <= self.cursor <= top + height:
+            top = self.cursor - height // 2
+        top = max(min(top, self.cursor - margin), self.cursor + margin - height + 1)
+        self.scroll_to(y=top, animate=False, force=True)
+        self.refresh()
+
+    def action_move(self, by: int) -> None:
+        before = self.cursor
+        self.place(before + by)
+        self.post_message(self.Moved(self, by if abs(by) == 1 and self.cursor == before else 0))
+
+    def action_page(self, direction: int) -> None:
+        self.action_move(direction * max(self.size.height - 1, 2))
+
+    def action_edge(self, last: int) -> None:
+        self.place(last * len(self.items))
+        self.post_message(self.Moved(self))
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None or offset.y + self.scroll_offset.y >= len(self.items):
+            return
+        if event.chain > 1:
+            self.post_message(self.Chosen(self))
+        else:
+            self.cursor = offset.y + self.scroll_offset.y
+            self.refresh()
+            self.post_message(self.Moved(self))
+
+    def on_resize(self) -> None:
+        self.place(self.cursor)
+
+    def render_line(self, y: int) -> Strip:
+        index, room = y + self.scroll_offset.y, self.room
+        if index >= len(self.items):
+            hint = [] if self.items else wrap(self.empty, room, "muted", " ")
+            return strip_of(self, hint[y] if y < len(hint) else BLANK, room)
+        chosen = index == self.cursor and (self.has_focus or not self.has_class("one-of-several"))
+        text = line(("▌" if chosen else " ", "key"), self._draw(self.items[index], room - 1))
+        return strip_of(self, text, room, "cursor" if chosen else "")
