@@ -1,13 +1,10 @@
 """A step on its way to a decision, and the seam at which a model may have its say."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, Protocol
 
 from coachtui.memory.store import Store
-from coachtui.provider import Recall, Speak, Step, Verdict
-
-Mode = Literal["full", "whole-bank", "never-silent", "no-bank", "top-k"]
-"""The coach itself, and the ablations of `modes`."""
+from coachtui.provider import Entry, Hit, Recall, Speak, Step, Verdict
 
 
 class Case(NamedTuple):
@@ -25,6 +22,13 @@ class Case(NamedTuple):
 
     def noting(self, note: str) -> "Case":
         return self._replace(review="; ".join(filter(None, (self.review, note))))
+
+    def offering(self, offer: Speak, entries: Iterable[Entry]) -> "Case":
+        """With one more offer, after the provider's, and with those of the entries that it cites."""
+        recalled = {hit.entry.id for hit in self.recalled.hits}
+        cited = (Hit(entry) for entry in entries if entry.id in offer.cites and entry.id not in recalled)
+        hits = (*self.recalled.hits, *cited)
+        return self._replace(recalled=self.recalled._replace(hits=hits), verdicts=(*self.verdicts, offer))
 
 
 class Adviser(Protocol):

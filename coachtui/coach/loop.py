@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Callable
 
 from coachtui.coach import loading
-from coachtui.coach.case import Adviser, Case, Mode
+from coachtui.coach.case import Adviser, Case
 from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
 from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
+from coachtui.coach.setup import Mode
 from coachtui.coach.speaker import MAX_HOLDS, Speaker, validate
 from coachtui.events import Action, Compact, Event, Finish, Instructions, Reminder, Result, SessionInfo, UserMessage
 from coachtui.memory.decision import Decision

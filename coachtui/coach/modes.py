@@ -5,8 +5,9 @@ With a coach model, `review` makes the matching change to its two phases. The pr
 
 from collections.abc import Sequence
 
-from coachtui.coach.case import Case, Mode
+from coachtui.coach.case import Case
 from coachtui.coach.review.window import WINDOW, action_text
+from coachtui.coach.setup import Mode
 from coachtui.events import Result, UserMessage
 from coachtui.memory.store import Store
 from coachtui.provider import Drop, Hit, Recall, Speak, Step

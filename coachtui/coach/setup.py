@@ -1,13 +1,15 @@
 """Which coach a person has asked for: its mode, its models and their schedule."""
 
-from typing import TYPE_CHECKING, NamedTuple, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from coachtui.coach.case import Adviser, Mode
 from coachtui.config import Config
 
 if TYPE_CHECKING:
+    from coachtui.coach.case import Adviser
     from coachtui.models.meter import Meter
 
+Mode = Literal["full", "whole-bank", "never-silent", "no-bank", "top-k"]
+"""The coach itself, and the ablations of `modes`."""
 MODES: tuple[Mode, ...] = get_args(Mode)
 
 
@@ -41,7 +43,7 @@ class Setup(NamedTuple):
     def uses_a_model(self) -> bool:
         return bool(self.coach_model or self.gate_model or self.embeddings)
 
-    def waiting_adviser(self, settings: Config, meter: "Meter") -> Adviser | None:
+    def waiting_adviser(self, settings: Config, meter: "Meter") -> "Adviser | None":
         """For runs and replays, where a step can wait for a model. One serves any number of sessions."""
         if not self.uses_a_model:
             return None
@@ -49,7 +51,7 @@ class Setup(NamedTuple):
 
         return Reviewer(self, settings, meter)
 
-    def background_adviser(self) -> Adviser | None:
+    def background_adviser(self) -> "Adviser | None":
         """For an outside agent, which must never wait. The store must be a file."""
         if not self.uses_a_model:
             return None

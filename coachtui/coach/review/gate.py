@@ -7,9 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coachtui.coach.case import Case
 from coachtui.coach.review.window import Window, action_text
-from coachtui.coach.speaker import why_unsayable
 from coachtui.events import Action, Finish
 from coachtui.memory.store import Store
 from coachtui.models.errors import MalformedReply
@@ -19,7 +17,6 @@ from coachtui.text import one_line
 
 SYSTEM = "Which one memory should change the agent's next action? Answer with its id, or none. Most often it is none."
 NONE = "none"
-MAX_EVIDENCE = 5
 _STEPS_BEFORE = 2
 
 
@@ -62,19 +59,6 @@ def parse(reply: str, question: Question) -> str | None:
     if kept in (item.id for item in question.evidence) and named <= {kept}:
         return kept
     raise MalformedReply(f"the gate must name one entry that it was shown, or none, not {one_line(reply, 60)!r}")
-
-
-def candidates(store: Store, case: Case) -> list[Entry]:
-    """The best recalled entries that could still be said, in the order of recall."""
-    step = case.step
-    entries = (hit.entry for hit in case.recalled.hits)
-    return [
-        entry
-        for entry in entries
-        if entry.part != "status"
-        and entry.data.get("waived") != step.session
-        and not why_unsayable(store, step, [entry])
-    ][:MAX_EVIDENCE]
 
 
 def question_at(store: Store, step: Step, entries: Sequence[Entry]) -> Question:
