@@ -62,7 +62,7 @@ def _first_line(path: str) -> str:
 
 def _git_dir(folder: str) -> str:
     marker = os.path.join(folder, ".git")
-    if os.path.isdir(marker):
+    if os.path.isfile(os.path.join(marker, "HEAD")):  # sandboxes leave empty folders of this name
         return marker
     pointer = _first_line(marker).partition("gitdir: ")[2] if os.path.isfile(marker) else ""
     return os.path.realpath(os.path.join(folder, pointer)) if pointer else ""

@@ -22,7 +22,7 @@ from coachtui.memory.retrieval import Hit, Recall
 from coachtui.signals.absences import absences_in
 from coachtui.signals.attempts import nothing_changed
 from coachtui.signals.checks import verdict as tests_verdict
-from coachtui.signals.effects import about_an_operand, is_brief, runs_own_code
+from coachtui.signals.effects import is_brief, runs_own_code
 from coachtui.signals.quoting import quoted
 from coachtui.signals.step import Step
 from coachtui.text import one_line
@@ -50,7 +50,6 @@ __all__ = [
     "UpdateStatus",
     "UserMessage",
     "Verdict",
-    "about_an_operand",
     "absences_in",
     "admitted",
     "breach",

@@ -30,23 +30,25 @@ NO_MODULE = (
 # The machine says no, and will again.
 REFUSED = (
     r"externally-managed-environment",
-    r"(?i)operation not permitted|permission denied|EACCES|read-only file system",
+    r"(?i)operation not permitted|permission denied|\bEACCES|read-only file system",
     r"a password is required|is not in the sudoers file",
 )
 # Either a closed network or a bad moment.
-NETWORK = (r"(?i)could not resolve|no such host|name resolution|network is unreachable|error connecting to|ENOTFOUND",)
+NETWORK = (
+    r"(?i)could not resolve|no such host|name resolution|network is unreachable|error connecting to|\bENOTFOUND",
+)
 # It may well work a moment later.
 PASSING = (
     r"(?i)\b(?:429|50[0234]|timed? ?out|temporar\w+|try again|retry|rate.?limit\w*|too many requests|bad gateway)\b",
-    r"(?i)connection (?:refused|reset|closed)|(?:failed to|could(?: not|n't)) connect|ECONN|ETIMEDOUT|EAI_AGAIN",
+    r"(?i)connection (?:refused|reset|closed)|(?:failed to|could(?: not|n't)) connect|\bECONN|ETIMEDOUT|EAI_AGAIN",
     r"(?i)\b(?:not (?:yet )?ready|starting|pending|in progress|unavailable|busy|already in use|lock(?:ed)?)\b",
 )
 # The code or the files under work are wrong, which says nothing of the machine.
 WORK = (
     r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)\b|^(?:FAIL|--- FAIL|panic:|exit status)",
-    r"\w\.[a-z]{1,4}[:(]\d|error(?:\[| TS)",
     r"(?i)assert|syntax error|no such file|not a git repo|already exists|nothing to commit|merge conflict|\*\*\* \[",
 )
+POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
 REPAIRS = r"\b(?:chmod|chown|chgrp|setfacl|usermod|mount|config|configure|login|auth|systemctl|service|enable)\b"
 UPDATING_TOOL = r"(?i)update|modif|change|edit|set|patch|upgrade|correct"
 
@@ -65,7 +67,7 @@ def write(step: Step, memory: Memory) -> list[Operation]:
         return []
     absent = kit.absences_in(step, NO_PROGRAM, NO_MODULE)
     operations = kit.learn_absences(step, absent, memory)
-    if not absent:
+    if not any(absence.direct for absence in absent):
         operations += kit.learn_refusals(step, memory, diagnose, REPAIRS)
         if step.failure is None or diagnose(step) not in ("passing", "network"):
             operations += kit.learn_attempts(step, memory, FUTILE_FIXES)
@@ -75,7 +77,7 @@ def write(step: Step, memory: Memory) -> list[Operation]:
 def diagnose(step: Step) -> Trouble:
     if says(step, NETWORK):
         return "network"
-    if kit.tests_verdict(step) != "red" and not says(step, REFUSED + WORK) and says(step, PASSING):
+    if kit.tests_verdict(step) != "red" and not says(step, REFUSED) and says(step, PASSING):
         return "passing"
     if not step.command.calls:
         return "work" if step.action and step.action.paths else "unknown"
@@ -83,10 +85,11 @@ def diagnose(step: Step) -> Trouble:
         return "work"
     if says(step, REFUSED):
         return "refused"
-    if says(step, NO_PROGRAM + NO_MODULE) and not kit.about_an_operand(step):
+    if kit.absences_in(step, NO_PROGRAM, NO_MODULE):
         return "needs"
-    # A refusal is short. A long output is a report on the work.
-    return "work" if says(step, WORK) or kit.tests_verdict(step) or not kit.is_brief(step) else "unknown"
+    if says(step, WORK) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
+        return "work"
+    return "unknown" if kit.is_brief(step) else "work"  # a refusal is short; a long output is a report
 
 
 def says(step: Step, patterns: tuple[str, ...]) -> bool:

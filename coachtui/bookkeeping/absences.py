@@ -23,7 +23,7 @@ def learn_absences(step: Step, absent: Sequence[Absence], memory: Memory, return
     session, and an install counts for that session alone.
     """
     operations: list[Operation] = [_save(absence, memory) for absence in absent]
-    if absent:
+    if absent:  # the command went no further, so it proves nothing else
         return operations
     for entry in memory.entries("missing"):
         absence = _absence(entry)
@@ -51,8 +51,9 @@ def _save(absence: Absence, memory: Memory) -> SaveKnowledge:
         "installed_in": "",
     }
     lacks = f"`{absence.interpreter}` had no module `{absence.name}`"
+    lacks += f", which `{absence.through}` needs," if absence.through else ""
     text = lacks if absence.kind == "module" else f"`{absence.name}` was not found"
-    return SaveKnowledge("missing", absence.key, text, (absence.entity,), data, quote=absence.line)
+    return SaveKnowledge("missing", absence.key, text, absence.entities, data, quote=absence.line)
 
 
 def _note_substitute(entry: Entry, step: Step, memory: Memory) -> Iterator[Operation]:
@@ -69,18 +70,21 @@ def missing_for(entry: Entry, step: Step, memory: Memory) -> Lookup | None:
     absence = _absence(entry)
     if entry.data["installed_in"] == step.session:
         return None
-    call = absences.call_that_needs(step, absence)
-    if call is None and absence.kind == "module" and _missing_everywhere(absence, step, memory):
-        call = absences.call_that_needs(step, absence, any_interpreter=True)
+    call = absences.call_that_needs(step, absence, just_now(entry, step))
+    if call is None and absence.kind == "module" and not just_now(entry, step):
+        other = absences.call_that_needs(step, absence, any_interpreter=True)
+        call = other if other and _lacks_it_too(other.program, absence, step, memory) else None
     return call and Lookup(absence.kind, absence.name, call.program)
 
 
-def _missing_everywhere(absence: Absence, step: Step, memory: Memory) -> bool:
-    """Earlier sessions looked for it in two ways and never found it, so one more interpreter is unlikely to have it."""
-    ways = [entry for entry in memory.about([f"program:{absence.name}", absence.entity]) if entry.kind == "missing"]
-    if len(ways) < 2 or any(e.session == step.session or absences.call_that_needs(step, _absence(e)) for e in ways):
+def _lacks_it_too(interpreter: str, absence: Absence, step: Step, memory: Memory) -> bool:
+    """For a module that has never been seen to work: `python` is as `python3`, and two misses foretell a third."""
+    about = memory.about([f"program:{absence.name}", f"module:{absence.name}"])
+    ways = [entry for entry in about if entry.kind == "missing"]
+    if any(just_now(entry, step) or absences.call_that_needs(step, _absence(entry)) for entry in ways):
         return False
-    return absences.never_worked(absence.name, memory)
+    twins = {interpreter, absence.interpreter} == {"python", "python3"}
+    return (twins or len(ways) > 1) and absences.never_worked(absence.name, memory)
 
 
 def tries_another_way(entry: Entry, step: Step, memory: Memory) -> bool:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from coachtui.bookkeeping.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
+from coachtui.shell.interpreters import through_python
 from coachtui.signals import absences, checks, cures, effects, refusals
 from coachtui.signals.cures import Cure
 from coachtui.signals.quoting import quoted
@@ -13,8 +14,8 @@ from coachtui.signals.refusals import Match, Refusal
 from coachtui.signals.step import Step
 
 Trouble = Literal["refused", "network", "needs", "unknown", "work", "passing"]
-"""How a provider reads a failure. `refused` is believed at once; `network`, `needs` (something missing behind a
-script) and `unknown` when they come again or are cured; `work` only when a setting cures it; `passing` never."""
+"""How a provider reads a failure. `refused` and `needs` (something missing behind a script) are believed at once;
+`network` and `unknown` when they come again or are cured; `work` only when a setting cures it; `passing` never."""
 
 Diagnose = Callable[[Step], Trouble]
 
@@ -33,7 +34,7 @@ class _Learner:
             return ""
         trouble, call = self._diagnose(step), effects.blamed_call(step)
         if trouble in ("refused", "network") and call:
-            return f"{trouble} {call.name}"
+            return f"{trouble} {through_python(call).name.rstrip('0123456789.')}"
         if trouble == "needs":  # a signature blanks out the very name that is missing
             return f"needs {step.failure.line[-80:]}"
         return "" if trouble in ("work", "passing") else step.failure.signature
@@ -90,7 +91,7 @@ class _Learner:
                 yield Revise(entry.id, data={"refusal": refusal._replace(cure=cure)._asdict(), "instead": cure})
         elif all(call.name != wanted.name for call in step.command.calls) or re.search(repairs, step.action.command):
             repaired = re.search(repairs, step.action.command[:400]) and just_now(entry, step, 8)
-            supplied = refusal.cause.startswith("needs") and absences.installs_something(step)
+            supplied = refusal.cause.startswith("needs") and (step.command.changes or absences.installs_something(step))
             young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
             if repaired or supplied or young:
                 yield Revise(entry.id, data={"doubted": True})
@@ -104,7 +105,7 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
     learner = _Learner(memory, diagnose)
     operations: list[Operation] = []
     if cause := learner.cause_of(step):
-        operations += learner.save(step, cause, diagnose(step) == "refused")
+        operations += learner.save(step, cause, diagnose(step) in ("refused", "needs"))
     cure = cures.cure_in(step, memory) if not step.failure or checks.verdict(step) == "red" else None
     if cured := learner.cause_cured(cure, step) if cure else "":
         operations += learner.save(cure.failed, cured, cure.exact, cure) if cure and cured != cause else ()

@@ -38,7 +38,7 @@ def shipped(name: str = DEFAULT) -> Provider:
     if not os.path.isfile(path):
         raise BrokenProvider(f"there is no provider {name!r}; the shipped ones are {', '.join(shipped_names())}")
     # Shipped files change only with an upgrade, so Python's own cache of compiled code is safe for them.
-    return _load(lambda: SourceFileLoader(name, path).get_code(name), path)
+    return load(lambda: SourceFileLoader(name, path).get_code(name), path)
 
 
 def from_file(path: str) -> Provider:
@@ -50,10 +50,10 @@ def from_file(path: str) -> Provider:
 
 
 def from_source(source: str | bytes, path: str = "<provider>") -> Provider:
-    return _load(lambda: compile(source, path, "exec"), path)
+    return load(lambda: compile(source, path, "exec"), path)
 
 
-def _load(compiled: Callable[[], CodeType | None], path: str) -> Provider:
+def load(compiled: Callable[[], CodeType | None], path: str) -> Provider:
     module = ModuleType("coachtui_provider")
     try:
         within(_LOAD_SECONDS, lambda: exec(compiled() or "", module.__dict__))

@@ -29,6 +29,8 @@ def transcript(records: Iterable[Record]) -> list[dict[str, Any]]:
             line["text"] = event.text
         if decision.reminder and not any(said["when"] == decision.reminder.when for said in reminders):
             reminders.append(decision.reminder._asdict())
+        if decision.review:
+            line["review"] = decision.review
         if decision.fault:
             line["fault"] = decision.fault
         elif decision.silence and not isinstance(event, Result):

@@ -30,6 +30,8 @@ class Decision(NamedTuple):
     lookups: tuple[str, ...] = ()
     """What the coach looked for on this machine, each with its answer."""
     provider: str = ""
+    review: str = ""
+    """What a model was asked at this step, and what came of it."""
 
     def as_data(self) -> dict[str, Any]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value}

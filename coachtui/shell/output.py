@@ -112,7 +112,7 @@ def _reason(command: Command, result: Result, diagnostics: str) -> str:
 
 
 def signature_of(line: str, command: Command) -> str:
-    operands = {arg for call in command.calls for arg in call.args}
+    operands = {arg for call in command.calls for arg in call.args if len(arg) > 2}
     line = re.sub(r"(?<!\w)(?:'[^']*'|\"[^\"]*\"|`[^`]*`)", "_", line)
     words = ("_" if word.strip(":,.") in operands or "/" in word else word for word in line.split())
     return digest(re.sub(r"\w*\d\w*", "0", " ".join(words)))

@@ -8,6 +8,8 @@ from coachtui.shell import modules, programs
 from coachtui.shell.command import Call, Change
 from coachtui.shell.installs import Install, installs, may_provide
 from coachtui.shell.output import line_at
+from coachtui.signals import effects
+from coachtui.signals.checks import is_test_run
 from coachtui.signals.step import Past, Step
 from coachtui.text import digest
 
@@ -26,14 +28,20 @@ class Absence(NamedTuple):
     """Stands for the search paths, runner and remote machine in force; empty for the plain shell."""
     machine: str
     line: str
+    through: str = ""
+    """The module whose own import of it failed."""
+    direct: bool = True
+    """The command itself called for it, and not a project's script or build."""
 
     @property
     def key(self) -> str:
         return " ".join(("missing", *filter(None, self[:5])))
 
     @property
-    def entity(self) -> str:
-        return f"{self.kind}:{self.name.rpartition('/')[2] if self.kind == 'program' else self.name}"
+    def entities(self) -> tuple[str, ...]:
+        if self.kind == "program":
+            return (f"program:{self.name.rpartition('/')[2]}",)
+        return tuple(f"module:{name}" for name in (self.name, self.through) if name)
 
 
 def _place(call: Call, kind: str) -> str:
@@ -49,20 +57,44 @@ def _named(patterns: Sequence[str], text: str) -> dict[str, str]:
 
 
 def absences_in(step: Step, no_program: Sequence[str], no_module: Sequence[str]) -> list[Absence]:
-    """What a result shows to be missing. Error text counts only where the command itself called for the thing."""
-    calls, machine, text = step.command.calls, step.scene.machine, step.diagnostics
-    found = []
-    for name, line in _named(no_program, text).items() if text else ():
-        call = next((call for call in calls if call.program == name), None)
-        # A relative path that is not found is a matter of the directory.
-        if call and (name.startswith("/") or "/" not in name) and not _is_markdown(name, step):
-            found.append(Absence("program", name, "", _place(call, "program"), machine, line))
-    for name, line in _named(no_module, text).items() if text else ():
-        if call := next((call for call in calls if name in modules.imports(call)), None):
-            found.append(Absence("module", name, call.program, _place(call, "module"), machine, line))
+    """What a result shows to be missing. Error text counts only where the command could have produced it."""
+    calls, text = step.command.calls, step.diagnostics
     if len(calls) == 1 and step.result and step.result.exit_code == 1 and len(names := _probed(calls[0])) == 1:
-        found.append(Absence("program", names[0], "", _place(calls[0], "program"), machine, ""))
-    return found
+        return [Absence("program", names[0], "", _place(calls[0], "program"), step.scene.machine, "")]
+    if not text:
+        return []
+    found = [_missing_program(step, name, line) for name, line in _named(no_program, text).items()]
+    found += [_missing_module(step, name, line) for name, line in _named(no_module, text).items()]
+    return [absence for absence in found if absence]
+
+
+def _missing_program(step: Step, name: str, line: str) -> Absence | None:
+    # A relative path that is not found is a matter of the directory.
+    if ("/" in name and not name.startswith("/")) or _is_markdown(name, step):
+        return None
+    if call := next((call for call in step.command.calls if call.program == name), None):
+        return Absence("program", name, "", _place(call, "program"), step.scene.machine, line)
+    call = effects.blamed_call(step)
+    if call is None or not _is_the_failure(step, line) or is_test_run(call) or programs.shows_text(call):
+        return None
+    return Absence("program", name, "", _place(call, "program"), step.scene.machine, line, direct=False)
+
+
+def _missing_module(step: Step, name: str, line: str) -> Absence | None:
+    if call := next((call for call in step.command.calls if name in modules.imports(call)), None):
+        return Absence("module", name, call.program, _place(call, "module"), step.scene.machine, line)
+    call = effects.blamed_call(step)
+    if call is None or not modules.interpreter(call) or not _is_the_failure(step, line):
+        return None
+    # A part of a package, or a name that the agent itself gave, is a slip in the work.
+    if not re.fullmatch(r"[\w-]+", name) or name in call.source or effects.about_an_operand(step):
+        return None
+    through = next((m for m in modules.imports(call) if f"/{m}/" in step.diagnostics and not is_test_run(call)), "")
+    return Absence("module", name, call.program, _place(call, "module"), step.scene.machine, line, through, False)
+
+
+def _is_the_failure(step: Step, line: str) -> bool:
+    return step.failure is not None and step.failure.line == line
 
 
 def _is_markdown(name: str, step: Step) -> bool:
@@ -85,21 +117,24 @@ def _calls_for(step: Step, absence: Absence, any_interpreter: bool = False) -> l
         call
         for call in calls
         if (call.program == absence.interpreter or (any_interpreter and "/" not in call.program))
-        and absence.name in modules.imports(call)
+        and not {absence.name, absence.through}.isdisjoint(modules.imports(call))
     ]
 
 
 def call_for(failed: Step, absence: Absence) -> Call | None:
     """The call of an earlier step that ran into an absence."""
     program = absence.interpreter or absence.name
-    return next((call for call in failed.command.calls if call.program == program), None)
+    return next((call for call in failed.command.calls if call.program == program and absence.direct), None)
 
 
-def call_that_needs(step: Step, absence: Absence, any_interpreter: bool = False) -> Call | None:
+def call_that_needs(
+    step: Step, absence: Absence, just_missed: bool = False, any_interpreter: bool = False
+) -> Call | None:
     """The call that would run into an absence, unless the command expects it or sees to it first."""
     calls = step.command.calls
     for call in _calls_for(step, absence, any_interpreter):
-        installed = any(installs(earlier) for earlier in step.ahead.calls + calls[: calls.index(call)])
+        coming = filter(None, map(installs, step.ahead.calls + calls[: calls.index(call)]))
+        installed = any(just_missed or may_provide(install, absence.name) for install in coming)
         made = any(_makes(change, absence) for change in step.ahead.changes + step.command.changes)
         return None if call.guarded or call.conditional or installed or made else call
     return None
@@ -114,7 +149,11 @@ def _makes(change: Change, absence: Absence) -> bool:
 
 def shows_present(step: Step, absence: Absence) -> bool:
     """Whether a result that does not complain of an absence proves it over."""
-    if step.result is None or step.result.outcome != "ran":
+    if (
+        step.result is None
+        or step.result.outcome != "ran"
+        or (step.result.exit_code is None and not step.result.output)
+    ):
         return False
     for call in step.command.calls:
         if absence.kind == "program" and absence.name in _probed(call) and _place(call, "program") == absence.place:

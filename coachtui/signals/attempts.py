@@ -10,6 +10,9 @@ from coachtui.signals import effects, entities
 from coachtui.signals.step import Past, Step
 
 _LOOK_BACK = 60
+_DETAILS = (
+    r"^E +\S.*|^\w*Error\b.*|\b\d{1,9} (?:failed|errors?)\b|\b(?i:got|want|expected|received|actual|left|right)\b.*"
+)
 
 
 class Attempt(NamedTuple):
@@ -50,7 +53,7 @@ def is_repeatable(step: Step) -> bool:
 def _same_failure(one: Step, other: Step) -> bool:
     def essence(step: Step) -> str:
         line = step.failure.line if step.failure else ""
-        details = re.findall(r"^E +\S.*|^\w*Error\b.*|\b\d+ (?:failed|errors?)\b", step.diagnostics, re.MULTILINE)
+        details = re.findall(_DETAILS, step.diagnostics, re.MULTILINE)
         return re.sub(r"\d+\.\d+ ?m?s\b|0x[0-9a-f]+|(?<=:)\d+|line \d+", "", " ".join([line, *details[:6]]))
 
     return bool(one.failure and other.failure) and essence(one) == essence(other)

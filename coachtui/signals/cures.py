@@ -13,9 +13,10 @@ _RIGHTS = ("sudo", "doas")
 _REACH = 8
 # Flags that skip the work or a safeguard. A success that owes to one of them is no cure to pass on.
 _EVASIONS = frozenset(
-    {"--help", "-h", "--version", "--dry-run", "-n", "--force", "-f", "--no-verify", "-k", "--insecure", "-v", "-q"}
-    | {"--verbose", "--quiet", "--debug", "--exit-zero", "--fix", "--write"}
+    {"--help", "-h", "--version", "--dry-run", "-n", "--force", "-f", "--no-verify", "-k", "--insecure"}
+    | {"--exit-zero", "--fix", "--write"}
 )
+_CHATTER = frozenset({"--", "-v", "-q", "--verbose", "--quiet", "--silent", "--debug", "--yes", "--no-color"})
 
 
 class Cure(NamedTuple):
@@ -32,7 +33,7 @@ class Cure(NamedTuple):
 
 def _setting(step: Step, call: Call) -> dict[str, str]:
     """All that bears on a call besides its arguments, each with the words for it."""
-    found = {f"program {call.program}": f"as `{call.program}`"}
+    found = {f"program in {call.program.rpartition('/')[0] or 'PATH'}": f"as `{call.program}`"}
     for name, value in call.env.items():
         words = "in an activated environment" if name == "PATH" else f"with {name}={one_line(value, 40)}"
         found[f"variable {name}={value[:200]}"] = words
@@ -46,23 +47,27 @@ def _setting(step: Step, call: Call) -> dict[str, str]:
 
 
 def marks(step: Step, call: Call) -> set[str]:
-    """A call's setting and folder, for comparing with another's."""
+    """A call's setting, folder and long options: any that no failure had may be what cures it."""
     folder = call.cwd.removeprefix(step.scene.root).strip("/.")
-    return {*_setting(step, call), *([f"folder {folder}"] if folder else [])}
+    options = {arg.partition("=")[0] for arg in call.args[:24] if arg.startswith("--")} - _CHATTER
+    return {*_setting(step, call), *options, *([f"folder {folder}"] if folder else [])}
 
 
 def varies(step: Step, failed: Step) -> bool:
-    """Whether an action goes at the same work as a failed one, with other flags, shape or setting."""
+    """Whether an action goes at the same work as a failed one, with other flags, shape, setting or preparation."""
     call, before = effects.blamed_call(step), effects.blamed_call(failed)
-    if call is None or before is None or not effects.operands(call) & effects.operands(before):
+    if call is None or before is None:
         return False
-    same_call = entities.exactly(call) == entities.exactly(before) and marks(step, call) == marks(failed, before)
-    return not same_call or not failed.command.shapes <= step.command.shapes
+    if entities.exactly(call) != entities.exactly(before):
+        return bool(effects.operands(call) & effects.operands(before))
+    prepared = bool(step.ahead.calls) or len(effects.working_calls(step)) > len(effects.working_calls(failed))
+    return prepared or marks(step, call) != marks(failed, before) or not failed.command.shapes <= step.command.shapes
 
 
 def cure_in(step: Step, past: Past) -> Cure | None:
     """How a step that worked differs from the failure of the same program just before it."""
-    for call in reversed(effects.working_calls(step)[-6:]):
+    calls = [call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.name))]
+    for call in reversed([call for call in calls if not programs.shows_text(call)][-6:]):
         trait = f"run:{programs.head(call)}"
         earlier = [run for run in past.runs(trait, 2) if run.seq < step.seq][:1]
         if not earlier or not earlier[0].signature or earlier[0].session != step.session:
@@ -81,7 +86,7 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
     if added := [words for mark, words in _setting(step, call).items() if mark not in old]:
         # When the work differs too, there is no telling which of several differences helped.
         return Cure(failed, before, " and ".join(added[:3]), (), exact) if exact or len(added) == 1 else None
-    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in before.args)
+    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
     of_the_moment = call.name in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
     if flags and set(before.args) <= set(call.args) and not of_the_moment and not _EVASIONS.intersection(flags):

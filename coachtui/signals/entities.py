@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from coachtui.events import SHELL, Action
 from coachtui.shell import modules, paths, programs
 from coachtui.shell.command import Call, Command
+from coachtui.shell.installs import installs
 from coachtui.signals.checks import is_test_run
 from coachtui.signals.step import Scene
 from coachtui.text import digest
@@ -31,6 +32,8 @@ def identity(action: Action, scene: Scene) -> str:
 def uses(call: Call) -> list[str]:
     """What a call needs in order to run, not counting what a script file that it runs needs."""
     found = [f"program:{name}" for name in (call.name, *call.wrappers)] + [f"run:{programs.head(call)}"]
+    if install := installs(call):  # `pip`, `pip3` and `python -m pip` meet the same refusals
+        found.append(f"install:{install.manager}")
     if call.entry:
         return [*found, f"path:{call.entry}"]
     return found + [f"module:{module}" for module in modules.imports(call)]

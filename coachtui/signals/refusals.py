@@ -89,7 +89,7 @@ def _meets(step: Step, condition: str, refusal: Refusal) -> bool:
         return False
     new = cures.marks(step, call).difference(refusal.settings)
     # An error that has come in several folders is not about the folder.
-    anywhere = sum(mark.startswith("folder ") for mark in refusal.settings) > 1
+    anywhere = sum(mark.startswith("folder ") for mark in refusal.settings) > 1 or condition.startswith("install:")
     return not [mark for mark in new if not (anywhere and mark.startswith("folder "))]
 
 
@@ -170,12 +170,15 @@ def _of_the_program(step: Step, blamed: Call | None, others: list[Step], at_firs
     head, exact = f"run:{programs.head(blamed)}", entities.exactly(blamed)
     culprits = [call for other in others if (call := effects.blamed_call(other))]
     shared = {trait for call in culprits for trait in _traits_of(call)}
-    if at_first_sight:
-        shared |= {exact} if effects.about_an_operand(step) else {exact, head}
     if all(programs.head(call) == programs.head(blamed) for call in culprits):
-        shared = {trait for trait in shared if not trait.startswith("program:")} | {
-            f"program:{name}" for name in blamed.wrappers if f"program:{name}" in shared and name == "sudo"
-        }
+        shared.discard(f"program:{blamed.name}")  # its other subcommands are not suspect
+    if at_first_sight:
+        shared.add(exact)
+    if at_first_sight and not effects.about_an_operand(step):
+        shared |= {head, *(trait for trait in entities.uses(blamed) if trait.startswith("install:"))}
+        if blamed.entry and head == f"run:{blamed.program} {''.join(blamed.args[:1])}":
+            shared.add(f"program:{blamed.name}")  # to a project's script, a first word is as likely an operand
+    shared -= {f"program:{name}" for name in blamed.wrappers if name != "sudo"}
     return [trait for trait in _traits_of(blamed) if trait in shared and not trait.startswith("path:")]
 
 
@@ -222,7 +225,7 @@ def _in_words(condition: str, call: Call | None) -> str:
     kind, _, name = traits[0]
     if kind == "shape":
         return f"A command with {shapes}"
-    subject = f"`{programs.head(call) if call and kind == 'call' else name}`"
+    subject = f"`{programs.head(call) if call and kind in ('call', 'install') else name}`"
     return f"Importing {subject}" if kind == "module" else f"{subject} with {shapes}" if shapes else subject
 
 
