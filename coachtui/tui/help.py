@@ -31,9 +31,13 @@ def keys_of(screen: Screen[Any]) -> list[Key]:
 
 
 def help_page(keys: list[Key], legend: tuple[tuple[str, str, str], ...], width: int) -> list[Text]:
-    moving = [("↑ ↓ k j", "Move, or scroll"), ("g G", "First, last"), ("tab", "Next pane")]
-    listed = [*moving, *((key.keys, key.meaning) for key in keys)]
-    page = _columns([line((f"{keys:<9}", "key"), meaning) for keys, meaning in listed], width)
+    listed = {"Move, or scroll": "↑ ↓ k j", "First, last": "g G", "Next pane": "tab"}
+    for key in keys:
+        if (forward := key.meaning.replace("Previous", "Next")) in listed:
+            listed[forward.replace("Next", "Next, previous")] = f"{listed.pop(forward)} {key.keys}"
+        else:
+            listed[key.meaning] = key.keys
+    page = _columns([line((f"{keys:<9}", "key"), meaning) for meaning, keys in listed.items()], width)
     if legend:
         signs = [line((sign, role), " " * (9 - len(sign)), meaning) for sign, role, meaning in legend]
         page += [BLANK, heading("Signs", width), *_columns(signs, width)]

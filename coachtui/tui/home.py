@@ -20,13 +20,13 @@ from coachtui.memory.store import Store
 from coachtui.runs.task import Task, bundled_tasks
 from coachtui.tui.lines import BLANK, clip, counted, date, field, heading, line, spread, wrap
 from coachtui.tui.patches.repairs import Repairs
-from coachtui.tui.replayer import ProviderCode
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session.project import ProjectScreen
 from coachtui.tui.session.replay import ReplayScreen
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
 
+_TAGLINE = "one reminder just before it matters, or silence"
 _NO_SESSIONS = "None yet. `coachtui attach claude-code`, `codex` or `gemini` starts them."
 _NO_LOGS = "None found. `coachtui replay FILE` opens any agent's log."
 
@@ -100,7 +100,7 @@ class HomeScreen(CoachScreen[None]):
     def on_screen_resume(self) -> None:
         off = why_off(self.project)
         self.top.show(
-            os.path.basename(self.project.root), state=line((f"The coach is off: {off}" if off else "", "bad"))
+            os.path.basename(self.project.root), state=line((f"off: {off}", "bad") if off else (_TAGLINE, "muted"))
         )
         self.background(lambda: find(self.project.root), self._take_logs, "logs")
         self._read_sessions()
@@ -135,6 +135,9 @@ class HomeScreen(CoachScreen[None]):
 
     def _describe(self) -> None:
         item = self._chosen.current
+        for rows in self._lists:
+            rows.set_class(not rows.items, "-empty")
+        self.set_class(bool(self.sessions.items or self.found.items), "-in-use")
         self.about.entitle(
             "About", note="enter runs it" if isinstance(item, Task) else "enter opens it" if item else ""
         )
@@ -164,8 +167,7 @@ class HomeScreen(CoachScreen[None]):
     def _replay(self, found: list[Found]) -> None:
         def show(read: list[tuple[str, Recording]]) -> None:
             self.app.clear_notifications()
-            provider = loading.shipped()
-            self.visit(lambda: ReplayScreen(read, ProviderCode.from_file(provider.id, provider.path), self.repairs))
+            self.visit(lambda: ReplayScreen.of(read, loading.shipped(), self.repairs))
 
         self.tell(f"Reading {counted(len(found), 'log')}…")
         self.background(lambda: [(log.path, each) for log in found for each in logs.read(log.path)], show, "reading")

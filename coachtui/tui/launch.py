@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from coachtui import places
@@ -17,6 +18,9 @@ from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.screen import CoachScreen
 
 if TYPE_CHECKING:
+    from coachtui.coach.case import Adviser
+    from coachtui.coach.setup import Mode
+    from coachtui.models.meter import Meter
     from coachtui.runs.run import Run
 
 
@@ -32,11 +36,25 @@ def show_watch() -> None:
     _show(ProjectScreen)
 
 
-def show_replay(recordings: list[tuple[str, Recording]], provider: Provider) -> None:
-    from coachtui.tui.replayer import ProviderCode
+def show_replay(
+    recordings: list[tuple[str, Recording]],
+    provider: Provider,
+    mode: "Mode" = "full",
+    adviser: "Adviser | None" = None,
+    meter: "Meter | None" = None,
+) -> None:
+    """The mode and the adviser serve the first pass only: a comparison with another provider must cost nothing."""
     from coachtui.tui.session.replay import ReplayScreen
 
-    _show(lambda repairs: ReplayScreen(recordings, ProviderCode.from_file(provider.id, provider.path), repairs))
+    if adviser is None and mode == "full":
+        _show(partial(ReplayScreen.of, recordings, provider))
+        return
+    from coachtui.coach.replay import replay
+    from coachtui.tui.replayer import ThreadReplayer
+
+    play = partial(replay, provider=provider, mode=mode, adviser=adviser)
+    replayer = ThreadReplayer(lambda: (recording for _, recording in recordings), play)
+    _show(partial(ReplayScreen, recordings, replayer, meter=meter if adviser else None))
 
 
 def show_run(run: "Run") -> None:

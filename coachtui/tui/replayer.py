@@ -1,4 +1,4 @@
-"""Replays recordings into a store from a process of its own: in a thread the coach would starve the screen."""
+"""Replays recordings into a scratch store while a screen already reads it."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from coachtui.errors import CoachError
 from coachtui.events import Recording, SessionInfo
 from coachtui.memory.store import Store
 from coachtui.text import one_line
+
+Recordings = Callable[[], Iterable[Recording]]
+"""Called in another thread, so it may take its time."""
 
 
 class ProviderCode(NamedTuple):
@@ -29,18 +33,56 @@ class ProviderCode(NamedTuple):
             return cls(name, path, file.read())
 
 
-class Replayer:
-    """Its store is in a private folder, which `close` deletes."""
+class Replayer(ABC):
+    """Fills a store in a private folder, which `close` deletes."""
 
-    def __init__(self, recordings: Callable[[], Iterable[Recording]], provider: ProviderCode) -> None:
-        """`recordings` is called in another thread, so it may take its time."""
-        self.provider = provider
+    def __init__(self, recordings: Recordings) -> None:
+        self.recordings = recordings
         self.done = False
         self.trouble = ""
         self._folder = tempfile.TemporaryDirectory(prefix="coachtui-", ignore_cleanup_errors=True)
         self.store_path = os.path.join(self._folder.name, "memory.db")
         Store.open(self.store_path).close()
-        self._recordings = recordings
+
+    @abstractmethod
+    def start(self) -> None: ...
+
+    def close(self) -> None:
+        self._folder.cleanup()
+
+
+class ThreadReplayer(Replayer):
+    """For a coach with models, which cannot be handed to another process, and mostly waits for them anyway."""
+
+    def __init__(self, recordings: Recordings, play: Callable[[Store, Recording], Iterable[object]]) -> None:
+        super().__init__(recordings)
+        self._play = play
+        self._closed = False
+
+    def start(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        try:
+            with Store.open(self.store_path) as store:
+                for _ in (step for recording in self.recordings() for step in self._play(store, recording)):
+                    if self._closed:
+                        break
+        except Exception as error:
+            self.trouble = str(error)
+        self.done = True
+
+    def close(self) -> None:
+        self._closed = True
+        super().close()
+
+
+class ProcessReplayer(Replayer):
+    """In a thread, the coach would compete with the screen for the interpreter."""
+
+    def __init__(self, recordings: Recordings, provider: ProviderCode) -> None:
+        super().__init__(recordings)
+        self._provider = provider
         self._process: subprocess.Popen[str] | None = None
 
     def start(self) -> None:
@@ -55,8 +97,8 @@ class Replayer:
         assert process.stdin and process.stderr
         try:
             with suppress(BrokenPipeError), process.stdin as pipe:
-                print(json.dumps(self.provider), file=pipe)
-                for recording in self._recordings():
+                print(json.dumps(self._provider), file=pipe)
+                for recording in self.recordings():
                     print(json.dumps(recording.info), file=pipe)
                     pipe.writelines(json.dumps(events.encode(event)) + "\n" for event in recording.events)
         except Exception as error:
@@ -71,7 +113,7 @@ class Replayer:
         if self._process:
             self._process.kill()
             self._process.wait()
-        self._folder.cleanup()
+        super().close()
 
 
 def _serve(store_path: str) -> None:

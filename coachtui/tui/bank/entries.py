@@ -37,9 +37,10 @@ def draw_entry(entry: Entry, width: int) -> Text:
 
 
 def evidence(entry: Entry, width: int) -> list[Text]:
-    """What an entry rests on."""
+    """An entry's text, and what it rests on."""
     bar = ("  │ ", "faint")
-    page = wrap(entry.quote, width, "italic", bar, bar) if entry.quote else []
+    page = [] if entry.text == entry.quote else wrap(entry.text, width)
+    page += wrap(entry.quote, width, "italic", bar, bar) if entry.quote else []
     about = f"{_SOURCES[entry.source]} · {entry.support} for, {entry.against} against · lasts the {entry.scope}"
     return page + wrap(about, width, "muted", "  ")
 
@@ -56,7 +57,7 @@ def place_of(journal: Journal, entry: Entry, seen_from: str = "") -> str:
 
 
 def entry_in_full(entry: Entry, place: str, revisions: Sequence[Revision], width: int) -> list[Text]:
-    page = [*wrap(entry.text, width, "bold"), *evidence(entry, width), BLANK]
+    page = [*evidence(entry, width), BLANK]
     fields = {
         "Retired": entry.retired,
         "Instead": str(entry.data.get("instead") or ""),

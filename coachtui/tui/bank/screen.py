@@ -86,7 +86,7 @@ class BankScreen(CoachScreen[Entry]):
             )
 
     def _take(self, entries: list[Entry]) -> None:
-        self._entries = sorted(entries[::-1], key=lambda entry: PARTS.index(entry.part))
+        self._entries = [entry for part in PARTS for entry in reversed(entries) if entry.part == part]
         self._list()
 
     @on(Input.Changed)

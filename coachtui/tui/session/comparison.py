@@ -1,15 +1,12 @@
 """The same sessions under another provider, to see where its decisions differ."""
 
-from collections.abc import Callable, Iterable
-
 from rich.text import Text
 
 from coachtui.coach import active, loading
-from coachtui.events import Recording
 from coachtui.memory.store import Store
 from coachtui.places import Project
 from coachtui.tui.lines import BLANK, counted, heading, line, wrap
-from coachtui.tui.replayer import ProviderCode, Replayer
+from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings
 from coachtui.tui.session.detail import verdict
 from coachtui.tui.session.recall import silence_of, telling
 from coachtui.tui.session.timeline import Row, Timeline
@@ -28,8 +25,8 @@ def providers_of(project: Project) -> list[ProviderCode]:
 class Comparison:
     """Decisions differ where only one provider speaks, or at another moment. Wording does not count."""
 
-    def __init__(self, recordings: Callable[[], Iterable[Recording]], provider: ProviderCode) -> None:
-        self.replayer = Replayer(recordings, provider)
+    def __init__(self, recordings: Recordings, provider: ProviderCode) -> None:
+        self.replayer = ProcessReplayer(recordings, provider)
         self.name = provider.name
         self._store = Store.open(self.replayer.store_path)
         self._timelines: dict[str, Timeline] = {}

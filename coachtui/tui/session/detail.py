@@ -10,9 +10,10 @@ from coachtui.events import SHELL, Action, Compact, Finish, Instructions, Result
 from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record
 from coachtui.text import head_and_tail
-from coachtui.tui.lines import BLANK, Piece, diff, heading, line, wrap
+from coachtui.tui.lines import BLANK, Piece, clip, diff, heading, line, wrap
 
 SHORT_THOUGHT = 3
+NEAR_THE_TOP = 4
 # Wrapping more than this would be felt when stepping. The enlarged pane has it all.
 GLANCE = 14_000
 
@@ -47,7 +48,7 @@ def verdict(decision: Decision, width: int) -> list[Text]:
     return [line(bar, (tag, "coach.tag"), (about, "muted")), *wrap(text, width, "coach", bar, bar)]
 
 
-def step_in_full(records: Sequence[Record], width: int, whole: bool) -> list[Text]:
+def step_in_full(records: Sequence[Record], error: str, width: int, whole: bool) -> list[Text]:
     def kept(text: str) -> str:
         return text if whole else head_and_tail(text, GLANCE)
 
@@ -60,15 +61,29 @@ def step_in_full(records: Sequence[Record], width: int, whole: bool) -> list[Tex
             page += wrap("The agent's context was cut down, so the coach may say things again.", width, "muted")
         case Action():
             thought = wrap(event.thought, width, "muted") if event.thought.strip() else []
-            if len(thought) <= SHORT_THOUGHT:
+            if len(thought) <= (1 if page else SHORT_THOUGHT):
                 page, thought = page + thought, []
             page += proposal(event._replace(command=kept(event.command)), width, None if whole else GLANCE)
     held = records[0].decision.reminder is not None and not records[0].decision.shadow
     if result and held and result.outcome != "refused":
         page += wrap("In the recording it ran:", width, "muted")
     if result:
-        page += wrap(result.output, width) if result.output.strip() else wrap("(no output)", width, "muted")
+        page += _output(result.output, error, width)
     return [*page, BLANK, heading("The agent's words before it", width), *thought] if thought else page
+
+
+def _output(output: str, error: str, width: int) -> list[Text]:
+    """The line that makes it a failure is coloured, and repeated at the top if it is far down."""
+    if not output.strip():
+        return wrap("(no output)", width, "muted")
+    start = output.rfind(error[:40].rstrip("…")) if error else -1
+    if start < 0:
+        return wrap(output, width)
+    before, _, opening = output[:start].rpartition("\n")
+    closing, _, after = output[start:].partition("\n")
+    head, cause = wrap(before, width) if before else [], wrap(opening + closing, width, "bad")
+    summary = [clip(line((f"✗ {error}", "bad")), width)] if len(head) > NEAR_THE_TOP else []
+    return [*summary, *head, *cause, *(wrap(after, width) if after.strip() else [])]
 
 
 def proposal(action: Action, width: int, limit: int | None = None) -> list[Text]:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from coachtui.memory.store import Store
 from coachtui.tui.bank.entries import CHANGE_ROLES, flags_of, text_of
-from coachtui.tui.lines import clip, heading, line, spread, wrap
+from coachtui.tui.lines import BLANK, clip, heading, line, spread, wrap
 from coachtui.tui.session.ledger import Ledger, Standing
 from coachtui.tui.widgets.panes import Page
 
@@ -43,12 +43,14 @@ class MemoryPane(Page):
         """All three parts always fit. Entries take several lines where there is room."""
         height = 3 * MOST_WHEN_ENLARGED if self.is_maximized else self.size.height - len(parts)
         counts = share([len(standings) for standings in parts.values()], height)
-        depth = max(height // sum(counts), 1)
-        page = []
+        airy = height >= 2 * sum(counts) + 2
+        depth = max((height - 2 * airy) // sum(counts), 1)
+        page: list[Text] = []
         for (part, standings), count in zip(parts.items(), counts, strict=True):
             live = sum(standing.change != "−" for standing in standings)
-            note = "private" if part == "status" else f"{count} of {live}" if live > count else str(live or "")
-            page.append(heading(part.capitalize(), width, note))
+            note = f"{count} of {live}" if live > count else "" if part == "status" else str(live or "")
+            page += [BLANK] if airy and page else []
+            page.append(heading(part.capitalize(), width, f"private {note}".strip() if part == "status" else note))
             for standing in standings[:count]:
                 page += self._entry(standing, at, standing.id in cited, width, 40 if self.is_maximized else depth)
             if not standings:

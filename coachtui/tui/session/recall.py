@@ -16,7 +16,7 @@ from coachtui.tui.lines import clip, line, spread, wrap
 Paths = Mapping[str, tuple[str, ...]]
 """For entries that only PageRank reached: the nodes that lead there from a seed."""
 
-BAR = 8
+BAR = 10
 _ORIGIN = "origin"
 _ROUTES = {"pagerank": "by PageRank", "search": "by its words", "listed": "listed by the provider"}
 _UNREADABLE = {"same": "this very action", "call": "this very call", "error": "this error"}
@@ -73,14 +73,16 @@ def recall_graph(bank: Bank, record: Record, paths: Paths, width: int) -> list[T
             node = node.child(name)
             node.lit = node.lit or not weighed.dropped
         node.entries.append(weighed)
+    roomy = width > 44
+    bar = BAR if roomy else BAR // 2
     best = max((weighed.score for weighed in decision.weighed), default=0.0)
 
     def entry_lines(weighed: Weighed, branch: Text, trunk: Text) -> Iterator[Text]:
         entry, role = bank.get(weighed.id, record.seq), "muted" if weighed.dropped else "coach"
-        filled = max(round(BAR * weighed.score / best), 1) if best > 0 and weighed.score > 0 else 0
-        score = line(("━" * filled, role), ("·" * (BAR - filled), "faint"), (f" {weighed.score:.3f}", role))
+        filled = max(round(bar * weighed.score / best), 1) if best > 0 and weighed.score > 0 else 0
+        score = line(("━" * filled, role), ("·" * (bar - filled), "faint"), (f" {weighed.score:.3f}", role))
         name = (f"{'○' if weighed.dropped else '●'} {weighed.id} ", "muted" if weighed.dropped else "coach.bold")
-        about = (entry.text if entry else "(forgotten)") if width > 44 else entry.kind if entry else ""
+        about = (entry.text if entry else "(forgotten)") if roomy else entry.kind if entry else ""
         yield spread(line(branch, name, (about, role)), score, width)
         said = weighed.dropped or "kept by the gate"
         yield from wrap(said, width, "muted" if weighed.dropped else "coach", line(trunk, "  "), line(trunk, "  "))

@@ -1,22 +1,24 @@
 """Logs, replayed into a scratch memory while the person already looks at them."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
+from coachtui.coach.loading import Provider
 from coachtui.events import Recording
 from coachtui.memory.journal import Session
-from coachtui.memory.marks import Mark, set_mark
-from coachtui.memory.store import Store
+from coachtui.models.meter import Meter
 from coachtui.tui.lines import counted, line
 from coachtui.tui.patches.repairs import Repairs
-from coachtui.tui.replayer import ProviderCode, Replayer
+from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings, Replayer
 from coachtui.tui.session.screen import SessionScreen
-from coachtui.tui.session.timeline import Timeline
 from coachtui.tui.widgets.dialogs import Confirm
+
+Logs = Sequence[tuple[str, Recording]]
+"""Each with the name of its file."""
 
 
 class ReplayScreen(SessionScreen):
@@ -26,20 +28,25 @@ class ReplayScreen(SessionScreen):
     EMPTY = "Replaying…"
     NOT_KEPT = "A replay is not stored; K keeps it."
 
-    def __init__(self, logs: Sequence[tuple[str, Recording]], provider: ProviderCode, repairs: Repairs) -> None:
+    def __init__(self, logs: Logs, replayer: Replayer, repairs: Repairs, meter: Meter | None = None) -> None:
+        super().__init__(replayer.store_path, repairs)
+        self.replayer, self.meter = replayer, meter
         self._logs = [(name, recording) for name, recording in logs if recording.events]
         self._events = sum(len(recording.events) for _, recording in logs)
         self._files: dict[str, str] = {}
         self._ended = False
-        self.replayer = Replayer(self.recordings(), provider)
-        super().__init__(self.replayer.store_path, repairs)
-        self.replayer.start()
+        replayer.start()
+
+    @classmethod
+    def of(cls, logs: Logs, provider: Provider, repairs: Repairs) -> "ReplayScreen":
+        code = ProviderCode.from_file(provider.id, provider.path)
+        return cls(logs, ProcessReplayer(lambda: (recording for _, recording in logs), code), repairs)
 
     def on_unmount(self) -> None:
         self.replayer.close()
 
-    def recordings(self) -> Callable[[], Iterable[Recording]]:
-        return lambda: (recording for _, recording in self._logs)
+    def recordings(self) -> Recordings:
+        return self.replayer.recordings
 
     def name_of(self, session: Session) -> str:
         file = self._files[session.info.id]
@@ -57,7 +64,7 @@ class ReplayScreen(SessionScreen):
     def poll(self) -> None:
         ended = self.replayer.done
         super().poll()
-        if ended and not self._ended:
+        if ended and self.is_current and not self._ended:
             self._ended = True
             self.rows.empty = self.replayer.trouble or "These logs have no steps."
             self.rows.refresh()
@@ -74,6 +81,9 @@ class ReplayScreen(SessionScreen):
         return line(super().state(), ("replay" if self.comparison else f"replay · {said}", "muted"))
 
     def action_keep(self) -> None:
+        if not self.replayer.done or self.replayer.trouble:
+            self.tell("Only a replay that has come to its end can be kept.")
+            return
         project = self.repairs.project
         question = Confirm(
             "Keep this replay?",
@@ -83,39 +93,19 @@ class ReplayScreen(SessionScreen):
         self.app.push_screen(question, lambda yes: self._keep() if yes else None)
 
     def _keep(self) -> None:
-        from coachtui.coach.replay import replay
+        from coachtui.tui.session.keeping import keep, steps_of
 
-        marked: dict[str, list[tuple[int, Mark]]] = {}
-        for seq, mark in self.marks.items():
-            if record := self.store.journal.record(seq):
-                marked.setdefault(record.session, []).append((record.number, mark))
-
-        def learn(store: Store) -> str:
-            provider, kept, lost = self.repairs.provider(), 0, 0
-            for _, recording in self._logs:
-                if store.journal.session(recording.info.id) is None:
-                    kept += 1
-                    for _ in replay(store, recording, provider):
-                        pass
-            for session, marks in marked.items():
-                lost += sum(not _carry(store, session, number, mark) for number, mark in marks)
-            known = len(self._logs) - kept
-            return (
-                f"Learnt {counted(kept, 'session')}."
-                + f" The project already had {known}." * bool(known)
-                + f" Left out {counted(lost, 'mark')}: the project's coach decided otherwise there." * bool(lost)
-            )
-
+        marked = [record for seq in self.marks if (record := self.store.journal.record(seq))]
+        steps = {session: steps_of(self.store, session) for session in {record.session for record in marked}}
+        marks = {
+            session: [(place, mark) for place, row in enumerate(rows) if (mark := self.mark_of(row))]
+            for session, rows in steps.items()
+        }
+        logs = [
+            (name, recording, marks.get(session, []))
+            for session, (name, recording) in zip(self.sessions, self._logs, strict=True)
+        ]
         self.tell("Learning…")
-        self.with_store(self.repairs.project.store_path, learn, self.tell)
-
-
-def _carry(store: Store, session: str, number: int, mark: Mark) -> bool:
-    """Put a mark on a step of another store, if it fits what the coach did there."""
-    steps = Timeline(store.journal, session)
-    place = steps.place_of(number)
-    if place is None or steps.rows[place].reminded == (mark == "missed"):
-        return False
-    records = filter(None, map(store.journal.record, steps.rows[place].seqs))
-    set_mark(store, max(records, key=lambda record: record.decision.reminder is not None).seq, mark)
-    return True
+        self.with_store(
+            self.repairs.project.store_path, lambda store: keep(store, self.repairs.provider(), logs), self.tell
+        )

@@ -21,16 +21,16 @@ SPEEDS = (0.5, 1, 2, 4, 8, 16)
 class RoamingScreen(StepsScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play", "Play", tooltip="Play or pause"),
-        Binding("r", "reminder(1)", "Reminder", tooltip="Next reminder, in any session"),
+        Binding("r", "reminder(1)", "Reminder", tooltip="Next reminder"),
         Binding("R", "reminder(-1)", show=False, tooltip="Previous reminder"),
-        Binding("f", "failure(1)", "Failure", tooltip="Next failure, in any session"),
+        Binding("f", "failure(1)", "Failure", tooltip="Next failure"),
         Binding("F", "failure(-1)", show=False, tooltip="Previous failure"),
         Binding("slash", "search", "Search", tooltip="Search, or go to a step as in #120"),
         Binding("n", "match(1)", show=False, tooltip="Next match"),
         Binding("N", "match(-1)", show=False, tooltip="Previous match"),
         Binding("s", "pick_session", "Sessions", tooltip="Choose a session"),
-        Binding("left_square_bracket", "session(-1)", show=False, tooltip="Previous session"),
         Binding("right_square_bracket", "session(1)", show=False, tooltip="Next session"),
+        Binding("left_square_bracket", "session(-1)", show=False, tooltip="Previous session"),
         Binding("less_than_sign", "speed(-1)", show=False, tooltip="Slower"),
         Binding("greater_than_sign", "speed(1)", show=False, tooltip="Faster"),
     ]

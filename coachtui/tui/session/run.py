@@ -14,7 +14,7 @@ from coachtui.events import Action, Event, Reminder
 from coachtui.memory.journal import Session
 from coachtui.runs.model_run import ModelRun
 from coachtui.runs.run import Outcome, Run
-from coachtui.tui.lines import Piece, counted, line, wrap
+from coachtui.tui.lines import Piece, line, wrap
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.session.question import Question
 from coachtui.tui.session.screen import SessionScreen
@@ -26,13 +26,14 @@ _ENDINGS = {"finished": "finished", "stopped": "stopped", "limit": "stopped at a
 
 class RunScreen(SessionScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play", "Pause", tooltip="Pause or resume the run; once it is over, play it back"),
+        Binding("space", "pause", "Pause", tooltip="Pause the run"),
+        Binding("space", "resume", "Resume", tooltip="Resume the run"),
+        Binding("space", "play", "Play", tooltip="Play the run back, or pause that"),
         Binding("full_stop", "one_step", "Step", tooltip="Let the agent take one step, and pause"),
         Binding("i", "write", "Message", tooltip="Write to the agent"),
         Binding("ctrl+c", "interrupt", "Interrupt", tooltip="Interrupt the agent's turn", priority=True),
-        Binding("escape", "back", "Back", tooltip="Leave the message box, or go back"),
     ]
-    LEADING = ("interrupt", "write", "play", "one_step", *SessionScreen.LEADING)
+    LEADING = ("interrupt", "write", "pause", "resume", "one_step", *SessionScreen.LEADING)
     EMPTY = "Starting…"
 
     def __init__(self, run: Run, repairs: Repairs, owned: bool = False) -> None:
@@ -44,6 +45,7 @@ class RunScreen(SessionScreen):
         self._streamed = self._shown = ""
         self._notices: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._stage = (False, False)
+        self.meter = run.meter
         self._thread = threading.Thread(target=self._work, daemon=True)
         run.on_event, run.on_text, run.on_notice = self._on_event, self._on_text, self._notices.put
         run.approve = self._approve
@@ -118,9 +120,7 @@ class RunScreen(SessionScreen):
             self.stream.show(lambda width: wrap(said, width))
 
     def state(self) -> Text:
-        run, meter = self.the_run, self.the_run.meter
-        budget = f"/{_short(meter.budget)}" if meter.budget else ""
-        spent = f"{_short(meter.usage.tokens)}{budget} tokens · {counted(meter.usage.calls, 'call')}  "
+        run = self.the_run
         doing: Piece = ("● running", "good") if self.following else ("● running · G follows", "good")
         if run.outcome:
             doing = _verdict(run.outcome)
@@ -128,11 +128,12 @@ class RunScreen(SessionScreen):
             doing = ("● your turn", "coach")
         elif run.paused:
             doing = ("‖ paused", "coach")
-        return line(super().state(), (spent if meter.usage.calls or run.takes_messages else "", "muted"), doing)
+        return line(super().state(), doing)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         going, talks = self.the_run.outcome is None, self.the_run.takes_messages
         able = {"one_step": going, "write": going and talks, "interrupt": going and talks and not self.waiting}
+        able |= {"pause": going and not self.the_run.paused, "resume": going and self.the_run.paused, "play": not going}
         if action == "back" and self.focused is self.box:
             return True
         return able[action] if action in able else super().check_action(action, parameters)
@@ -143,13 +144,13 @@ class RunScreen(SessionScreen):
         else:
             super().action_back()
 
-    def action_play(self) -> None:
-        if self.the_run.outcome:
-            super().action_play()
-        elif self.the_run.paused:
-            self.the_run.resume()
-        else:
-            self.the_run.pause()
+    def action_pause(self) -> None:
+        self.the_run.pause()
+        self.refresh_bindings()
+
+    def action_resume(self) -> None:
+        self.the_run.resume()
+        self.refresh_bindings()
 
     def action_speed(self, by: int) -> None:
         super().action_speed(by)
@@ -157,6 +158,7 @@ class RunScreen(SessionScreen):
 
     def action_one_step(self) -> None:
         self.the_run.step()
+        self.refresh_bindings()
 
     def action_interrupt(self) -> None:
         self.the_run.interrupt()
@@ -178,9 +180,3 @@ class RunScreen(SessionScreen):
 def _verdict(outcome: Outcome) -> Piece:
     word = _ENDINGS[outcome.ended] if outcome.passed is None else "passed" if outcome.passed else "failed"
     return f"{'✓' if outcome.ok else '✗'} {word}", "good" if outcome.ok else "bad"
-
-
-def _short(tokens: int) -> str:
-    if tokens < 1000:
-        return str(tokens)
-    return f"{tokens / 1000:.3g}k" if tokens < 999_500 else f"{tokens / 1_000_000:.3g}M"

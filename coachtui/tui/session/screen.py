@@ -1,6 +1,6 @@
 """What a person can do at a step: ask why, mark it, compare providers, and open the bank or the patches."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
@@ -12,10 +12,11 @@ from coachtui.events import Recording
 from coachtui.memory.entry import Entry
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
-from coachtui.tui.lines import line
+from coachtui.models.meter import Meter
+from coachtui.tui.lines import counted, line
 from coachtui.tui.patches.drawing import glance
 from coachtui.tui.patches.repairs import Repairs
-from coachtui.tui.replayer import ProviderCode
+from coachtui.tui.replayer import ProviderCode, Recordings
 from coachtui.tui.session import recall
 from coachtui.tui.session.comparison import Comparison, providers_of
 from coachtui.tui.session.roaming import RoamingScreen
@@ -33,8 +34,8 @@ class SessionScreen(RoamingScreen):
         Binding("b", "bank", "Bank", tooltip="Open the bank"),
         Binding("p", "patches", "Patches", tooltip="Open the patches"),
         Binding("c", "compare", "Compare", tooltip="Compare with another provider"),
-        Binding("d", "difference(1)", "Difference", tooltip="Next step at which the providers differ"),
-        Binding("D", "difference(-1)", show=False, tooltip="Previous step at which they differ"),
+        Binding("d", "difference(1)", "Difference", tooltip="Next difference between the providers"),
+        Binding("D", "difference(-1)", show=False, tooltip="Previous difference between the providers"),
         Binding("u", "mark('useful')", "Useful", tooltip="Mark this reminder useful"),
         Binding("x", "mark('wrong')", "Wrong", tooltip="Mark this reminder wrong"),
         Binding("m", "mark('missed')", "Missed", tooltip="Mark that the coach should have spoken here"),
@@ -46,6 +47,7 @@ class SessionScreen(RoamingScreen):
     def __init__(self, store_path: str, repairs: Repairs) -> None:
         super().__init__(store_path)
         self.repairs = repairs
+        self.meter: Meter | None = None
         self.comparison: Comparison | None = None
         self._compared = line()
         self._compared_in = ""
@@ -75,7 +77,7 @@ class SessionScreen(RoamingScreen):
         super().poll()
 
     def state(self) -> Text:
-        return line(super().state(), self._compared)
+        return line(super().state(), self._compared, (_spent(self.meter) if self.meter else "", "muted"))
 
     @on(Rows.Chosen, "#timeline")
     def action_why(self) -> None:
@@ -126,7 +128,7 @@ class SessionScreen(RoamingScreen):
 
         self.app.push_screen(PatchesScreen(self.repairs))
 
-    def recordings(self) -> Callable[[], Iterable[Recording]]:
+    def recordings(self) -> Recordings:
         """What another provider is tried on: this session, after those just before it."""
         order = list(self.sessions)
         wanted = order[: order.index(self.timeline.session) + 1][-COMPARED_SESSIONS:]
@@ -171,3 +173,11 @@ class SessionScreen(RoamingScreen):
 
     def aside(self, row: Row, width: int) -> list[Text]:
         return self.comparison.aside(self.timeline.session, row, width) if self.comparison else []
+
+
+def _spent(meter: Meter) -> str:
+    def short(tokens: int) -> str:
+        return str(tokens) if tokens < 1000 else f"{tokens / 1e3:.3g}k" if tokens < 999_500 else f"{tokens / 1e6:.3g}M"
+
+    usage, budget = meter.usage, f"/{short(meter.budget)}" if meter.budget else ""
+    return f"{short(usage.tokens)}{budget} tokens · {counted(usage.calls, 'call')}  " if usage.calls else ""

@@ -32,8 +32,8 @@ class StepsScreen(CoachScreen[None]):
     AUTO_FOCUS = "#timeline"
     LEGEND = timeline.LEGEND
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left,h", "step(-1)", show=False, tooltip="Previous step"),
         Binding("right,l", "step(1)", show=False, tooltip="Next step"),
+        Binding("left,h", "step(-1)", show=False, tooltip="Previous step"),
         Binding("plus", "enlarge", show=False, tooltip="Enlarge the focused pane, or shrink it again"),
         Binding("ctrl+b", "side", show=False, tooltip="Hide or show the side pane"),
     ]
@@ -180,6 +180,7 @@ class StepsScreen(CoachScreen[None]):
 
     def _show_step(self, rewind: bool = True) -> None:
         steps, row = self.timeline, self.rows.current
+        self.detail.display = row is not None
         self.scrubber.show(steps, self.rows.cursor)
         counts = f"{counted(len(steps.reminded), 'reminder')} · {counted(len(steps.failed), 'failure')}"
         self.rows.entitle(
@@ -197,7 +198,10 @@ class StepsScreen(CoachScreen[None]):
             return
         self.detail.entitle(f"Step {row.number}", detail.ending(records, bool(row.error)))
         self.detail.show(
-            lambda width: self.aside(row, width) + detail.step_in_full(records, width, self.detail.is_maximized), rewind
+            lambda width: (
+                self.aside(row, width) + detail.step_in_full(records, row.error, width, self.detail.is_maximized)
+            ),
+            rewind,
         )
         cited = [cite for record in records if record.decision.reminder for cite in record.decision.reminder.cites]
         self.memory.entitle(f"Memory at step {row.number}")

@@ -64,12 +64,15 @@ class Timeline:
         self.catch_up()
 
     def catch_up(self) -> None:
-        for seq, number, kind, label, failed, spoke in self._journal.lines(self.session, self.last_seq):
+        # The last event again: with a model, its decision is written some time after it.
+        for seq, number, kind, label, failed, spoke in self._journal.lines(self.session, self.last_seq - 1):
             place = self._places.setdefault(number, len(self.rows))
             if place == len(self.rows):
                 self.rows.append(Row(number, kind, label, []))
-            row, self.last_seq = self.rows[place], seq
-            row.seqs.append(seq)
+            row = self.rows[place]
+            if seq > self.last_seq:
+                row.seqs.append(seq)
+                self.last_seq = seq
             if failed:
                 row.error = label
                 self.failed.add(place)

@@ -91,11 +91,11 @@ class Why(Dialog[Entry]):
             moment = "Before it ran" if len(self._records) > 1 and record is self._records[0] else moment
             page.append(heading(moment, width, decision.provider and f"provider {decision.provider}"))
             page += verdict(decision, width) + silence_of(decision, width)
+            page += wrap(decision.review, width, "", ("Model: ", "bold"), "") if decision.review else []
             page += [text for lookup in decision.lookups for text in wrap(f"Looked for {lookup}", width, "muted")]
         if self._witnesses:
             weighed, entry = self._witnesses[self.rows.cursor]
-            page += [BLANK, heading("Evidence", width, f"{entry.id} · {entry.kind}"), *wrap(entry.text, width)]
-            page += evidence(entry, width)
+            page += [BLANK, heading("Evidence", width, f"{entry.id} · {entry.kind}"), *evidence(entry, width)]
             page += wrap(place_of(self._store.journal, entry, self._records[0].session), width, "name", "  ")
             page += wrap(f"Dropped: {weighed.dropped}", width, "muted", "  ") if weighed.dropped else []
         if graph := recall_graph(self._store.bank, telling(self._records), self._paths, width):

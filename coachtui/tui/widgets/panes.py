@@ -24,7 +24,7 @@ def strip_of(widget: Widget, text: Text, width: int, role: str = "") -> Strip:
     return Strip(Segment.apply_style(text.render(console), base)).adjust_cell_length(width, base)
 
 
-class Pane(ScrollView, can_focus=True):
+class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(self, title: str = "", id: str | None = None) -> None:
@@ -50,8 +50,12 @@ class Pane(ScrollView, can_focus=True):
 
 class Page(Pane):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("k", "scroll_up", show=False),
-        Binding("j", "scroll_down", show=False),
+        Binding("up,k", "scroll_up", show=False),
+        Binding("down,j", "scroll_down", show=False),
+        Binding("pageup", "page_up", show=False),
+        Binding("pagedown", "page_down", show=False),
+        Binding("home,g", "scroll_home", show=False),
+        Binding("end,G", "scroll_end", show=False),
     ]
 
     def __init__(self, title: str = "", id: str | None = None) -> None:
