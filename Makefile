@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-live lint
 
 run: .venv/installed
 	@$(BIN)/coachtui
 
 test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2
+
+test-live: .venv/installed-dev
+	$(BIN)/python -m pip install -q -e '.[embeddings]'
+	PYTHON=$(PYTHON) tests/live/install.sh
+	PYTHON=$(PYTHON) tests/live/install-models.sh
+	$(BIN)/pytest -q -m live
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

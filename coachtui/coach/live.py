@@ -5,7 +5,9 @@ import time
 
 from coachtui import config
 from coachtui.coach.active import active_provider
+from coachtui.coach.case import Adviser
 from coachtui.coach.loop import Coach
+from coachtui.coach.setup import Mode, Setup
 from coachtui.coach.switch import why_off
 from coachtui.events import Event, Instructions, Reminder, Result, SessionInfo
 from coachtui.instructions import instruction_files
@@ -32,6 +34,8 @@ class LiveCoach:
         silent: bool = False,
         local: bool = True,
         record_when_off: bool = False,
+        mode: Mode = "full",
+        adviser: Adviser | None = None,
     ) -> None:
         if local:
             info = info._replace(cwd=info.cwd or project.root, machine=os.uname().nodename, branch=project.branch)
@@ -46,6 +50,8 @@ class LiveCoach:
             live=local,
             silent=silent,
             max_holds=settings.max_holds,
+            mode=mode,
+            adviser=adviser,
         )
         self._local = local
         self._record_when_off = record_when_off
@@ -57,10 +63,10 @@ class LiveCoach:
             if late or self._record_when_off:
                 self.coach.record(event, late=True)
             return None
-        with self.store.transaction():
-            if self._local and not isinstance(event, Result | Instructions):
+        if self._local and not isinstance(event, Result | Instructions):
+            with self.store.transaction():
                 self._follow_instructions(event.at)
-            return self.coach.observe(event)
+        return self.coach.observe(event)
 
     def _follow_instructions(self, at: float | None) -> None:
         journal = self.store.journal
@@ -76,19 +82,28 @@ class LiveCoach:
         for owner in ("", self.info.id):
             journal.keep(owner, _FED, present)
 
+    def tidy(self) -> None:
+        """A few milliseconds' work towards the retention limit, for a moment when nobody waits on a decision."""
+        from coachtui.memory.retention import prune
+
+        prune(self.store, self.settings.retention_days)
+
     def close(self) -> None:
         self.store.close()
 
 
-def open_coach(
-    folder: str, info: SessionInfo, *, silent: bool = False, local: bool = True, wait: float = 10.0
-) -> LiveCoach:
+def open_coach(folder: str, info: SessionInfo, *, silent: bool = False, wait: float = 10.0) -> LiveCoach:
     """A coach on the store of the project that holds a folder. `wait` is how long another writer may block it."""
-    project = project_at(folder)
+    info = info._replace(cwd=info.cwd or os.path.realpath(folder))
+    return open_coach_in(project_at(folder), info, silent=silent, local=True, wait=wait)
+
+
+def open_coach_in(project: Project, info: SessionInfo, *, silent: bool, local: bool, wait: float) -> LiveCoach:
+    """Its model, if one is set, works in the background: an outside agent never waits for it."""
+    adviser = Setup.chosen(config.load()).background_adviser()
     store = Store.open(project.store_path, wait)
     try:
-        cwd = info.cwd or (os.path.realpath(folder) if local else "")
-        return LiveCoach(store, project, info._replace(cwd=cwd), silent=silent, local=local)
+        return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser)
     except BaseException:
         store.close()
         raise

@@ -4,11 +4,11 @@ import os
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, get_args
 
-from coachtui.coach.live import LiveCoach, open_coach
+from coachtui.coach.live import LiveCoach, open_coach_in
 from coachtui.coach.switch import why_off
-from coachtui.events import SHELL, Action, Compact, Event, Finish, Result, SessionInfo, UserMessage
+from coachtui.events import SHELL, Action, Compact, Event, Finish, Outcome, Result, SessionInfo, UserMessage
 from coachtui.hosts import pairing, spool
 from coachtui.hosts.faults import describe
 from coachtui.hosts.report import Report
@@ -29,6 +29,7 @@ class Session:
         task: str = "",
         *,
         folder: str | os.PathLike[str] = ".",
+        state: str | os.PathLike[str] | None = None,
         id: str = "",
         host: str = "api",
         one_shell: bool = False,
@@ -36,10 +37,10 @@ class Session:
         shadow: bool = False,
     ) -> None:
         self.id = id or os.urandom(8).hex()
-        self._folder = os.path.realpath(folder)
-        self._project = project_at(self._folder)
-        self._info = SessionInfo(self.id, host, keeps_cwd=one_shell, keeps_env=one_shell)
-        self._remote = remote
+        project = project_at(os.fspath(folder))
+        self._project = project._replace(folder=os.path.abspath(state)) if state else project
+        cwd = "" if remote else os.path.realpath(folder)
+        self._info = SessionInfo(self.id, host, cwd=cwd, keeps_cwd=one_shell, keeps_env=one_shell)
         self._shadow = shadow
         self._coach: LiveCoach | None = None
         self._lock = threading.Lock()
@@ -55,18 +56,22 @@ class Session:
         self, action: str, args: Mapping[str, Any] | None = None, *, call: str = "", cwd: str = "", thought: str = ""
     ) -> str | None:
         """A shell command, or a tool's name with its `args`. Text that comes back takes the place of running it."""
-        action, call_id = _text(action), f"{call}-{os.urandom(4).hex()}".lstrip("-")
+        action, call_id = _text(action), os.urandom(6).hex()
         proposed = Action(call_id, SHELL, action) if args is None else to_action(call_id, action, dict(args))
-        proposed = proposed._replace(cwd=proposed.cwd or cwd, thought=thought)
+        proposed = proposed._replace(cwd=proposed.cwd or _text(cwd), thought=_text(thought))
         self._proposed[call] = proposed
         return self._tell(proposed)
 
-    def after(self, result: str, exit_code: int | None = None, *, call: str = "") -> str | None:
+    def after(
+        self, result: str, exit_code: int | None = None, *, call: str = "", outcome: Outcome = "ran", cut: bool = False
+    ) -> str | None:
         """The output of the last action, or of the one named `call`. Text that comes back goes along with it."""
         if call not in self._proposed:
             raise ValueError("`after` needs a `before` with the same `call`")
+        if outcome not in get_args(Outcome) or not isinstance(exit_code, int | None):
+            raise ValueError(f"`exit_code` must be a number or None, and `outcome` one of {get_args(Outcome)}")
         action = self._proposed.pop(call)
-        return self._tell(Result(action.id, _text(result), exit_code), action)
+        return self._tell(Result(action.id, _text(result), exit_code, outcome, cut), action)
 
     def compact(self) -> None:
         """The agent's context was summarised, so what it was told may be said again."""
@@ -95,14 +100,15 @@ class Session:
         report = Report(self._info, event._replace(at=now), action and action._replace(at=now))
         with self._lock:
             try:
-                self._coach = self._coach or open_coach(
-                    self._folder, self._info, silent=self._shadow, local=not self._remote, wait=_WAIT_SECONDS
+                self._coach = self._coach or open_coach_in(
+                    self._project, self._info, silent=self._shadow, local=bool(self._info.cwd), wait=_WAIT_SECONDS
                 )
                 spool.drain(self._coach.store, self._project, _WAIT_SECONDS)
                 reminder = pairing.take(self._coach, report)
+                if isinstance(event, Finish) and not reminder:
+                    self._coach.tidy()
             except Exception as error:
-                info = self._info if self._remote else self._info._replace(cwd=self._folder)
-                spool.rescue(self._project, report._replace(info=info), describe(error))
+                spool.rescue(self._project, report, describe(error))
                 return None
         return reminder.text if reminder else None
 

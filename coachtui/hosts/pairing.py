@@ -3,8 +3,8 @@
 import json
 
 from coachtui.coach.cleaning import clean
+from coachtui.coach.echoes import refused_if_held, without_holds
 from coachtui.coach.live import LiveCoach
-from coachtui.coach.speaker import HELD, HELD_FINISH, PREFIX
 from coachtui.events import Action, Compact, Event, Finish, Reminder, Result, UserMessage, encode
 from coachtui.hosts.report import Report
 from coachtui.text import digest
@@ -32,7 +32,7 @@ class _Pairing:
                 return self._result(event, report.action, report.handle)
             case Finish():
                 return self._finish(event, report.insists)
-            case UserMessage() if words := _without_holds(event.text):
+            case UserMessage() if words := without_holds(event.text):
                 self._coach.observe(event._replace(text=words), self._late)
             case Compact() if not self._just_compacted(event.agent):
                 self._coach.observe(event, self._late)
@@ -57,9 +57,7 @@ class _Pairing:
             self._journal.keep(self._session, f"overtaken:{result.id}", _likeness(action))
         if handle:
             self._journal.keep(self._session, f"running:{handle}", result.id)
-        if PREFIX in result.output[:200] and HELD in result.output[:800]:
-            result = result._replace(exit_code=None, outcome="refused")
-        return self._coach.observe(result, self._late)
+        return self._coach.observe(refused_if_held(result), self._late)
 
     def _ending(self, ending: Result) -> None:
         call = self._pop(f"running:{ending.id}") or ending.id
@@ -101,13 +99,3 @@ def _likeness(action: Event) -> str:
     """The same before an action has run and after, when the agent may be in another folder."""
     told = {key: value for key, value in encode(action).items() if key in ("agent", "tool", "command", "paths", "args")}
     return digest(json.dumps(told, default=str))
-
-
-def _without_holds(text: str) -> str:
-    """Some hosts hand our hold of a finish back as if the person had typed it."""
-    if PREFIX not in text:
-        return text
-    holds = (HELD, HELD_FINISH)
-    return "\n".join(
-        line for line in text.split("\n") if not (PREFIX in line and any(hold in line for hold in holds))
-    ).strip()

@@ -1,0 +1,55 @@
+"""Claude Code's hook payloads."""
+
+from coachtui.events import POLL, SHELL, Action, Result
+from coachtui.hosts.payload import Payload, bounded, report_of
+from coachtui.hosts.report import Report
+from coachtui.logs.replies import Reply, claude_poll, claude_reply, data_reply
+from coachtui.logs.tools import polled_handle
+from coachtui.logs.values import Record, between, mapping, output_of, string
+
+
+def read(payload: Payload) -> Report:
+    if payload.event_name in ("PostToolUse", "PostToolUseFailure"):
+        return _result(payload)
+    report = report_of(payload)
+    prompt = bounded(string(payload.fields.get("prompt")))
+    if prompt.startswith("<task-notification>"):
+        handle = between(prompt, "<task-id>", "</task-id>") or ""
+        return report._replace(endings=_ending(payload, handle, claude_poll(prompt)))
+    return report
+
+
+def _result(payload: Payload) -> Report:
+    action = payload.action()
+    reply = _reply(action, payload.fields, failed=payload.event_name == "PostToolUseFailure")
+    report = payload.report(reply.result(action.id))._replace(action=action, handle=reply.handle)
+    if action.tool != POLL:
+        return report
+    response = mapping(payload.fields.get("tool_response"))
+    news = data_reply(mapping(response.get("task")) or response) or claude_poll(reply.output)
+    return report._replace(endings=_ending(payload, polled_handle(action), news))
+
+
+def _reply(action: Action, fields: Record, *, failed: bool) -> Reply:
+    shell, response = action.tool == SHELL, fields.get("tool_response")
+    details = mapping(response)
+    if failed:
+        text = string(fields.get("error"))
+    elif shell and details:
+        text = "\n".join(filter(None, (string(details.get(stream)) for stream in ("stdout", "stderr"))))
+    elif action.paths:
+        text = ""  # the whole file comes back, which the model does not see and the journal does not need
+    else:
+        text = output_of(response)
+    reply = claude_reply(bounded(text), failed=failed, shell=shell)
+    if task := string(details.get("backgroundTaskId")):
+        return Reply(reply.output, outcome="running", handle=task)
+    if reply.outcome == "ran" and (fields.get("is_interrupt") or details.get("interrupted")):
+        return reply._replace(outcome="refused")
+    return reply
+
+
+def _ending(payload: Payload, handle: str, news: Reply) -> tuple[Result, ...]:
+    if news.exit_code is None:
+        return ()
+    return (news._replace(output=bounded(news.output)).result(handle, payload.agent, payload.at),)

@@ -1,0 +1,80 @@
+"""Codex's hook payloads. They lack a command's folder, rights and exit code, which the end of its session log has."""
+
+import os
+from collections.abc import Iterator
+
+from coachtui.events import SHELL, Action, Finish, Result
+from coachtui.hosts.payload import Payload, bounded, report_of
+from coachtui.hosts.report import Report
+from coachtui.logs.codex import command_reply
+from coachtui.logs.replies import Reply, codex_reply, reads_as_error
+from coachtui.logs.tools import to_action
+from coachtui.logs.values import Record, embedded, mapping, output_of, string
+
+_LOG_TAIL = 4_000_000
+_COMMAND = "CommandExecution"
+_MOST_ENDINGS = 20
+
+
+def read(payload: Payload) -> Report:
+    if payload.event_name == "PreToolUse":
+        return payload.report(_as_called(payload))
+    if payload.event_name == "PostToolUse":
+        action = _as_called(payload)
+        return payload.report(_reply(payload, action).result(action.id))._replace(action=action)
+    report = report_of(payload)
+    return report._replace(endings=_endings(payload)) if isinstance(report.event, Finish) else report
+
+
+def _as_called(payload: Payload) -> Action:
+    action = payload.action()
+    if action.tool != SHELL or not action.id:
+        return action
+    for item in _logged(payload, action.id):
+        if item.get("type") == "function_call" and item.get("call_id") == action.id:
+            called = to_action(action.id, string(item.get("name")), item.get("arguments"))
+            cwd = os.path.join(action.cwd, called.cwd) if called.cwd else action.cwd
+            return action._replace(args=called.args or action.args, cwd=cwd)
+    return action
+
+
+def _reply(payload: Payload, action: Action) -> Reply:
+    response = payload.fields.get("tool_response")
+    text = bounded(output_of(mapping(response).get("content", response)))
+    if action.tool != SHELL:
+        reply = codex_reply(text) or Reply(text)
+        failed = reply.exit_code or mapping(response).get("isError") or reads_as_error(reply.output)
+        return reply._replace(exit_code=int(bool(failed)))
+    for item in _logged(payload, action.id) if action.id else ():
+        if item.get("type") == _COMMAND and item.get("id") == action.id:
+            reply = command_reply(item)
+            return reply._replace(output=bounded(reply.output) or text)
+    return codex_reply(text) or Reply(text)
+
+
+def _endings(payload: Payload) -> tuple[Result, ...]:
+    """No hook tells of a command that ended while the agent was not waiting for it."""
+    endings: list[Result] = []
+    for item in _logged(payload, _COMMAND):
+        if item.get("type") == _COMMAND:
+            reply = command_reply(item)
+            reply = reply._replace(output=bounded(reply.output))
+            endings.insert(0, reply.result(string(item.get("id")), payload.agent, payload.at))
+        if len(endings) == _MOST_ENDINGS:
+            break
+    return tuple(endings)
+
+
+def _logged(payload: Payload, word: str) -> Iterator[Record]:
+    """The items at the end of the session log that hold a word, newest first."""
+    path = string(payload.fields.get("agent_transcript_path")) or string(payload.fields.get("transcript_path"))
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return
+    with open(path, "rb") as file:
+        file.seek(max(0, os.path.getsize(path) - _LOG_TAIL))
+        tail = file.read(_LOG_TAIL)
+    end = len(tail)
+    while (found := tail.rfind(f'"{word}"'.encode(), 0, end)) >= 0:
+        end, stop = tail.rfind(b"\n", 0, found) + 1, tail.find(b"\n", found)
+        item = mapping(embedded(tail[end : stop if stop >= 0 else None].decode("utf-8", "replace")).get("payload"))
+        yield mapping(item.get("item")) or item

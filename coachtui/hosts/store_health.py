@@ -1,0 +1,64 @@
+"""Examining a store that may be damaged, and moving such a one out of the way."""
+
+import json
+import os
+import sqlite3
+import time
+
+from coachtui.errors import CoachError
+from coachtui.memory import schema
+from coachtui.memory.store import DamagedStore, Store
+
+_WAIT_SECONDS = 2.0
+_ADVICE = "`coachtui doctor --fix` sets it aside and starts a new one"
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+def examine(path: str) -> str:
+    """A line on a sound store. Raises DamagedStore, or CoachError for one that cannot be examined."""
+    if not os.path.lexists(path):
+        return "none yet"
+    with Store.open(path, _WAIT_SECONDS) as store:
+        try:
+            verdict = store.db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+            if verdict != "ok":
+                raise DamagedStore(f"{path} is damaged ({verdict}); {_ADVICE}")
+            sessions, entries = store.db.execute(
+                "SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM entries WHERE live)"
+            ).fetchone()
+            with store.transaction():
+                pass
+        except sqlite3.Error as error:
+            code = error.sqlite_errorcode & 0xFF
+            if code in _DAMAGE:
+                raise DamagedStore(f"{path} is damaged ({error}); {_ADVICE}") from error
+            advice = "end the process that holds it" if code == sqlite3.SQLITE_BUSY else "make it writable"
+            raise CoachError(f"{path}: {error}; {advice}") from error
+    size = os.path.getsize(path) / 1e6
+    return f"integrity ok, format {schema.VERSION}, {size:.1f} MB; sessions: {sessions}, entries: {entries}"
+
+
+def set_aside(path: str) -> str:
+    """Rename a store and its side files, which stay a set that SQLite's recovery tools can read."""
+    stem = kept = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}"
+    number = 1
+    while os.path.lexists(kept):
+        number += 1
+        kept = f"{stem}-{number}"
+    # The log goes first: left behind, it would be played into the new store.
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        if os.path.lexists(path + suffix):
+            os.rename(path + suffix, kept + suffix)
+    return kept
+
+
+def provider_faults(path: str, limit: int) -> list[tuple[float, str]]:
+    """The latest steps at which the coach could not tell, with their times. None from a store that does not open."""
+    if not os.path.exists(path):
+        return []
+    try:
+        with Store.open(path, _WAIT_SECONDS) as store:
+            query = "SELECT at, decision FROM steps WHERE spoke = 'fault' ORDER BY seq DESC LIMIT ?"
+            return [(at, json.loads(decision)["fault"]) for at, decision in store.db.execute(query, (limit,))]
+    except (CoachError, sqlite3.Error, ValueError):
+        return []

@@ -1,0 +1,91 @@
+"""A hook's work: read the payload, tell the coach, and word its reminder as the host expects."""
+
+import json
+import time
+from typing import Any
+
+from coachtui.coach.switch import off_by_variable, why_off
+from coachtui.errors import CoachError
+from coachtui.events import Action, Finish, Reminder
+from coachtui.hosts import HOOKED
+from coachtui.hosts.faults import record_fault, record_sighting
+from coachtui.hosts.payload import Payload, parse
+from coachtui.hosts.report import Report
+from coachtui.places import project_at
+
+SHADOW = "--shadow"
+# What the event itself needs, once another writer has let go of the store.
+_OWN_SECONDS = 0.4
+_DRAIN_SECONDS = 0.3
+
+
+def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
+    """What to print. `until` is the monotonic time at which this process will be stopped."""
+    if off_by_variable():
+        return ""
+    payload = parse(_host(arguments), data, at)
+    project = project_at(payload.info.cwd)
+    if why_off(project):
+        return ""
+    record_sighting(project, payload.info.host, payload.event_name)
+    report = _report(payload)
+    if not (report.event or report.endings or payload.event_name == "SessionStart"):
+        return ""
+    from coachtui.coach.live import open_coach_in
+    from coachtui.hosts import pairing, spool
+
+    wait = max(until - time.monotonic() - _OWN_SECONDS, 0)
+    coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait)
+    try:
+        spool.drain(coach.store, project, _DRAIN_SECONDS)
+        reminder = pairing.take(coach, report)
+        if not reminder and (report.event is None or isinstance(report.event, Finish)):
+            coach.tidy()
+    finally:
+        coach.close()
+    return json.dumps(_answer(payload, report, reminder)) + "\n" if reminder else ""
+
+
+def rescue(arguments: list[str], data: bytes, at: float, cause: str) -> None:
+    """After `respond` has failed: keep the event for later, and the fault for `doctor`."""
+    try:
+        payload = parse(_host(arguments), data, at)
+        report = _report(payload)
+    except Exception:  # the same fault again, which `cause` describes
+        record_fault(" ".join(arguments), None, cause)
+        return
+    from coachtui.hosts import spool
+
+    project = project_at(payload.info.cwd)
+    if not why_off(project):
+        spool.rescue(project, report, cause)
+
+
+def _host(arguments: list[str]) -> str:
+    names = [argument for argument in arguments if argument != SHADOW]
+    if len(names) != 1 or names[0] not in HOOKED:
+        raise CoachError(f"`coachtui hook` takes one of {', '.join(HOOKED)}, and {SHADOW}")
+    return names[0]
+
+
+def _report(payload: Payload) -> Report:
+    if payload.info.host == "claude-code":
+        from coachtui.hosts.claude_code import read
+    elif payload.info.host == "codex":
+        from coachtui.hosts.codex import read
+    else:
+        from coachtui.hosts.gemini import read
+    return read(payload)
+
+
+def _answer(payload: Payload, report: Report, reminder: Reminder) -> dict[str, Any]:
+    """Never an `allow`: that would skip the question that the host would have asked."""
+    event = {"hookEventName": payload.event_name}
+    if reminder.when == "after":
+        return {"hookSpecificOutput": {**event, "additionalContext": reminder.text}}
+    held = "a step" if isinstance(report.event, Action) else "the finish"
+    notice = {"systemMessage": f"coachtui held {held} once; `coachtui memory mute {reminder.cites[0]}` stops this one"}
+    if payload.event_name == "PreToolUse":
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reminder.text}
+        return {"hookSpecificOutput": {**event, **denial}, **notice}
+    return {"decision": "deny" if payload.event_name == "BeforeTool" else "block", "reason": reminder.text, **notice}

@@ -1,0 +1,217 @@
+"""The five real clients, each from its private install, with an empty environment and nothing but loopback."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from support import host_mock
+from support.host_mock import URL
+
+TESTS = Path(__file__).parents[1]
+LIVE = TESTS.parent / ".live"
+
+
+class Request(NamedTuple):
+    text: str
+    """All that the model was sent."""
+    ran: int
+    """The number of lines in the project's ran.log at that moment."""
+
+
+class Client:
+    name = ""
+    variables = ()
+
+    def __init__(self, project):
+        self.project = project
+        self.home = Path(os.environ["HOME"])
+        self.output = ""
+        assert (LIVE / f"{self.name}.installed").exists(), "run tests/live/install.sh first, as `make test-live` does"
+        self.environment = {
+            "HOME": str(self.home),
+            "COACHTUI_HOME": os.environ["COACHTUI_HOME"],
+            "PATH": f"{LIVE}/node/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+            "LANG": "C.UTF-8",
+            "TERM": "xterm",
+            "SHELL": "/bin/bash",
+            **dict(self.variables),
+        }
+        subprocess.run(["git", "init", "-q", project], env=self.environment, check=True)
+        self.prepare()
+
+    def prepare(self):
+        self.coachtui("attach", self.name)
+
+    def coachtui(self, *arguments):
+        command = [sys.executable, "-m", "coachtui", *arguments]
+        return subprocess.check_output(command, env=self.environment, cwd=self.project, text=True)
+
+    def finish(self):
+        return ["All done."]
+
+    def session(self, task, *turns):
+        """One run of the client. Returns the requests that it made of the model."""
+        script, log = self.home / "script.json", self.home / "requests.jsonl"
+        script.write_text(json.dumps({"turns": turns, "watch": str(self.project / "ran.log")}))
+        log.write_text("")
+        # With process ids of its own too, so that no daemon outlives the test.
+        unshare = ["unshare", "--net", "--pid", "--mount-proc", "--kill-child", *["-r"] * bool(os.geteuid())]
+        done = subprocess.run(
+            [*unshare, sys.executable, "-I", host_mock.__file__, script, *self.command(task)],
+            env=self.environment,
+            cwd=self.project,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=300,
+        )
+        self.output = done.stdout
+        assert done.returncode == 0, done.stdout[-3000:]
+        records = map(json.loads, log.read_text().splitlines())
+        return [Request(json.dumps(r["body"], ensure_ascii=False), r["watched"].count("\n")) for r in records]
+
+
+class ClaudeCode(Client):
+    name = "claude-code"
+    logs = ".claude/projects/*/*.jsonl"
+    variables = (
+        ("ANTHROPIC_BASE_URL", URL),
+        ("ANTHROPIC_API_KEY", "dummy"),
+        ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+        ("DISABLE_AUTOUPDATER", "1"),
+        ("DISABLE_TELEMETRY", "1"),
+    )
+    allowed = "Bash"
+
+    def command(self, task):
+        (binary,) = LIVE.glob("claude-code/node_modules/@anthropic-ai/claude-code-*/claude")
+        return [binary, "-p", task, "--permission-mode", "default", "--allowedTools", self.allowed]
+
+    def shell(self, *commands):
+        return [["Bash", {"command": command}] for command in commands]
+
+
+class Codex(Client):
+    name = "codex"
+    logs = ".codex/sessions/*/*/*/*.jsonl"
+    variables = (("MOCK_KEY", "dummy"),)
+    # The flag stands in for the person's answer to Codex's question about new hooks.
+    options = ("-m", "gpt-5.5", "--dangerously-bypass-hook-trust")
+
+    def prepare(self):
+        (self.home / ".codex").mkdir()
+        (self.home / ".codex" / "config.toml").write_text(f"""
+            model_provider = "mock"
+            check_for_update_on_startup = false
+            analytics.enabled = false
+            feedback.enabled = false
+            features.plugins = false
+            features.apps = false
+            projects."{self.project}".trust_level = "trusted"
+            [model_providers.mock]
+            name = "mock"
+            base_url = "{URL}/v1"
+            wire_api = "responses"
+            env_key = "MOCK_KEY"
+        """)
+        super().prepare()
+
+    def command(self, task):
+        return [LIVE / "codex/node_modules/.bin/codex", "exec", "-s", "workspace-write", *self.options, task]
+
+    def shell(self, *commands, **more):
+        return [["exec_command", {"cmd": command, **more}] for command in commands]
+
+
+class Gemini(Client):
+    name = "gemini"
+    logs = ".gemini/tmp/*/chats/*.jsonl"
+    variables = (("GOOGLE_GEMINI_BASE_URL", URL), ("GEMINI_API_KEY", "dummy"), ("GEMINI_CLI_TRUST_WORKSPACE", "true"))
+
+    def prepare(self):
+        settings = {
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "privacy": {"usageStatisticsEnabled": False},
+            "telemetry": {"enabled": False},
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+        }
+        (self.home / ".gemini").mkdir()
+        (self.home / ".gemini" / "settings.json").write_text(json.dumps(settings))
+        super().prepare()
+
+    def command(self, task):
+        return [LIVE / "gemini/node_modules/.bin/gemini", "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", task]
+
+    def shell(self, *commands):
+        return [["run_shell_command", {"command": command}] for command in commands]
+
+
+class Mini(Client):
+    name = "mini"
+    logs = "mini.traj.json"
+    variables = (
+        ("OPENAI_API_BASE", f"{URL}/v1"),
+        ("OPENAI_API_KEY", "dummy"),
+        ("MSWEA_CONFIGURED", "1"),
+        ("MSWEA_COST_TRACKING", "ignore_errors"),
+        ("LITELLM_LOCAL_MODEL_COST_MAP", "True"),
+    )
+
+    def prepare(self):
+        pass
+
+    def command(self, task):
+        return [
+            *(LIVE / "mini/bin/mini", "-m", "openai/mock", "-t", task, "-y", "--exit-immediately"),
+            *("--environment-class", "coachtui.hosts.mini.CoachedEnvironment"),
+            *("--agent-class", "coachtui.hosts.mini.CoachedAgent"),
+            *("-o", self.home / self.logs),
+        ]
+
+    def shell(self, *commands):
+        return [["bash", {"command": command}] for command in commands]
+
+    def finish(self):
+        return [self.shell("echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT")]
+
+
+class Harbor(Client):
+    name = "harbor"
+    logs = "jobs/*/*/agent/trajectory.json"
+    variables = (
+        ("HARBOR_TELEMETRY", "0"),
+        ("OPENAI_API_KEY", "dummy"),
+        ("LITELLM_LOCAL_MODEL_COST_MAP", "True"),
+        ("PYTHONPATH", str(TESTS / "live")),
+    )
+    agent = "coachtui.hosts.terminus:CoachedTerminus"
+
+    def prepare(self):
+        self.environment |= {"BWRAP": str(LIVE / "bubblewrap/bin/bwrap"), "WORK_FOLDER": str(self.project)}
+        self.options = ["--ak", f"memory={self.project}"]
+
+    def command(self, task):
+        folder = self.home / "task"
+        for name, text in {
+            "instruction.md": task,
+            "task.toml": 'version = "1.0"\n',
+            "environment/Dockerfile": "FROM scratch\n",
+            "tests/test.sh": "#!/bin/sh\necho 1 > /logs/verifier/reward.txt\n",
+        }.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text)
+        return [
+            *(LIVE / "harbor/bin/harbor", "run", "-p", folder, "-o", self.home / "jobs", "-y"),
+            *("-a", self.agent, "-e", "harbor_bubblewrap:Bubblewrap", "-m", "openai/gpt-4o"),
+            *("--ak", f"api_base={URL}/v1", "--ak", "record_terminal_session=false", *self.options),
+        ]
+
+    def shell(self, *commands, complete=False):
+        keys = [{"keystrokes": command + "\n", "duration": 2} for command in commands]
+        return json.dumps({"analysis": "", "plan": "", "commands": keys, "task_complete": complete})
+
+    def finish(self):
+        return [self.shell(complete=True)] * 2
