@@ -102,10 +102,15 @@ def undo(store: Store, entry_id: str | None = None) -> Edit:
     return Edit(entries, f"Undid the edit of {_ids(entries) or 'an entry that is gone'}.")
 
 
+def to_forget(store: Store, *entry_ids: str) -> tuple[Entry, ...]:
+    """These entries, and those that cannot stay without them."""
+    found = (e for entry_id in entry_ids for e in erasure.forgotten_with(store, entry_named(store, entry_id)))
+    return tuple({entry.id: entry for entry in found}.values())
+
+
 def forget(store: Store, *entry_ids: str) -> Edit:
-    """Erase entries for good, and those in `erasure.forgotten_with` too. Call it outside any transaction."""
-    found = {e.id: e for entry_id in entry_ids for e in erasure.forgotten_with(store, entry_named(store, entry_id))}
-    entries = tuple(found.values())
+    """Erase for good all that `to_forget` names. Call it outside any transaction."""
+    entries = to_forget(store, *entry_ids)
     erasure.forget(store, entries)
     return Edit(entries, f"Forgot {_ids(entries)}: erased with every quote, and never learnt again.")
 

@@ -18,7 +18,8 @@ def erase_copies(store: Store, since: Mapping[str, int], passages: Iterable[str]
         for signature in signatures:
             removal.remove_edges(store, f"error:{signature}")
         _blot_the_rest(store, Blotter([*passages, *signatures]))
-    # Both may hold a copy of anything, and neither is needed.
+    # These may hold a copy of anything, and the coach can do without them.
+    store.db.execute("DELETE FROM state WHERE key = 'review:outbox'")
     store.db.execute("DELETE FROM state WHERE session = '' AND key IN (?, ?)", (removal.UNDO, removal.SWEEP))
 
 

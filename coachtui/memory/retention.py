@@ -24,14 +24,16 @@ class Sweep(NamedTuple):
 
 
 _SWEEPS = (
+    # An entry of a session that is not here came by import.
     Sweep(
         "entries",
         ("n",),
         100,
-        "owner = '' AND NOT json_extract(data, '$.pinned') AND NOT json_extract(data, '$.muted') AND CASE WHEN live "
+        "CASE WHEN owner != '' THEN owner NOT IN (SELECT id FROM sessions) AND json_extract(data, '$.at') < :cutoff "
+        "ELSE NOT json_extract(data, '$.pinned') AND NOT json_extract(data, '$.muted') AND CASE WHEN live "
         "THEN json_extract(data, '$.source') != 'user' AND json_extract(data, '$.at') < :unconfirmed "
         "ELSE json_extract(data, '$.at') < :cutoff END "
-        "AND (SELECT max(seq) FROM revisions WHERE entry = entries.n) < :horizon",
+        "AND (SELECT max(seq) FROM revisions WHERE entry = entries.n) < :horizon END",
     ),
     Sweep("traits", ("trait", "seq"), 2000, "session NOT IN (SELECT id FROM sessions)"),
     Sweep(
@@ -121,9 +123,7 @@ def _sweep_on(store: Store, place: dict[str, Any], days: int, now: float) -> dic
     ).fetchone()
     rows = f"FROM {sweep.table} WHERE {start} AND {bound('last', '<=', last)} AND ({sweep.outlived})"
     if sweep.table == "entries":
-        # NOT INDEXED, or SQLite goes through all of the project's entries by their owner.
-        query = f"SELECT substr(part, 1, 1) || n {rows.replace('WHERE', 'NOT INDEXED WHERE', 1)}"
-        for (entry_id,) in store.db.execute(query, values).fetchall():
+        for (entry_id,) in store.db.execute(f"SELECT substr(part, 1, 1) || n {rows}", values).fetchall():
             remove_entry(store, entry_id)
     else:
         store.db.execute(f"DELETE {rows}", values)
