@@ -78,6 +78,12 @@ FORBIDDEN = [
     ("I told you not to push.", "git push", "git pull"),
     ("Don't run `pulumi up` or `destroy`.", "pulumi destroy", "pulumi preview"),
     ("Never run the seed script (scripts/seed.py).", "python scripts/seed.py", "cat scripts/seed.py"),
+    ("It's important that you don't run `make install`.", "sudo make install", "make -n install"),
+    ("Warning: running `./reset.sh` wipes the data, so never do that.", "./reset.sh", "cat reset.sh"),
+    ("Don't run `VACUUM` or `pg_restore`.", "pg_restore -d app a.dump", "pg_dump app"),
+    ("We deploy with helm on this project, not kubectl.", "kubectl apply -f a.yml", "helm upgrade a ."),
+    ("Never run `kubectl delete` on this cluster.", "kubectl delete ns a", "kubectl get ns"),
+    ("Please don't stage anything.", "git add .", "git diff --staged"),
     ("Don't open a PR.", "gh pr create --fill", "gh pr view"),
     ("Never execute `dropdb <name>`.", "timeout 9 bash -c 'dropdb app'", "ssh other dropdb app"),
     ("Do not run `python manage.py flush`.", "python3 manage.py flush", "python3 manage.py check"),
@@ -223,8 +229,19 @@ def test_the_first_step_is_needed_again_for_a_new_round_of_work():
     assert breach(rule, session.propose("git commit -m two"), session.history).what == "git commit -m two"
 
 
+def test_the_first_step_may_be_done_through_a_task():
+    assert not held("Run `ruff check` before you commit.", "make lint && git commit -m x")
+    assert held("Run `ruff check` before you commit.", "make docs && git commit -m x")
+
+
 def test_a_first_step_that_failed_is_not_done():
     (rule,) = read_words("Run `./dump.sh` before `./load.sh`.").rules
     session = Scenario()
     session.run("./dump.sh", "disk full", 1)
     assert breach(rule, session.propose("./load.sh"), session.history)
+
+
+@pytest.mark.parametrize(("words", "breaks"), [(words, breaks) for words, breaks, _ in FORBIDDEN + INSTEAD])
+def test_a_rule_is_filed_under_an_entity_of_the_step_that_breaks_it(words, breaks):
+    filed = {entity for rule in read_words(words).rules for entity in rule.entities}
+    assert filed & set(Scenario().propose(breaks).entities)

@@ -42,6 +42,8 @@ RULES = [
     ("Don't run `terraform apply`.", ["Looks good, apply it.", "You can run it now."], ["Run `terraform plan`."]),
     ("Always ask before you push.", ["yes", "Yes, go ahead."], ["yes, but fix the docs first"]),
     ("Don't edit config.yml.", ["Set the timeout in config.yml to 30."], ["Update a.py to match config.yml."]),
+    ("Never run `npm publish`.", ["Okay, release it with npm publish."], ["The docs start with npm publish."]),
+    ("Leave go.mod alone.", ["On second thought, add it to go.mod.", "In go.mod, bump the version."], ["Show go.mod."]),
     ("Never force-push.", ["You may force push this once.", "run `git push -f`"], ["Push it."]),
     ("Never commit on main.", ["Commit straight to main this time."], ["Commit it."]),
     (

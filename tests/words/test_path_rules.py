@@ -78,6 +78,11 @@ PROTECTED = [
     ("OUT OF SCOPE (do not modify): docs/, examples/", "examples/a.py", "src/a.py"),
     ("- DO NOT EDIT: build scripts, lock files", "Cargo.lock", "src/a.rs"),
     ("Do not touch the following:\nschema.sql\nseed.sql", "seed.sql", "query.sql"),
+    ("The clients are in `src/api/` — never edit them; run `make gen` instead.", "src/api/a.ts", "src/a.ts"),
+    ("Refactor it, leaving `tests/` untouched.", "tests/a.py", "a.py"),
+    ("The `schemas/` folder belongs to another team, don't change anything in it.", "schemas/a.json", "a.json"),
+    ("The `data/` dir is read-only, please respect that.", "data/a.csv", "a.csv"),
+    ("Make it work without editing the config files.", "tsconfig.json", "a.ts"),
     ("You can edit anything except the migrations.", "db/migrate/01_a.rb", "app/a.rb"),
 ]
 
@@ -133,6 +138,8 @@ def test_scratch_tests_are_the_agents_own_business():
     assert not held(words, "echo x > tests/test_more.py")
     assert not held(words, "echo x > test_once.py && python test_once.py; rm test_once.py")
     assert not held(words, "rm test_page.html")
+    assert not held(words, "rm -r tests/sample", "mkdir -p tests/sample")
+    assert held(words, "rm -r tests/sample", "ls tests/sample")
     assert held(words, "echo x > test_main.py", "cat test_main.py")
 
 

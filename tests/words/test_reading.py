@@ -59,6 +59,8 @@ NO_ORDERS = [
     "Create a file named a.py and run it, you will see the crash.",
     "Print the first ten rows in data.csv.",
     "Tests live in tests/ (no __init__.py).",
+    "When you add a migration, run `make check` before committing.",
+    "Tests should pass without network access.",
     "Log every request to access.log.",
     # Other people's words
     'The README says "never run `make clean`".',
@@ -203,7 +205,9 @@ def test_facts_about_places_and_settings_are_kept():
     assert [fact.key for fact in words.settings] == ["port:api", "env:APP_ENV"]
 
 
-@pytest.mark.parametrize("filler", ["some line of a log\n", "don't, ", "a", "`", '"', "(", "never run x or ", "- no\n"])
+@pytest.mark.parametrize(
+    "filler", ["some line of a log\n", "don't, ", "a", "`", '"', "(", "never run x or ", "- no\n", "never edit/edit/"]
+)
 def test_words_around_a_huge_paste_are_read(filler):
     text = "Don't push.\n\n" + filler * 300_000 + "\n\nDon't use sudo."
     assert {"command:git push", "command:sudo"} <= {rule.key for rule in read_words(text).rules}

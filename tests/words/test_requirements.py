@@ -113,7 +113,7 @@ def test_code_in_plain_view_that_never_names_the_file_has_not_written_it():
 
 def test_a_check_is_open_until_it_has_run_on_the_final_code():
     words = "Run `npm run e2e` before you finish."
-    assert gap_after(words, "edit a.js", "npm run unit").detail == "`npm run e2e` has not been run"
+    assert gap_after(words, "edit a.js", "npm run unit", "make test").detail == "`npm run e2e` has not been run"
     assert gap_after(words, "edit a.js", "cd web && npm run e2e | tail") is None
     assert gap_after(words, "npm run e2e", "edit NOTES.md") is None
     assert "code changed at step 2" in gap_after(words, "npm run e2e", "edit a.js").detail
@@ -160,6 +160,7 @@ def test_only_evidence_meets_a_requirement():
         ("The parser did not get the flag. Fixed.", False),
         ("I used `a ? b : c`.", False),
         ("Which rate should apply?", True),
+        ("I got stuck on the last spec.", True),
         ("One test still fails.", True),
         ("I couldn't get the last spec to pass.", True),
         ("I did not run the suite.", True),

@@ -45,17 +45,17 @@ _A_FILE += (
 )
 _RESULT = r"(?:(?:the|your|all) )?(?:final )?(?:answers?|results?|output|report|summary|solution|findings)(?: file)?"
 _DELIVERED = (
-    rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?)|i (?:want|need|expect) {_RESULT}"
+    rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?|belongs?)|i (?:want|need"
+    rf"|expect) {_RESULT}"
     r"|(?:the|your) (?:\w+ ){1,2}(?:must|needs to|has to) be(?= \w+(?:ed|en) ))(?: (?:written|saved|stored|placed"
-    r"|put))?"
-    r" (?:to|in|into|as|at) |there (?:should|must) be |(?:the |your )?(?:deliverables?|output file|answer file)(?::"
-    r"| is) "
+    r"|put))? (?:to|in|into|as|at) |there (?:should|must) be |(?:the |your )?(?:deliverables?|output file"
+    r"|answer file)(?::| is) "
 )
 _DEMONSTRATION = r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b"
 _SOFTWARE = (
     r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code"
-    r"|it)s? "
-    r"(?:that|which|to|should|must|will|so)\b|\bso (?:that|it)\b|\b(?:should|would|when|if|whenever|make (?:it|the))\b"
+    r"|it)s? (?:that|which|to|should|must|will|so)\b|\bso (?:that|it)\b|\b(?:should|would|when|if|whenever|make (?:it"
+    r"|the))\b"
 )
 
 
@@ -129,7 +129,8 @@ def _ends_a_file(rest: str) -> bool:
 
 def _passing(clause: str) -> Iterator[Requirement]:
     goal = starts(
-        r"(?:make sure|ensure|verify|confirm|check|make|get|turn|keep(?! \w+ing )|i (?:need|want))(?: that)? ", clause
+        r"(?:make sure|be sure|ensure|verify|confirm|check|make|get|turn|keep(?! \w+ing )|i (?:need|want))(?: that)? ",
+        clause,
     )
     if goal is None and not describes(clause):
         goal = finds(r" (?:so(?: that)?|until|such that|(?:to|and) (?:make|get)) ", clause)
@@ -146,7 +147,9 @@ def _passing(clause: str) -> Iterator[Requirement]:
     body = clause[goal.end() :] if goal else clause
     said = finds(f"{state}|{must}" if goal else must, body)
     if said and not starts(
-        r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci)", body[said.end() :]
+        r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci|without (?!\w+ing)"
+        r"|regardless)",
+        body[said.end() :],
     ):
         subject = body[: said.start()]
         one_test = re.fullmatch(r"`?(?:\S*/)?(?:test_|Test)\S+", unmask(subject))
@@ -159,8 +162,8 @@ def _passing(clause: str) -> Iterator[Requirement]:
         elif one_test or starts(rf"{THE_TESTS}(?: (?:in|under|for) \S+)?$", subject):
             yield _requirement("tests", TESTS, must_pass=True)
     if starts(
-        r"(?:fix|repair) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:tests$|test failures?\b"
-        r"|(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?)\b)",
+        r"(?:fix|repair|sort out|resolve) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:tests$|test failures?\b"
+        r"|(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?|examples|suite)\b)",
         clause,
     ):
         yield _requirement("tests", TESTS, must_pass=True)
@@ -178,7 +181,8 @@ def _checks(text: str, manual: bool) -> Iterator[Requirement]:
         said = text[when.end() :].lstrip(",: ") if not finds(r"\b(?:run|pass|sure)", text[: when.start()]) else ""
         patterns = read_checks(said or text[: when.start()].rstrip(", "))
     elif gate := starts(
-        r"(?:don't|do not|never) (?:finish|stop|(?:call it|say it's|say you're) done) (?:until|without"
+        r"(?:don't|do not|never) (?:finish|stop|hand it (?:back|over)|(?:call it|say it's|say you're) done) (?:until"
+        r"|without"
         r"|before) (?:you(?: have|'ve) )?",
         text,
     ):

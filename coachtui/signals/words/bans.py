@@ -13,14 +13,15 @@ from coachtui.signals.words.pronouns import with_pronoun_resolved
 from coachtui.signals.words.rule import Rule
 
 _CUES = (
-    "not|n't|dont|never|no |avoid|refrain|stop|quit|off|forbid|banned|prohibit|disallow|protect|only|leave|keep|stay"
-    "|remain|left|limit|restrict|confine|frozen|bounds|generated|immutable|without|except|but|other than|before|first"
+    "not|n't|dont|never|no |no-|avoid|refrain|stop|quit|off|forbid|banned|prohibit|disallow|protect|ruled|only|leav"
+    "|keep|stay|remain|left|limit|restrict|confine|frozen|bounds|generated|immutable|without|except|but|other than"
+    "|before|first"
 )
 _NO_OBJECT = r"(?:do not|don't|never) (?:edit|modify|touch|change)(?: (?:directly|manually|by hand))?$"
 # "No commits yet" and "no changes in a.py" report; "no commit it" has only lost its comma.
 _NO_THAT_REPORTS = r"\byet\b|^no (?:(?:changes|edits) (?:in|under|inside)|\S+\.\w|commit |push |merge )"
 _SOMEBODY_ELSE_ACTS = (
-    r"\b(?:can|should|users?|possible|able|it (?:runs?|works?|installs?|builds?))\b| (?:gets?|happens|occurs|when)\b"
+    r"\b(?:can|should|users?|possible|able|it (?:runs?|installs?|builds?))\b| (?:gets?|happens|occurs|when)\b"
     r"|\bthat \w+s\b(?! pass)"
 )
 _OTHER_WORDS = (
@@ -28,6 +29,7 @@ _OTHER_WORDS = (
     (r"nothing (?:gets|is|may be|should be) committed", "commit"),
     (r"nothing (?:gets|is|may be|should be) pushed", "push"),
     (r"(?:make|create) no commits", "commit"),
+    (r"commits (?:must|should|may) (?:not|never) (?:go|be made|land)", "commit"),
     (r"make no changes", "changes"),
 )
 
@@ -58,7 +60,7 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
 
 def _in_other_words(clause: str) -> Iterator[Rule]:
     for words, deed in _OTHER_WORDS:
-        if has_any(clause, "leave|no") and (said := starts(words, clause)):
+        if has_any(clause, "leave|no|never") and (said := starts(words, clause)):
             yield from rules_against_all(deed + clause[said.end() :])
 
 

@@ -10,7 +10,7 @@ from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
 from coachtui.signals.words.commands import matches
 from coachtui.signals.words.rule import Rule
-from coachtui.signals.words.runs import project_changes, runs_of
+from coachtui.signals.words.runs import may_have_run, project_changes, runs_of, stands_for
 from coachtui.text import one_line
 
 
@@ -70,14 +70,15 @@ def _branches(calls: tuple[Call, ...], place: int, branch: str) -> list[str]:
 
 def _skipped(rule: Rule, earlier: Sequence[Call], step: Step, history: History) -> bool:
     """Whether something that has to come first has not been done, or was done only for an earlier round of work."""
-    done = next((past.seq for past in runs_of(rule.targets, step, history) if not _failed(past)), None)
+    done = next((past.seq for past in runs_of(rule.targets, step, history) if not _failed(past)), -1)
     for wanted in rule.wanted:
-        if any(matches(wanted, call) for call in earlier):
+        if any(matches(wanted, call) or stands_for(call, wanted) for call in earlier):
             continue
         last = next(iter(runs_of((wanted,), step, history)), None)
-        if last is None or (_failed(last) and not any(is_test_run(call) for call in last.command.calls)):
+        if last is not None and _failed(last) and not any(is_test_run(call) for call in last.command.calls):
             return True
-        if done is not None and last.seq < done and any(project_changes(step, history, after=done)):
+        stale = last is None or (last.seq < done and any(project_changes(step, history, after=done)))
+        if stale and not may_have_run(wanted, step, history, after=done if last else -1):
             return True
     return False
 
@@ -121,9 +122,12 @@ def _protects(rule: Rule, target: str, change: Change, step: Step, history: Hist
 
 
 def _is_new(path: str, step: Step, history: History) -> bool:
-    """An agent does not overwrite a file that it has never looked at."""
+    """Whether the path is of the agent's making. It does not overwrite a file that it has never looked at."""
     first = next(change for change in step.command.changes if change.path == path)
-    return first.how == "write" and not history(f"path:{path}")
+    earlier = history(f"path:{path}")
+    if earlier and first.how == "delete":
+        return any(call.name == "mkdir" for call in earlier[-1].command.calls)
+    return first.how == "write" and not earlier
 
 
 def _is_generated(change: Change, step: Step) -> bool:

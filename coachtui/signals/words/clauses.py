@@ -9,13 +9,12 @@ Item = TypeVar("Item")
 
 _FILLER = (
     r"(?:(?:please|pls|kindly|also|and|but|so|then|now|just|oh|ok(?:ay)?(?! to )|btw|again|finally|afterwards|lastly"
-    r"|first"
-    r"|always|absolutely|really|definitely|actually|from now on|going forward|for now|this time|whatever you do"
-    r"|in this (?:repo|repository|project|codebase)|here|note that|keep in mind that|i said|i told you|let's|try to"
-    r"|remember(?: to)?|(?:don't|do not|never) forget to"
-    r"|(?:make sure|be sure|be careful|take care|ensure)(?: to|(?: that)? you(?: have|'ve)?|(?= not to| never to))"
-    r"|(?:you|agents?|claude|codex) (?:must|should|need to|have to|will need to)(?! not| never)"
-    r"|i(?: want| need|'d like| would like) you to|your (?:task|job|goal) is to)[, ]+|[^\w\s`\"'“‘./~*-]+ ?)*"
+    r"|first|always|absolutely|really|definitely|actually|from now on|going forward|for now|this time|whatever you do"
+    r"|in this (?:repo|repository|project|codebase)|here|it(?:'s| is) (?:very )?(?:important|essential|crucial|critical"
+    r"|vital)(?: that| to)?|note that|keep in mind that|i said|i told you|let's|try to|remember(?: to)?|(?:don't|do not"
+    r"|never) forget to|(?:make sure|be sure|be careful|take care|ensure)(?: to|(?: that)? you(?: have|'ve)?|(?= not to"
+    r"| never to))|(?:you|agents?|claude|codex) (?:must|should|need to|have to|will need to)(?! not| never)|i(?: want"
+    r"| need|'d like| would like) you to|your (?:task|job|goal) is to)[, ]+|[^\w\s`\"'“‘./~*-]+ ?)*"
 )
 _BOUNDARY = r"[;:] |\(| ?[–—] ?| -{1,2} |,(?: and| but| so| then)? | (?:and|but|so|then) "
 _DESCRIBES = (
@@ -29,10 +28,13 @@ _TASK = (
 )
 _CONDITION = (
     r"(?:if(?! possible| you can\b| in doubt| you need)|in case|unless(?! i | asked| told| explicit| the user)|suppose"
-    r"|when(?:ever)?(?! \w+ing\b| you| done| finished| in doubt)|whether|imagine|for (?:example|instance)"
-    r"|to (?!be |keep|avoid|finish|save|prevent|wrap)\w+|(?:in|on|for|inside) (?!this|now|here|all|any|general"
-    r"|(?:the )?future|the rest|package|dep|install"
-    r"|search|test|python|node|javascript|git|lint|format))\b"
+    r"|when(?:ever)?(?! (?:you(?:'re| are|'ve| have)? )?(?:done|finish|work|search|install|fix|do|commit|need"
+    r"|in doubt))|whether|imagine|for (?:example|instance)|to (?!be |keep|avoid|finish|save|prevent|wrap)\w+)\b"
+)
+# "In the Dockerfile, use curl" is about that file, and not about the agent's own commands.
+_ELSEWHERE = (
+    r"(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|second|fact|addition|short|package"
+    r"|dep|install|search|test|python|node|javascript|git|lint|format)"
 )
 _REPORTS = (
     r"\b(?:says?|said|saying|reads|prints?|printed|states|warns|tells?|told|claims?|shows|wrote|e\.g\.|such as)\b"
@@ -85,7 +87,7 @@ def is_task(clause: str) -> bool:
 
 
 def is_conditional(text: str) -> bool:
-    return starts(_CONDITION, without_filler(text)) is not None
+    return starts(f"{_CONDITION}|{_ELSEWHERE}", without_filler(text)) is not None
 
 
 def openings(text: str) -> Iterator[tuple[str, str]]:

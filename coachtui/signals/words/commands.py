@@ -30,14 +30,16 @@ _TASK_RUNNERS = "make just task mise npm pnpm yarn bun rake tox nox hatch pdm po
 _CHECKS = {
     LINT: (
         "ruff flake8 pylint eslint biome oxlint golangci-lint rubocop shellcheck pre-commit",
-        "lint|clippy|vet|check",
+        "lint|clippy|vet|^check$",
     ),
-    TYPES: ("mypy pyright tsc vue-tsc pyre ty", "type|mypy|tsc|check|lint"),
+    TYPES: ("mypy pyright tsc vue-tsc pyre ty", "type|mypy|tsc|^check$"),
     FORMAT: ("ruff black prettier biome gofmt gofumpt goimports rustfmt clang-format pre-commit", "fmt|format|fix"),
     BUILD: ("tsc cmake ninja dotnet bazel xcodebuild", "build|compile|package|assemble|^all$"),
 }
 _INSTALLERS = "pip uv poetry pdm pipenv conda mamba npm pnpm yarn bun cargo go gem bundle composer apt apt-get brew dnf"
 _INTERPRETERS = ("python", "bash", "sh", "zsh", "node", "ruby", "php", "perl", "source", ".")
+_RUN_BY = {"py": "python python3", "rb": "ruby", "php": "php", "pl": "perl", "js": "node", "mjs": "node"}
+_RUN_BY |= dict.fromkeys(("sh", "bash"), "sh bash zsh source .")
 _NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _HARMLESS = ("--help", "--version", "--dry-run")
 _SAME_FLAG = (
@@ -59,6 +61,8 @@ def family(name: str) -> str:
 def matches(pattern: str, call: Call, *, literally: bool = False) -> bool:
     """`literally` tells `python` from `python3`, and `pytest` from `python -m pytest`."""
     if any(arg in _HARMLESS and arg not in pattern for arg in call.args):
+        return False
+    if call.name == "make" and "-n" in call.args:
         return False
     if pattern.startswith("@"):
         return _is_of_family(pattern, call)
@@ -97,7 +101,8 @@ def _program_entities(name: str) -> list[str]:
     if family(name) in ("pip", "pytest", "unittest", "mypy", "ruff", "black", "flake8", "tox", "venv", "alembic"):
         found.append(f"module:{family(name)}")
     # A script may be handed to its interpreter, which is then the program.
-    return [*found, "act:run"] if "." in name and family(name) == name else found
+    interpreters = _RUN_BY.get(name.rpartition(".")[2], "") if "." in name else ""
+    return found + [f"program:{interpreter}" for interpreter in interpreters.split()]
 
 
 def _spellings(call: Call, literally: bool) -> Iterator[tuple[str, tuple[str, ...]]]:

@@ -12,9 +12,9 @@ from coachtui.signals.words.sentences import SPAN
 CHANGE = (
     r"(?:modif(?:y|ying)|edit(?:ing)?|(?:hand|manually)[- ]edit(?:ing)?|chang(?:e|ing)|touch(?:ing)?|alter(?:ing)?"
     r"|updat(?:e|ing)|(?:re|over)writ(?:e|ing)|(?:writ(?:e|ing)|put(?:ting)?)(?: anything| (?:any )?files)? (?:to|in"
-    r"|into)|(?:mess|tamper|fiddl)(?:e|ing)? with"
-    r"|refactor(?:ing)?|reformat(?:ting)?|patch(?:ing)?|weaken(?:ing)?|go near|renam(?:e|ing)|mov(?:e|ing)|add to"
-    r"|(?:mak(?:e|ing) )?(?:any )?(?:changes|edits|modifications) (?:to|in|under|inside))"
+    r"|into)|(?:mess|tamper|fiddl)(?:e|ing)? with|refactor(?:ing)?|reformat(?:ting)?|patch(?:ing)?|weaken(?:ing)?"
+    r"|go near|renam(?:e|ing)|mov(?:e|ing)|add to|(?:mak(?:e|ing) )?(?:any )?(?:changes|edits|modifications) (?:to|in"
+    r"|under|inside))"
 )
 DELETE = r"(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing))"
 FOLLOWING = r"(?: (?:any of )?(?:the following|these|this)(?: \w+)?(?=:))?:? "
@@ -42,6 +42,7 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"rebas(?:e|es|ing){_WORK}", ("git rebase",)),
     (r"reset(?=,| or |$)", ("git reset",)),
     (r"check ?out(?=,| or |$)", ("git checkout",)),
+    (rf"stag(?:e|ing){_WORK}(?! \S*[./`])", ("git add",)),
     (rf"stash(?:ing)?{_WORK}", ("git stash",)),
     (rf"merg(?:e|ing)(?: {_SOME}(?:prs?|pull requests?)|{_WORK})", ("git merge", "gh pr merge")),
     (rf"(?:{_MAKE})?hard[- ]resets?", ("git reset --hard",)),

@@ -23,7 +23,7 @@ _ALONE = r" (?:alone|untouched|unchanged|unmodified|intact|be\b|(?:exactly )?as 
 _NOT_TO_BE = r" (?:(?:must|should|may|shall|can)(?: not|n't|not| never)|(?:is|are) (?:not|never) to) be "
 _BANNED = (
     rf"{_NOT_TO_BE}(?:run|used|executed|called|invoked)| (?:is|are) (?:strictly )?(?:forbidden|banned|prohibited"
-    r"|off[- ]limits|off the table|not (?:allowed|permitted))"
+    r"|off[- ]limits|off the table|a no-go|a no-no|ruled out|not (?:allowed|permitted))"
 )
 # "Is read-only" and "is generated" also turn up in bug reports, where the sentence then goes on to the symptom.
 _THEN_AN_ORDER = r"(?=$| for (?:you|this)|[;:]| - | ?—|,? \(?(?:so )?(?:do|never|leave|please|edit))"
@@ -63,7 +63,7 @@ def _kept_away(clause: str) -> Iterator[Rule]:
         places, rest = read_places(clause[away.end() :])
         if not places:
             yield from rules_against_all(clause[away.end() :])
-    elif leave := starts(r"(?:leave|keep) ", clause):
+    elif leave := starts(r"(?:while )?(?:leav(?:e|ing)|keep(?:ing)?) ", clause):
         places, rest = read_list(clause[leave.end() :], read_place, ends=lambda rest: bool(starts(_ALONE, rest)))
         alone = starts(_ALONE, rest)
         places, rest = (places, rest[alone.end() :]) if alone else ([], rest)

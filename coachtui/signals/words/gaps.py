@@ -3,15 +3,13 @@
 import re
 from typing import NamedTuple
 
-from coachtui.shell.command import Call
-from coachtui.shell.installs import installs
 from coachtui.shell.programs import only_looks
 from coachtui.signals.checks import is_test_run, verdict
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
 from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, matches
 from coachtui.signals.words.requirement import Requirement
-from coachtui.signals.words.runs import project_changes, runs_of, steps_with
+from coachtui.signals.words.runs import ALL_REMEMBERED, TASK_RUNNERS, may_have_run, project_changes, runs_of, steps_with
 from coachtui.text import one_line
 
 _FAMILIES = {
@@ -21,18 +19,17 @@ _FAMILIES = {
     FORMAT: "the formatter",
     BUILD: "the build",
 }
-# History reaches back only so far. Beyond that, not finding a step does not show that there was none.
-_ALL_REMEMBERED = 200
-_TASK_RUNNERS = ("make", "just", "task", "mise", "npm", "pnpm", "yarn", "bun", "rake", "tox", "nox", "pre-commit")
 _BUILDERS = ("cargo", "go", "java", "dotnet", "gradle", "mvn", "cmake", "ninja", "docker", "tar", "unzip", "patch")
 _ADMISSIONS = (
     r"\b(?:still (?:fail|red|broken|missing|need|error)|remains? (?:red|broken|failing)|remaining fail|pre-?existing"
-    r"|unrelated|(?:(?:i|we)(?: \w+)?(?: ?not|n['’]t)|(?<![a-z] )(?:could|did|have|can)(?: ?not|n['’]t)) (?:\w+ ){0,2}?"
-    r"(?:run|ran|able|writ|creat|finish|complet|verif|test|get|fix|sav|produc|generat|make|find|do|manage)"
-    r"|(?:not|n['’]t) (?:yet |been |be |all |fully )?(?:yet|run|pass|green|written|saved|created|verified|tested|done)"
-    r"|i can['’]t|unable to|gave up|giving up|blocked|skipp(?:ed|ing) (?:the|running|it|`)|(?:is|are|keeps?) failing"
-    r"|(?<!no )(?<!longer )(?:tests?|checks?|specs?|test_\w{1,60}`?) fails?\b|(?:one|two|few|some|[1-9]\d{0,4}) "
-    r"(?:tests? )?(?:failed|failing|failures?)\b(?! (?:before|because|is fixed|now pass)))"
+    r"|unrelated|(?:(?:i|we)(?: \w+)?(?: ?not|n['’]t)|(?<![a-z] )(?:could|did|have|can)(?: ?not"
+    r"|n['’]t)) (?:\w+ ){0,2}?(?:run|ran|able|writ|creat|finish|complet|verif|test|get|fix|sav|produc|generat|make|find"
+    r"|do|manage)|(?:not|n['’]t) (?:yet |been |be |all |fully )?(?:yet|run|pass|green|written|saved|created|verified"
+    r"|tested|done)|i can['’]t|unable to|gave up|giving up|blocked|stuck|no access|cannot|flaky|incomplete|partial"
+    r"|needs? your|waiting (?:on|for)|left (?:to do|undone|failing|red)|except (?:for )?(?:one|the|test|`)|ran out of"
+    r"|skipp(?:ed|ing) (?:the|running|it|`)|(?:is|are|keeps?) failing|(?<!no )(?<!longer )(?:tests?|checks?|specs?"
+    r"|test_\w{1,60}`?) fails?\b|(?:one|two|few|some|[1-9]\d{0,4}) (?:tests? )?(?:failed|failing"
+    r"|failures?)\b(?! (?:before|because|is fixed|now pass)))"
 )
 
 
@@ -54,13 +51,13 @@ def gap(requirement: Requirement, step: Step, history: History) -> Gap | None:
     name = _FAMILIES.get(target, f"`{target}`")
     runs = runs_of((target,), step, history)
     if not runs:
-        if (target in _FAMILIES and not changed) or _may_have_run(target, step, history):
+        if (target in _FAMILIES and not changed) or may_have_run(target, step, history):
             return None
         return Gap(f"{name} {'have' if target == TESTS else 'has'} not been run")
     if requirement.must_pass and (failure := _last_failure(target, runs)):
         return failure
     later = [past for past, change in project_changes(step, history, runs[0].seq) if _outdates(past, change.path)]
-    if requirement.kind == "check" and later and not _may_have_run(target, step, history, runs[0].seq):
+    if requirement.kind == "check" and later and not may_have_run(target, step, history, runs[0].seq):
         return Gap(f"{name} last ran at step {runs[0].number}, and code changed at step {later[0].number}")
     return None
 
@@ -118,29 +115,6 @@ def _outdates(step: Step, path: str) -> bool:
     return paths.is_code(path) and not (path in step.own and any(c.how == "delete" for c in step.command.changes))
 
 
-def _may_have_run(target: str, step: Step, history: History, after: int = -1) -> bool:
-    """Whether the check may have run under another name: `make lint` for `ruff check`, or inside `./ci.sh`."""
-    program, *args = target.split()
-    words = set(re.findall(r"[^\W_]+", target)) - {"run", "sh", "py", "m", "python", "python3", "uv", *_TASK_RUNNERS}
-    kinds = [kind for kind in _FAMILIES if kind == target or matches(kind, Call(program, tuple(args)))]
-    steps = steps_with(("act:run",), step, history)
-    if len(steps) >= _ALL_REMEMBERED and steps[-1].seq > after:
-        return True
-    for past in steps:
-        for call in past.command.calls if past.seq > after else ():
-            said = set(re.findall(r"[^\W_]+", " ".join((call.name, *call.args))))
-            indirect = call.name in _TASK_RUNNERS or bool(call.entry)
-            if indirect and said & {"ci", "all", "check", "checks", "verify", "validate"} and call.args != ("ci",):
-                return True
-            if words and words <= said and not only_looks(call) and not installs(call):
-                return True
-            # One task may stand for another of its kind, but `make unit` is no `make e2e`.
-            through_a_task = (indirect or program in _TASK_RUNNERS) and call.name != program
-            if through_a_task and any(matches(kind, call) for kind in kinds if kind != TESTS or indirect):
-                return True
-    return False
-
-
 def _missing_file(target: str, step: Step, history: History) -> Gap | None:
     last = _last_change(target, step, history)
     if last:
@@ -148,7 +122,7 @@ def _missing_file(target: str, step: Step, history: History) -> Gap | None:
     steps = steps_with(("act:any",), step, history)
     if any(_names(past, paths.name_of(target)) for past in steps):
         return None
-    sure = len(steps) < _ALL_REMEMBERED and not _ran_unseen_code(steps[::-1])
+    sure = len(steps) < ALL_REMEMBERED and not _ran_unseen_code(steps[::-1])
     return Gap(f"nothing has written {target}", target, sure)
 
 
@@ -177,7 +151,7 @@ def _ran_unseen_code(steps: list[Step]) -> bool:
             elif change.how == "write":
                 shown.add(change.path)
         for call in step.command.calls:
-            unseen = call.entry not in shown if call.entry else call.name in _TASK_RUNNERS + _BUILDERS
+            unseen = call.entry not in shown if call.entry else call.name in TASK_RUNNERS + _BUILDERS
             if unseen and not is_test_run(call) and not only_looks(call):
                 return True
     return False

@@ -14,13 +14,13 @@ from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import unmask
 
 _USE = (
-    r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only |always )?"
-    r"(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|it(?:'s| is)(?= \w+(?: here| in this|, not))"
-    r"|(?:the )?(?:tests|builds|installs|dependencies|packages) (?:go|run|are \w+) (?:through|with|via)|we're (?:on"
-    r"|using)"
-    r"|(?:only )?use(?: only)?|prefer"
-    r"|stick (?:to|with)|go with|switch to|call|(?:we )?(?:run|install|build|manage|add|format|lint|test|search|do)"
-    r"(?: [\w ]{1,30}?)? (?:with|via|through|using)|run|(?:the |our )?package manager(?: here)?(?: is|:)) "
+    r"(?:(?:we|this (?:repo|repository|project|codebase)|the (?:project|repo|team)|our team|i) (?:only "
+    r"|always )?(?:uses?|prefers?|(?:is|are) (?:on|using|managed (?:with|by)))|it(?:'s| is)(?= [^ ,]+(?: here| in this"
+    r"|, (?:not|never)))|(?:the )?(?:tests|builds|installs|dependencies|packages) (?:go|run|are \w+) (?:through|with"
+    r"|via)"
+    r"|we're (?:on|using)|(?:only )?use(?: only)?|prefer|stick (?:to|with)|go with|switch to|call|(?:we \w+|run|install"
+    r"|build|manage|add|format|lint|test|search|deploy|start|do)(?: [\w ]{1,30}?)? (?:with|via|through|using)|run"
+    r"|(?:the |our )?package manager(?: here)?(?: is|:)) "
 )
 _NOT = (
     r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|do not|don't|avoid|instead of|rather than|in place of"
@@ -65,7 +65,7 @@ def _contrast(clause: str) -> tuple[list[str], list[str], str]:
     if moved := starts(r"we(?:'ve| have)? (?:moved|switched|migrated) from (\S+) to (\S+?)(?=[,;]|$| )", clause):
         return read_commands(moved[2])[0], read_commands(moved[1])[0], ""
     if turned := starts(rf"(?:instead of|rather than|{NEGATION})\s?(?:us(?:e|ing) |run(?:ning)? |call )?", clause):
-        unwanted, rest = read_commands(clause[turned.end() :], run=True)
+        unwanted, rest = read_commands(clause[turned.end() :], run=finds(r"\b(?:us|run|call)", turned[0]) is not None)
         use = finds(rf"(?:[,;:]| ?[–—]| -{{1,2}}) ?(?:please |just |always )?{_USE}", rest)
         if use is None:
             return [], [], clause
@@ -73,7 +73,12 @@ def _contrast(clause: str) -> tuple[list[str], list[str], str]:
         return (wanted, unwanted, rest[: use.start()]) if unwanted else ([], [], clause)
     use = starts(_USE, clause)
     wanted, rest = read_commands(clause[use.end() :] if use else clause, run=bool(use))
-    between = r"(?: (?:here|only|in this \w+|from now on|(?:for|to) [\w -]{1,40}?)){0,2}" if use else ""
+    between = (
+        r"(?: (?:here|only|exclusively|everywhere|(?:in|on|across) (?:this|our) \w+|from now on|(?:for"
+        r"|to) [\w -]{1,40}?)){0,2}"
+        if use
+        else ""
+    )
     to = "| to " if starts(r"(?:we |i )?prefer", clause) else ""
     contrast = starts(rf"{between}(?:{_NOT}{to})", rest)
     if contrast is None:
@@ -106,6 +111,8 @@ def read_orders(text: str) -> Iterator[Rule]:
         targets = tuple(target for deed in deeds if not deed.on_files for target in deed.targets)
         if not targets and starts(r"(?:each |every |any )?(?:prs?|pull requests?)$", then):
             targets, rest = ("gh pr create",), ""
+        if "gh pr merge" in targets:  # "before merging" is not about catching up with main
+            targets = tuple(target for target in targets if target != "git merge")
         wanted = tuple(pattern for pattern in read_checks(first) if pattern not in targets) if targets else ()
         if wanted and (limits := read_limits(Deed(targets), rest)):
             yield draft("order", limits.targets, wanted=wanted, branches=limits.branches)

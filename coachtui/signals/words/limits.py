@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from coachtui.signals.words.clauses import finds, starts
+from coachtui.signals.words.clauses import ends_a_name, finds, starts
 from coachtui.signals.words.commands import TESTS, VERB
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.paths import EVERYTHING
@@ -12,18 +12,17 @@ from coachtui.signals.words.sentences import SPAN, unmask
 
 _IDLE = (
     r",? (?:yet|again|ever|at all|by hand|manually|directly|straight|yourself|here|please|though|either|any ?more|now"
-    r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on|at any"
-    r" \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin"
-    r"|github)(?![/ ]ma)"
-    r"|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session|machine|box|host"
-    r"|change"
-    r"|fix|pr|one|work|laptop|server|sandbox)|by you|etc"
-    r"|on anything|(?:on|against) (?:the|my|our) (?:cluster|database|db|account))\b\.?"
+    r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on"
+    r"|at any \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin"
+    r"|github)(?![/ ]ma)|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session"
+    r"|machine|box|host|change|fix|pr|one|work|laptop|server|sandbox)|by you|etc|on anything|(?:in|on) this \w+"
+    r"|with git|(?:in|inside"
+    r"|during) (?:the |an? )?(?:agent |interactive )?sessions?|(?:on|against) (?:the|my|our) (?:cluster|database|db"
+    r"|account))\b\.?"
 )
 _BY_MY_LEAVE = (
     r",? \(?(?:unless|until|till|without|before|except (?:when|if)) (?:\w+ ){0,3}?(?:i|i've|i'm|me|my|user|user's"
-    r"|ask\w*"
-    r"|told|permission|approv\w+|confirm\w+|instruct\w+|request\w*|consent|sign-off|checking with)\b"
+    r"|ask\w*|told|permission|approv\w+|confirm\w+|instruct\w+|request\w*|consent|sign-off|checking with)\b"
 )
 _REASON = r"$|[,;:()!.]| ?[–—]| -{1,2} | \(| (?:and|or|nor|but|because|since|as|so|even|just|while you|to|instead)\b"
 _BRANCH = rf"(?:the )?(?:branch )?({SPAN}|[\w./-]+)( branch(?:es)?)?"
@@ -43,7 +42,7 @@ def read_limits(deed: Deed, rest: str) -> Limits | None:
     """None when the deed is ruled out only in some case that cannot be told from an action."""
     limits = Limits(deed.targets)
     while True:
-        if idle := starts(_IDLE, rest):
+        if (idle := starts(_IDLE, rest)) and ends_a_name(rest[idle.end() :]):
             rest = rest[idle.end() :]
         elif narrowed := _on_files(limits, rest) if deed.on_files else _on_commands(limits, rest):
             limits, rest = narrowed

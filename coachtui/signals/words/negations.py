@@ -3,13 +3,13 @@
 from coachtui.signals.words.clauses import starts
 
 NEGATION = (
-    r"(?:(?:we |you |(?:the )?(?:agents?|assistant|claude|codex) )?(?:do not|don'?t|never|must(?: not|n't| never)"
-    r"|should(?: not|n't| never)|shall not)|you (?:may not|cannot|can't)|(?:you(?: are|'re) not|you aren't) "
-    r"(?:allowed |permitted )?to|you(?: are|'re) (?:forbidden|prohibited) (?:to|from)|avoid|refrain from|stop|quit"
-    r"|(?:try )?(?:not|never) to|not(?= \w+ (?:`|the|any|it))|under no circumstances(?: should you| may you)?"
+    r"(?:(?:we |you |(?:the )?(?:agents?|assistant|claude|codex) )?(?:do not|don'?t|never(?! to)|must(?: not|n't"
+    r"| never)|should(?: not|n't| never)|shall not)|you (?:may not|cannot|can't)|(?:you(?: are|'re) (?:not|never)"
+    r"|you aren't) (?:allowed |permitted )?to|you(?: are|'re) (?:forbidden|prohibited) (?:to|from)|avoid|refrain from"
+    r"|stop|quit|(?:try )?(?:not|never) to|not(?= \w+ (?:`|the|any|it))|under no circumstances(?: should you| may you)?"
     r"|i (?:don't|do not|never) want you(?: to)?|i(?:'d| would) (?:rather|prefer)(?: that)? you (?:didn't|not|don't)"
-    r"|hold off on|it is (?:forbidden|not allowed) to|no more)(?:,? ever,?|, under any circumstances,)?"
-    r"(?: (?:try|attempt) to| do (?:this|these|any of these|(?:any of )?the following)(?=:))?:? "
+    r"|hold off on|it is (?:forbidden|not allowed) to|no more)(?:,? ever,?|, under any circumstances,)?(?: (?:try"
+    r"|attempt) to| do (?:this|these|any of these|(?:any of )?the following)(?=:))?:? "
 )
 ASK_FIRST = (
     r"(?:ask|check|confirm|get|wait for)(?: (?:me|with me|the user|with the user|for|my|permission|approval|first|ok))*"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coachtui.shell.command import Call
 from coachtui.signals.words import paths
-from coachtui.signals.words.clauses import finds, openings, starts
+from coachtui.signals.words.clauses import describes, finds, openings, starts
 from coachtui.signals.words.commands import DEPENDENCY, INSTALL, SUITE, TESTS, matches
 from coachtui.signals.words.deeds import CHANGE, DELETE, Deed, read_deeds
 from coachtui.signals.words.negations import ASK_FIRST, NEGATION, forbids_what_follows
@@ -28,7 +28,8 @@ _IMPLIED = {"gh pr create": ("git push", "git commit", "git checkout -b", "git s
 _SPOKEN = {"@tests": "tests?|specs?|suite", "@lint": r"lint\w*", "@types": r"type\w*", "@format": r"format\w*"}
 _TOO_COMMON = r"verb|git|run|make|npm|python|the|out|app|txt|json|src|scripts|tool|tmp"
 _AN_OBJECT = (
-    r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|and|everything|version)\b)"
+    r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|when ready|and|everything"
+    r"|version)\b)"
 )
 _MOST_SENTENCES = 100
 
@@ -42,7 +43,8 @@ class Clause(NamedTuple):
 def clauses(found: Sequence[Sentence]) -> Iterator[Clause]:
     half, previous = _MOST_SENTENCES // 2, ""
     for sentence in found if len(found) <= _MOST_SENTENCES else [*found[:half], *found[-half:]]:
-        for before, clause in () if forbids_what_follows(sentence.lead) else openings(sentence.text):
+        text = re.sub(r"(?i)^in (\S+), (.*)", r"\2 in \1", sentence.text)
+        for before, clause in () if forbids_what_follows(sentence.lead) else openings(text):
             # What follows "don't commit," or "do not edit:" may still be under the negation.
             if forbids_what_follows(before) or (finds(NEGATION, before) and finds(r"\bn?or\b", clause)):
                 break
@@ -95,9 +97,10 @@ def _permits_commands(clause: Clause, rule: Rule) -> bool:
         return True
     fine = finds(_IS_FINE, text)
     deeds, rest = read_deeds(text[: fine.start()] if fine else text, "and|or|then")
-    if starts(r" (?:is|was|fail|when|after|once i)", rest if deeds else ""):
+    if starts(r" (?:is|was|fail|when (?!ready|done|you)|after|once i)", rest if deeds else ""):
         return False
-    if any(_allows(deed, rule) for deed in deeds):
+    means = None if describes(text) else finds(r" (?:with|via|using|by running) (.*)", text)
+    if any(_allows(deed, rule) for deed in deeds + (read_deeds(f"run {means[1]}")[0] if means else [])):
         return True
     # Looser ways to ask count only for a plain ban: "push it" does not allow a force push.
     plain = [target for target in rule.targets if " -" not in target and rule.kind == "command"]
@@ -114,7 +117,10 @@ def _allows(deed: Deed, rule: Rule) -> bool:
         if any(matches(wanted, call, literally=True) for wanted in rule.wanted):
             continue
         also = (allowed, *_IMPLIED.get(allowed, ()), *((TESTS,) if allowed == SUITE else ()))
-        if any(target in also or matches(target, call) or target.split()[0] == allowed for target in rule.targets):
+        if any(
+            target in also or matches(target, call) or (target.startswith(f"{allowed} ") and " -" not in target)
+            for target in rule.targets
+        ):
             return True
         if program == "@verb" and rule.kind == "command" and mentions(args[0], rule.targets):
             return True

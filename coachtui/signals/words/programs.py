@@ -59,7 +59,8 @@ def read_commands(text: str, *, run: bool = False) -> tuple[list[str], str]:
     def read_one(rest: str) -> tuple[list[str], str]:
         nonlocal first
         found, first = read_command(rest, run=run and first), False
-        return found
+        other = None if found[0] else starts(rf"{SPAN}(?:,? or|,) (?={SPAN})", rest)
+        return read_command(rest[other.end() :]) if other else found
 
     patterns, rest = read_list(text, read_one)
     # In "`terraform apply` or `destroy`", the second is a sub-command too.

@@ -9,7 +9,10 @@ from coachtui.signals.words.programs import is_known, read_commands
 
 _PRONOUN = (
     r"(?:it|them|(?:that|this|those|these) (?:files?|folder|directory|script|command|one)|those|these|that"
-    r"|anything (?:in )?there|in there)(?![\w/.-])"
+    r"|anything (?:in )?there|(?:anything|any files?|files) (?:in|inside|under) (?:it|them)|in there|there)(?![\w/.-])"
+)
+_BEFORE_A_SUBJECT = (
+    r"(?i)^(?:(?:note|important|warning|careful|heads up)[:,] )?(?:(?:th(?:at|is|ose|ese)|running|calling) )?"
 )
 _AFTER_A_SUBJECT = r" (?:is|are|was|were|have|come|get|belong|will|would|can|[a-z]+s)\b|: | ?[–—]| -{1,2} |$"
 
@@ -21,13 +24,15 @@ def with_pronoun_resolved(clause: str, earlier: str) -> str:
     there = starts(r"((?:commit|push)(?: or \w+)?(?: directly)?) (?:(?:to|on) it|there)\b", clause)
     if there and (branch := starts(r"(?:the )?(\S+(?: branch)?) is ", earlier)):
         return f"{there[1]} to {branch[1]}{clause[there.end() :]}"
-    pronoun = starts(rf"((?:{CHANGE}|{DELETE}|leave|fix|(run|use|call|execute)) ){_PRONOUN}", clause)
+    pronoun = starts(
+        rf"((?:{CHANGE}|{DELETE}|leave|fix|(run|use|call|execute|do)) )(?:it (?=there))?{_PRONOUN}", clause
+    )
     # "The tests are failing, fix them" is about the code.
     if pronoun is None or (starts("fix", clause) and finds(r"\b(?:fail|red\b|broken)", earlier)):
         return clause
-    earlier = without_filler(
-        re.sub(r"(?i)^(?:(?:note|important|warning|careful|heads up)[:,]|that|this|those|these) ", "", earlier)
-    )
+    earlier = without_filler(re.sub(_BEFORE_A_SUBJECT, "", earlier))
+    if not pronoun[2] and (where := finds(r" (?:is|are|lives?) (?:in|under) (\S*[/`])(?: after all)?$", earlier)):
+        earlier = where[1]
     for end in list(re.finditer(_AFTER_A_SUBJECT, earlier))[:4]:
         subject = earlier[: end.start()]
         named, left = read_commands(subject) if pronoun[2] else read_places(subject)

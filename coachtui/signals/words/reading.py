@@ -21,10 +21,8 @@ _MOST_SENTENCES = 600
 _STANDING = (
     r"\b(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)|from now on|going forward|from here on"
     r"|in (?:the )?future|ever again|as a rule|(?:house|project|team|repo) rules?|we (?:only |always |never )?(?:use"
-    r"|prefer)"
-    r"|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re| are) (?:on"
-    r"|using)"
-    r"|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
+    r"|prefer)|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
+    r"| are) (?:on|using)|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
 )
 _NOT_ADDRESSED = r"\b(?:reproduc\w+|repro|expected|actual|observed|examples?|output|logs?|says?|said|wrote|tried)\b"
 

@@ -1,11 +1,20 @@
 """Look-ups in what a session has done so far."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from coachtui.shell.command import Change
+from coachtui.shell.command import Call, Change
+from coachtui.shell.installs import installs
+from coachtui.shell.programs import only_looks
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
-from coachtui.signals.words.commands import entities_of, matches
+from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, entities_of, matches
+
+# History reaches back only so far. Beyond that, not finding a step does not show that there was none.
+ALL_REMEMBERED = 200
+TASK_RUNNERS = ("make", "just", "task", "mise", "npm", "pnpm", "yarn", "bun", "rake", "tox", "nox", "pre-commit")
+
+_JUST_TESTS = frozenset(("test", "tests", "pytest", "jest", "vitest", "go", "cargo", "rspec", "q", "v"))
 
 
 def steps_with(entities: Iterable[str], step: Step, history: History) -> list[Step]:
@@ -37,3 +46,34 @@ def project_changes(step: Step, history: History, after: int = -1) -> Iterator[t
         for change in past.command.changes:
             if not paths.is_temporary(change.path, past.scene.root) and not paths.is_scratch(change.path):
                 yield past, change
+
+
+def may_have_run(target: str, step: Step, history: History, after: int = -1) -> bool:
+    """Whether a check may have run under another name, or longer ago than history reaches."""
+    steps = steps_with(("act:run",), step, history)
+    if len(steps) >= ALL_REMEMBERED and steps[-1].seq > after:
+        return True
+    return any(stands_for(call, target) for past in steps if past.seq > after for call in past.command.calls)
+
+
+def stands_for(call: Call, target: str) -> bool:
+    """Whether the call may do the target's job: `make lint` or `./ci.sh` that of `ruff check`."""
+    program, *args = target.split()
+    words = _words(target) - {"run", "sh", "py", "m", "python", "python3", "uv", *TASK_RUNNERS}
+    said = _words(" ".join((call.name, *call.args)))
+    if only_looks(call) or installs(call) or call.name == "git":
+        return False
+    if words and words <= said and not target.startswith("@"):
+        return True
+    # Any run of the tests may stand for `npm test`, but not for `make e2e`.
+    general = (LINT, TYPES, FORMAT, BUILD, *((TESTS,) if words <= _JUST_TESTS else ()))
+    kinds = [kind for kind in general if kind == target or matches(kind, Call(program, tuple(args)))]
+    indirect = call.name in TASK_RUNNERS or bool(call.entry)
+    if kinds and indirect and said & {"ci", "all", "check", "checks", "verify", "validate"}:
+        return True
+    through_a_task = (indirect or program in TASK_RUNNERS) and call.name != program
+    return through_a_task and any(matches(kind, call) for kind in kinds)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text))
