@@ -1,17 +1,22 @@
 """`coachtui replay`."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from coachtui.cli.coach_options import coach_options
 from coachtui.cli.output import json_option, print_json, progress, say, warn
 from coachtui.errors import CoachError
 from coachtui.events import Recording
 
 if TYPE_CHECKING:
-    from coachtui.coach.loading import Provider
+    from coachtui.memory.journal import Record
+    from coachtui.memory.store import Store
+
+Play = Callable[["Store", Recording], Iterator["Record"]]
 
 
 def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording]]:
@@ -40,8 +45,9 @@ def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--summary", is_flag=True, help="Print what the agent keeps walking into, and what worked instead.")
 @click.option("--provider", default="default", metavar="NAME|FILE", help="A shipped provider, or a file of your own.")
+@coach_options
 @json_option
-def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json: bool) -> None:
+def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json: bool, **coach: Any) -> None:
     """Show what the coach would have said in recorded sessions.
 
     FILES are logs, folders of logs, or - for standard input. They are taken in order as sessions of one project,
@@ -51,29 +57,40 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     Examples:
       coachtui replay session.jsonl
       coachtui replay --summary logs/
+      coachtui replay --coach-model openai:NAME session.jsonl
       coachtui replay --json first.traj.json second.traj.json
     """
+    from coachtui import config
     from coachtui.coach import loading
+    from coachtui.coach.replay import replay
+    from coachtui.coach.setup import Setup
+    from coachtui.models.meter import Meter
 
     chosen = loading.from_file(provider) if provider.endswith(".py") else loading.shipped(provider)
+    settings = config.load()
+    setup, meter = Setup.chosen(settings, **coach), Meter(settings.token_budget)
+    adviser = setup.waiting_adviser(settings, meter)
+    play = partial(replay, provider=chosen, mode=setup.mode, adviser=adviser)
     if summary:
-        _print_summary(files, chosen, as_json)
+        _print_summary(files, play, as_json)
     elif as_json or not sys.stdout.isatty():
-        _print_steps(files, chosen, as_json)
+        _print_steps(files, play, as_json)
     else:
         from coachtui.tui.launch import show_replay
 
-        show_replay(list(read_logs(files, "Reading")), chosen)
+        show_replay(list(read_logs(files, "Reading")), chosen, setup.mode, adviser, meter if adviser else None)
+    if setup.coach_model or setup.gate_model:
+        spent = meter.usage
+        warn(f"model calls: {spent.calls}; prompt characters: {spent.prompt_characters:,}; tokens: {spent.tokens:,}")
 
 
-def _print_steps(files: Sequence[str], provider: "Provider", as_json: bool) -> None:
-    from coachtui.coach.replay import replay
+def _print_steps(files: Sequence[str], play: Play, as_json: bool) -> None:
     from coachtui.coach.transcript import as_text, transcript
     from coachtui.memory.store import Store
 
     with Store.scratch() as store:
         for name, recording in read_logs(files, "Replaying"):
-            lines = transcript(replay(store, recording, provider))
+            lines = transcript(play(store, recording))
             if faults := [line["fault"] for line in lines if "fault" in line]:
                 warn(f"{name}: the coach could not tell at {len(faults)} steps; first: {faults[0]}")
             if not as_json:
@@ -85,24 +102,31 @@ def _print_steps(files: Sequence[str], provider: "Provider", as_json: bool) -> N
                     say(as_text(line))
 
 
-def _print_summary(files: Sequence[str], provider: "Provider", as_json: bool) -> None:
-    from coachtui.cli.output import print_table
+def _print_summary(files: Sequence[str], play: Play, as_json: bool) -> None:
     from coachtui.coach.lessons import lessons
-    from coachtui.coach.replay import replay
     from coachtui.memory.store import Store
 
     with Store.scratch() as store:
         for _, recording in read_logs(files, "Replaying"):
-            for _ in replay(store, recording, provider):
+            for _ in play(store, recording):
                 pass
         found, sessions = lessons(store), len(store.journal.sessions())
     if as_json:
         for lesson in found:
             print_json(lesson._asdict())
-    elif found:
-        rows = [
-            (f.times, f"{f.sessions} of {sessions}", f.held, f.text, f.instead or "-", f.over or "-") for f in found
-        ]
-        print_table(("Times", "Sessions", "Held", "Dead end", "What worked", "Over since"), rows)
-    else:
-        say(f"No dead end in {sessions} session{'s' * (sessions != 1)}.")
+        return
+    repeated = [lesson for lesson in found if lesson.times > 1 or lesson.instead]
+    say(f"{_count(len(repeated), 'dead end')} in {_count(sessions, 'session')}.")
+    for lesson in repeated:
+        say(f"\n{lesson.text}")
+        say(f"  {_count(lesson.times, 'time')} in {_count(lesson.sessions, 'session')}; {lesson.held} would be held")
+        if lesson.instead:
+            say(f"  what worked: {lesson.instead}")
+        if lesson.over:
+            say(f"  no longer holds: {lesson.over}")
+    if once := len(found) - len(repeated):
+        say(f"\n{once} more came once, with no cure in sight; --json lists them too.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

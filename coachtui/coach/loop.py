@@ -128,7 +128,7 @@ class Coach:
         if fault := decision.fault or case.fault:
             decision = decision._replace(silence="", fault=one_line(redact(fault), 300))
         shadow = self._silent and decision.reminder is not None
-        decision = decision._replace(shadow=shadow, provider=case.provider)
+        decision = decision._replace(shadow=shadow, provider=case.provider, review=case.review)
         self.store.journal.decide(step.session, step.seq, decision)
         return Record(step.seq, step.session, step.number, step.at, step.event, decision)
 

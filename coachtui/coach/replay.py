@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from coachtui.coach.case import Adviser
 from coachtui.coach.loading import Provider
 from coachtui.coach.loop import Coach
+from coachtui.coach.setup import Mode
 from coachtui.events import Recording
 from coachtui.memory.journal import Record
 from coachtui.memory.store import Store
@@ -22,9 +24,13 @@ def unused_id(store: Store, wanted: str) -> str:
 
 
 def replay(
-    store: Store, recording: Recording, provider: Provider | Callable[[], Provider] | None = None
+    store: Store,
+    recording: Recording,
+    provider: Provider | Callable[[], Provider] | None = None,
+    mode: Mode = "full",
+    adviser: Adviser | None = None,
 ) -> Iterator[Record]:
     """Play a recording as a new session of the store: one record for each event, in order."""
     info = recording.info._replace(id=unused_id(store, recording.info.id))
-    coach = Coach(store, info, provider, seconds=REPLAY_SECONDS)
+    coach = Coach(store, info, provider, seconds=REPLAY_SECONDS, mode=mode, adviser=adviser)
     return map(coach.record, recording.events)

@@ -59,7 +59,7 @@ class Speaker:
             else:
                 reminder = self._say(step, offer)
         if forced and not reminder:
-            reminder = self._say(step, forced, whole=True)
+            reminder = self._say(step, forced, forced=True)
         spoken = reminder.cites if reminder else ()
         hits = sorted(recalled.hits, key=lambda hit: hit.entry.id not in spoken)[:MAX_WEIGHED]
         weighed = tuple(
@@ -100,13 +100,14 @@ class Speaker:
     def _hold_count(self, step: Step) -> int:
         return int(self._store.journal.state(step.session, "holds") or 0)
 
-    def _say(self, step: Step, offer: Speak, whole: bool = False) -> Reminder:
+    def _say(self, step: Step, offer: Speak, forced: bool = False) -> Reminder:
         suffix = HELD_FINISH if isinstance(step.event, Finish) else HELD if _holds(step) else ""
         text = redact(offer.text)
-        text = inert(text) if whole else one_line(text, MAX_REMINDER - len(PREFIX) - len(suffix))
+        text = inert(text) if forced else one_line(text, MAX_REMINDER - len(PREFIX) - len(suffix))
+        said = () if forced else offer.cites  # an ablation's chatter must not use up an entry's one hold
         self._store.db.executemany(
             "INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?)",
-            [(step.session, step.event.agent, about, step.seq) for about in (*offer.cites, _request(step)) if about],
+            [(step.session, step.event.agent, about, step.seq) for about in (*said, _request(step)) if about],
         )
         if _holds(step):
             self._store.journal.keep(step.session, "holds", self._hold_count(step) + 1)

@@ -30,7 +30,7 @@ def transcript(records: Iterable[Record]) -> list[dict[str, Any]]:
         if decision.reminder and not any(said["when"] == decision.reminder.when for said in reminders):
             reminders.append(decision.reminder._asdict())
         if decision.review:
-            line["review"] = decision.review
+            line["review"] = "; ".join(filter(None, (line.get("review"), decision.review)))
         if decision.fault:
             line["fault"] = decision.fault
         elif decision.silence and not isinstance(event, Result):

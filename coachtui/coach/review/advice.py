@@ -20,7 +20,7 @@ _MAX_CITES = 3
 
 def cited_advice(window: Window, answer: Mapping[str, Any], shown: Sequence[Entry]) -> Speak:
     known = {entry.id: entry for entry in shown}
-    cites = list(dict.fromkeys(answer["cites"]))
+    cites = list(dict.fromkeys(cite.strip().partition(" ")[0] for cite in answer["cites"]))  # some copy the whole line
     if not cites or not all(id in known for id in cites):
         raise MalformedReply(f"a reminder must cite entries that were shown, not {one_line(str(cites), 60)}")
     return worded(window, answer, [known[id] for id in cites[:_MAX_CITES]])

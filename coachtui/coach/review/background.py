@@ -116,7 +116,7 @@ def _enqueue(store: Store, case: Case, job: Job) -> Case:
     if not (job.why or job.gate):
         return case
     recalled = [hit.entry.id for hit in case.recalled.hits]
-    errand = Errand(job, step.seq, list(step.seeds), recalled, step.entities[0] if step.failure else "")
+    errand = Errand(job, step.seq, list(step.seeds), recalled, step.identity if step.failure else "")
     queue = store.journal.state(step.session, QUEUE) or {}
     store.journal.keep(step.session, QUEUE, {**queue, "review" if job.why else "gate": errand})
     return case.noting(f"{job.why}: left to a worker") if job.why else case

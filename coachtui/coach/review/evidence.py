@@ -1,5 +1,6 @@
 """Checks that a model's quote is really in the step that it names."""
 
+import re
 from typing import NamedTuple
 
 from coachtui.coach.review.orders import quotes_an_order
@@ -45,11 +46,12 @@ def find_quote(window: Window, number: int, quote: str) -> Quote:
 def _sentence(turn: Turn, quote: str) -> str:
     if quote not in _flat(turn.words):
         raise Refused(f"its quote is not in step {turn.number}")
-    wanted = _letters(quote)
-    for sentence in sentences(turn.words):
-        own = _letters(sentence.quote)
-        if wanted and (wanted in own or (len(own) >= _SHORTEST and wanted.startswith(own))):
-            return f"{unmask(sentence.lead)}: {sentence.quote}" if sentence.lead else sentence.quote
+    own = list(sentences(turn.words))
+    # A quote that runs over two sentences stands for the first.
+    for wanted in filter(None, map(_letters, (quote, re.split(r"(?<=[.!?:]) ", quote)[0]))):
+        for sentence in own:
+            if wanted in _letters(sentence.quote):
+                return f"{unmask(sentence.lead).rstrip(':')}: {sentence.quote}" if sentence.lead else sentence.quote
     raise Refused("it quotes something that the user pasted, not their own words")
 
 

@@ -1,10 +1,12 @@
 """When a review is due. This runs in every hook of a user who has a model, so it only counts."""
 
+import re
 from typing import NamedTuple
 
-from coachtui.events import Compact, Finish, Result, UserMessage
+from coachtui.events import Compact, Event, Finish, Result, UserMessage
 from coachtui.memory.store import Store
 from coachtui.provider import Step
+from coachtui.signals.effects import only_looked
 
 START = "start"
 REPEATED_FAILURE = "repeated failure"
@@ -14,7 +16,7 @@ TIMER = "timer"
 FINISH = "finish"
 
 _KEY = "review:schedule"
-_FIRST_PAUSE = 4
+_FIRST_PAUSE = 10
 """Steps before a second review of failures. Each further one waits three times as long, up to a stretch."""
 _STRETCH = 100
 _FEWEST_WORDS = 4
@@ -54,11 +56,25 @@ def due(store: Store, step: Step, every: int) -> str:
 
 
 def _need(store: Store, step: Step, count: _Count) -> str:
-    if step.failure and count.steps >= count.pause:
-        same_error, same_action = f"error:{step.failure.signature}", step.entities[0]
-        for trait in (same_error, same_action):
-            if sum(bool(run.signature) for run in store.journal.runs(trait, step.seq, 2, step.session)) == 2:
-                return REPEATED_FAILURE
+    if count.steps >= count.pause and _failed_again(store, step):
+        return REPEATED_FAILURE
     if count.compacted:
         return COMPACTION
     return LONG_STRETCH if count.steps >= _STRETCH else ""
+
+
+def _failed_again(store: Store, step: Step) -> bool:
+    journal = store.journal
+    if step.failure:
+        traits = (f"error:{step.failure.signature}", step.identity)
+        last_two = (journal.runs(trait, step.seq, 2, step.session) for trait in traits)
+        return any(len(runs) == 2 and all(run.signature for run in runs) for runs in last_two)
+    if not _reports_failure(step.event) or only_looked(step):
+        return False
+    earlier = (journal.record(run.seq) for run in journal.runs(step.identity, step.seq - 1, 1, step.session))
+    return any(record and _reports_failure(record.event) for record in earlier)
+
+
+def _reports_failure(event: Event) -> bool:
+    """A home-made check may say so and still exit 0. Too weak a sign for a hold, but enough for a second look."""
+    return isinstance(event, Result) and "FAIL" in event.output and bool(re.search(r"\bFAIL(?:ED)?\b", event.output))

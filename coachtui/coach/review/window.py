@@ -17,10 +17,10 @@ WINDOW = 8
 _OUTLINED = 16
 _MESSAGES = 3
 _REQUEST = 3_000
-_OLDER_MESSAGE = 600
+_OLDER_MESSAGE = 1_200
 _COMMAND = 240
-_OUTPUT = 260
-_FAILED_OUTPUT = 600
+_OUTPUT = 400
+_FAILED_OUTPUT = 800
 
 
 class Turn(NamedTuple):
@@ -96,7 +96,8 @@ class Window:
 
     @cached_property
     def recent(self) -> list[Turn]:
-        numbers = self._numbers("action", "finish")
+        # Later calls of the same batch, still unanswered, must not push what has happened out of the window.
+        numbers = [n for n in self._numbers("action", "finish") if n <= self.step.number or len(self._lines[n]) > 1]
         return self._turns(sorted({*numbers[-WINDOW:], *({self.step.number} & set(numbers))}))
 
     def task(self) -> str:

@@ -8,41 +8,16 @@ import sys
 from coachtui import config
 from coachtui.coach.case import Case
 from coachtui.coach.review.background import LOCK_FD, OUTBOX, QUEUE, RUNNING, Errand, Finding, take
+from coachtui.coach.review.budget import StoredMeter
 from coachtui.coach.review.job import FAULT, Job, note_outcome
 from coachtui.coach.review.reviewer import Reviewer
 from coachtui.coach.setup import Setup
 from coachtui.errors import CoachError
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
-from coachtui.models.meter import Meter, Usage
 from coachtui.provider import Hit, Memory, Recall, Speak, Step
 
-USAGE = "review:usage"
 SECONDS_A_JOB = 600
-
-
-class StoredMeter(Meter):
-    """A session's budget, across all its workers. A call is charged in full beforehand, in case we die in it."""
-
-    def __init__(self, store: Store, session: str, budget: int) -> None:
-        super().__init__(budget, Usage(*store.journal.state(session, USAGE) or ()))
-        self._store = store
-        self._session = session
-
-    def reserve(self, input_tokens: int, output_tokens: int) -> int:
-        allowed = super().reserve(input_tokens, output_tokens)
-        calls, sent, received, characters = self.usage
-        self._save(Usage(calls + 1, sent + input_tokens, received + allowed, characters))
-        return allowed
-
-    def settle(self, reserved: int, cost: Usage) -> None:
-        super().settle(reserved, cost)
-        self._save(self.usage)
-
-    def _save(self, usage: Usage) -> None:
-        with self._store.transaction():
-            if self._store.journal.session(self._session):
-                self._store.journal.keep(self._session, USAGE, usage)
 
 
 def work(path: str, session: str, setup: Setup) -> None:
