@@ -17,7 +17,8 @@ NO_PROGRAM = (
     r"(?:^|: )([\w./+-]{1,200}): (?:command )?not found$",
     r"(?:command not found|[Uu]nknown command): '?([\w.+-]+)",
     r"^Command '([\w.+-]+)' not found",
-    r"^(?:\S*/)?(?:\w*sh|env|xargs|timeout|nohup): (?:[\w ]{1,30}:? )??['‘]?([\w./+-]{1,200})['’]?: No such file",
+    r"^\S{0,40}(?:sh|env|xargs|make\S{0,4}): (?:line \d+: )?['‘]?([\w./+-]{1,200})['’]?: No such file",
+    r"failed to run command ['‘]([\w./+-]{1,200})['’]: No such file",
     r"['\"]([\w.+-]{1,80})['\"](?: is not recognized as|: executable file not found)",
 )
 NO_MODULE = (
@@ -47,6 +48,10 @@ PASSING = (
 WORK = (
     r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)\b|^(?:FAIL|--- FAIL|panic:|exit status)",
     r"(?i)assert|syntax error|no such file|not a git repo|already exists|nothing to commit|merge conflict|\*\*\* \[",
+)
+# Any other error of a tool is about its arguments.
+TOOL_IS_OFF = (
+    r"(?i)disabled|not (?:allowed|enabled|configured|installed)|api.?key|unauthori|(?:unknown|no such) tool",
 )
 POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
 REPAIRS = r"\b(?:chmod|chown|chgrp|setfacl|usermod|mount|config|configure|login|auth|systemctl|service|enable)\b"
@@ -80,7 +85,7 @@ def diagnose(step: Step) -> Trouble:
     if kit.tests_verdict(step) != "red" and not says(step, REFUSED) and says(step, PASSING):
         return "passing"
     if not step.command.calls:
-        return "work" if step.action and step.action.paths else "unknown"
+        return "unknown" if says(step, TOOL_IS_OFF) and step.action and not step.action.paths else "work"
     if kit.runs_own_code(step):
         return "work"
     if says(step, REFUSED):

@@ -6,6 +6,7 @@ from typing import Literal
 
 from coachtui.bookkeeping.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
+from coachtui.shell import programs
 from coachtui.shell.interpreters import through_python
 from coachtui.signals import absences, checks, cures, effects, refusals
 from coachtui.signals.cures import Cure
@@ -83,24 +84,27 @@ class _Learner:
         """What the agent did next: it may have found another way, or removed the cause."""
         refusal, failed = _refusal(entry), self._memory.step(entry.seq)
         wanted = effects.blamed_call(failed) if failed else None
-        if failed is None or wanted is None or step.action is None or refusals.is_about_shape(refusal):
+        if failed is None or wanted is None or refusals.is_about_shape(refusal):
             return
         if instead := cures.substitute(step, failed, wanted):
             if not refusal.cure:
                 cure = f"as `{instead}`"
                 yield Revise(entry.id, data={"refusal": refusal._replace(cure=cure)._asdict(), "instead": cure})
-        elif all(call.name != wanted.name for call in step.command.calls) or re.search(repairs, step.action.command):
-            repaired = re.search(repairs, step.action.command[:400]) and just_now(entry, step, 8)
-            supplied = refusal.cause.startswith("needs") and (step.command.changes or absences.installs_something(step))
-            young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
-            if repaired or supplied or young:
-                yield Revise(entry.id, data={"doubted": True})
+            return
+        heads = [programs.head(call) for call in effects.working_calls(step)]
+        repaired = any(re.search(repairs, head) for head in heads) and just_now(entry, step, 8)
+        supplied = refusal.cause.startswith("needs") and (step.command.changes or absences.installs_something(step))
+        # Too little is known yet of an unknown error to say that other work has no bearing on it.
+        young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
+        if repaired or supplied or (young and all(call.name != wanted.name for call in step.command.calls)):
+            yield Revise(entry.id, data={"doubted": True})
 
 
 def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str) -> list[Operation]:
     """Count a result for or against each refusal, and note new ones and their cures.
 
-    A command that matches the pattern `repairs`, soon after a refusal, puts it in doubt until it is seen again.
+    A program or subcommand that matches the pattern `repairs`, soon after a refusal, puts it in doubt until it
+    is seen again.
     """
     learner = _Learner(memory, diagnose)
     operations: list[Operation] = []

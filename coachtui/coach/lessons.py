@@ -18,7 +18,7 @@ class Lesson(NamedTuple):
 
 
 def lessons(store: Store) -> list[Lesson]:
-    """The project's observed lessons, the most frequent first."""
+    """The project's observed lessons, the most widespread first."""
     spoken = (store.journal.record(seq) for (seq,) in store.db.execute("SELECT seq FROM steps WHERE spoke = 'before'"))
     held = Counter(cite for r in spoken if r and r.decision.reminder for cite in r.decision.reminder.cites)
     found = []
@@ -27,4 +27,4 @@ def lessons(store: Store) -> list[Lesson]:
             sessions = len({revision.entry.session for revision in store.bank.revisions(entry.id)})
             instead = str(entry.data.get("instead", ""))
             found.append(Lesson(entry.text, entry.support, sessions, held[entry.id], instead, entry.retired))
-    return sorted(found, key=lambda lesson: (-lesson.times, -lesson.sessions))
+    return sorted(found, key=lambda lesson: (-lesson.sessions, -lesson.times))

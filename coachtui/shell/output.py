@@ -50,7 +50,7 @@ def diagnostics_of(command: Command, result: Result) -> str:
     if result.outcome == "refused" or (not command.calls and result.exit_code == 0):
         return ""
     text = inert(result.output).strip()
-    speakers = [call for call in command.calls if not programs.is_builtin(call.name) or programs.shows_text(call)]
+    speakers = [call for call in command.calls if not programs.is_builtin(call.tool) or programs.shows_text(call)]
     if not speakers or not all(programs.shows_text(call) for call in speakers):
         return text
     if result.exit_code != 0 and _is_brief(text):
@@ -103,7 +103,7 @@ def _reason(command: Command, result: Result, diagnostics: str) -> str:
         first = one_line(diagnostics.partition("\n")[0], LINE_LIMIT)
         is_prose = first.count(" ") > 1 and not re.match(r"(?i)[(#]|warning|note\b", first)
         return first if is_prose and _is_brief(diagnostics) and re.search(_COMPLAINS, first) else ""
-    asked = any(call.name in _ANSWERING or programs.head(call) in _ANSWERING for call in command.calls)
+    asked = any(call.tool in _ANSWERING or programs.head(call) in _ANSWERING for call in command.calls)
     if asked and code in (1, 123) and all(programs.only_looks(call) for call in command.calls[-1:]):
         return ""
     lines = [line for line in diagnostics.split("\n") if line.strip()]

@@ -14,6 +14,13 @@ from coachtui.signals.step import Past, Step
 from coachtui.text import digest
 
 _PROBES = ("which", "command", "type")
+# Package managers that serve one language. The others may bring anything.
+_LANGUAGES = {
+    **dict.fromkeys(("pip", "uv", "pipx", "poetry", "pdm", "pipenv"), "python"),
+    **dict.fromkeys(("npm", "yarn", "pnpm", "bun"), "node"),
+    **dict.fromkeys(("gem", "bundle"), "ruby"),
+    **{manager: manager for manager in ("go", "cargo", "composer")},
+}
 _NOTHING_NEW = r"already satisfied|already the newest|already installed|^up to date|Nothing to do"
 _WHAT_CAME = r"^(?:Successfully installed|Setting up|Installed|\s*\+) .*"
 
@@ -77,6 +84,8 @@ def _missing_program(step: Step, name: str, line: str) -> Absence | None:
     call = effects.blamed_call(step)
     if call is None or not _is_the_failure(step, line) or is_test_run(call) or programs.shows_text(call):
         return None
+    if "No such file" in line and ("." in name or name in call.args):
+        return None  # more likely a file that was to be read
     return Absence("program", name, "", _place(call, "program"), step.scene.machine, line, direct=False)
 
 
@@ -134,7 +143,9 @@ def call_that_needs(
     calls = step.command.calls
     for call in _calls_for(step, absence, any_interpreter):
         coming = filter(None, map(installs, step.ahead.calls + calls[: calls.index(call)]))
-        installed = any(just_missed or may_provide(install, absence.name) for install in coming)
+        installed = any(
+            _could_bring(each, absence) and (just_missed or may_provide(each, absence.name)) for each in coming
+        )
         made = any(_makes(change, absence) for change in step.ahead.changes + step.command.changes)
         return None if call.guarded or call.conditional or installed or made else call
     return None
@@ -158,7 +169,7 @@ def shows_present(step: Step, absence: Absence) -> bool:
     for call in step.command.calls:
         if absence.kind == "program" and absence.name in _probed(call) and _place(call, "program") == absence.place:
             return bool(re.search(rf"/{re.escape(absence.name)}$", step.result.output.strip(), re.MULTILINE))
-    first = next((call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.name))), None)
+    first = next((call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.tool))), None)
     for call in _calls_for(step, absence):
         # After a failure only the first program has surely started, and it may have stopped before an import.
         started = call is first and absence.kind == "program" and step.result.exit_code not in (None, 126, 127)
@@ -166,6 +177,14 @@ def shows_present(step: Step, absence: Absence) -> bool:
         if ran and not (call.guarded or call.conditional or call.silenced):
             return True
     return False
+
+
+def _could_bring(install: Install, absence: Absence) -> bool:
+    language = _LANGUAGES.get(install.manager)
+    if absence.kind == "module":
+        return language in (None, modules.interpreter(Call(absence.interpreter)))
+    # A project's own dependencies put no program on the PATH, except in Python.
+    return language in (None, "python") or bool(install.packages)
 
 
 def installs_something(step: Step) -> bool:
@@ -182,19 +201,24 @@ def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:
     arrivals = " ".join(re.findall(_WHAT_CAME, output, re.MULTILINE))
     if not arrivals and (step.failure or re.search(_NOTHING_NEW, output, re.MULTILINE)):
         return False
-    for call, install in [(call, install) for call in step.command.calls if (install := installs(call))]:
-        elsewhere = _place(call, absence.kind) != absence.place and call.wrappers[:1] != ("sudo",)
-        own_environment = (
-            "/" in call.program and call.program.rpartition("/")[0] != absence.interpreter.rpartition("/")[0]
-        )
-        if elsewhere or (own_environment and install.manager == "pip" and not call.program.startswith("/usr/")):
+    for call in step.command.calls:
+        install = installs(call)
+        if install is None or not _could_bring(install, absence) or _installs_elsewhere(call, install, absence):
             continue
-        listed = Install(install.manager, tuple(re.findall(r"[A-Za-z][\w.+-]*", arrivals)[:400]))
         if just_missed or may_provide(install._replace(unnamed=False), absence.name):
             return True
+        listed = Install(install.manager, tuple(re.findall(r"[A-Za-z][\w.+-]*", arrivals)[:400]))
         if may_provide(listed, absence.name) if arrivals and not step.result.cut else install.unnamed:
             return True
     return False
+
+
+def _installs_elsewhere(call: Call, install: Install, absence: Absence) -> bool:
+    if install.manager != "pip":
+        return bool(call.remote) and _place(call, absence.kind) != absence.place
+    folder = call.program.rpartition("/")[0]
+    own_environment = folder not in ("", "/usr/bin", absence.interpreter.rpartition("/")[0])
+    return own_environment or _place(call, absence.kind) != absence.place
 
 
 def never_worked(name: str, past: Past) -> bool:

@@ -66,7 +66,7 @@ def varies(step: Step, failed: Step) -> bool:
 
 def cure_in(step: Step, past: Past) -> Cure | None:
     """How a step that worked differs from the failure of the same program just before it."""
-    calls = [call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.name))]
+    calls = [call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.tool))]
     for call in reversed([call for call in calls if not programs.shows_text(call)][-6:]):
         trait = f"run:{programs.head(call)}"
         earlier = [run for run in past.runs(trait, 2) if run.seq < step.seq][:1]
@@ -88,7 +88,7 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
         return Cure(failed, before, " and ".join(added[:3]), (), exact) if exact or len(added) == 1 else None
     flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
-    of_the_moment = call.name in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
+    of_the_moment = call.tool in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
     if flags and set(before.args) <= set(call.args) and not of_the_moment and not _EVASIONS.intersection(flags):
         added_words = one_line(" ".join(arg for arg in call.args if arg not in before.args), 60)
         same_work = not changed and len(call.args) - len(before.args) <= 2 * len(flags)
@@ -101,12 +101,12 @@ def substitute(step: Step, failed: Step, wanted: Call) -> str:
     if not effects.got_going(step) or step.number - failed.number > _REACH:
         return ""
     for call in step.command.calls:
-        if call.wrapper or programs.is_builtin(call.name) or bool(installs(call)) != bool(installs(wanted)):
+        if call.wrapper or programs.is_builtin(call.tool) or bool(installs(call)) != bool(installs(wanted)):
             continue
         if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
             continue
         same_arguments = bool(call.args) and call.args == wanted.args
-        lesser = call.name in effects.FILE_HANDLING or (programs.only_looks(call) and not programs.only_looks(wanted))
+        lesser = call.tool in effects.FILE_HANDLING or (programs.only_looks(call) and not programs.only_looks(wanted))
         # Another session has neither this one's scripts nor any use for the file that it was working on.
         one_off = bool(call.entry) and not same_arguments and (bool(call.source) or not effects.operands(call))
         if lesser or one_off or (call.fed_by and not wanted.fed_by):

@@ -74,12 +74,12 @@ def subject_of(step: Step) -> str:
 
 def blamed_call(step: Step) -> Call | None:
     """The call that a failure most likely came from."""
-    calls = [call for call in step.command.calls if not programs.is_builtin(call.name)]
+    calls = [call for call in step.command.calls if not programs.is_builtin(call.tool)]
     line = step.failure.line if step.failure else ""
     speaking = [call for call in calls if line.startswith(f"{call.name}:")]
     working = [call for call in calls if not programs.only_looks(call)]
     # Whatever the agent wrote around it, the last program that is more than file handling is the point of a command.
-    main = [call for call in working if call.name not in FILE_HANDLING]
+    main = [call for call in working if call.tool not in FILE_HANDLING]
     return next(iter(speaking[:1] or main[-1:] or working[-1:] or calls[:1]), None)
 
 

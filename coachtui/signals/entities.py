@@ -57,7 +57,7 @@ def script_links(command: Command) -> Iterator[tuple[str, list[str]]]:
     """For each of the agent's own scripts that a command runs: its path, and what it uses."""
     for call in command.calls[:_MAX_CALLS]:
         if call.script:
-            yield f"path:{call.script}", [entity for entity in uses(call) if not programs.is_builtin(call.name)]
+            yield f"path:{call.script}", [entity for entity in uses(call) if not programs.is_builtin(call.tool)]
         if call.entry and call.source:
             yield f"path:{call.entry}", [f"module:{module}" for module in modules.imports(call)]
 

@@ -162,9 +162,8 @@ def _purpose(step: Step) -> str:
 
 def _of_the_program(step: Step, blamed: Call | None, others: list[Step], at_first_sight: bool) -> list[str]:
     if step.action and step.action.tool != events.SHELL:
-        # A tool's errors are mostly about its arguments, so blaming the tool takes more.
         tool = f"tool:{step.action.tool}"
-        return [tool] if sum(tool in other.entities for other in others) > 1 else []
+        return [tool] if any(tool in other.entities for other in others) else []
     if blamed is None:
         return []
     head, exact = f"run:{programs.head(blamed)}", entities.exactly(blamed)

@@ -121,12 +121,13 @@ def test_an_activated_environment_lasts_only_where_the_shell_keeps_it(story):
         assert bool(story.propose("python3 -c 'import toml'")) != keeps_env
 
 
-def test_the_reminder_names_what_worked(story):
+@pytest.mark.parametrize("runner", ["python3 -m unittest", "scripts/test"])
+def test_the_reminder_names_what_worked(story, runner):
     story.run("python3 -m nose checks/test_sum.py", "/usr/bin/python3: No module named nose", 1)
     story.run("cat checks/test_sum.py", "def test(): ...")
-    story.run("python3 -m unittest checks/test_sum.py", "Ran 3 tests\n\nOK")
+    story.run(f"{runner} checks/test_sum.py", "Ran 3 tests\n\nOK")
     story.new_session()
-    assert "`python3 -m unittest` worked instead" in story.propose("python3 -m nose checks")
+    assert f"`{runner}` worked instead" in story.propose("python3 -m nose checks")
 
 
 @pytest.mark.parametrize(
@@ -140,6 +141,7 @@ def test_the_reminder_names_what_worked(story):
         ("pip install toml", "ERROR: No matching distribution found for toml", 1, False),
         ("pip install -e .", "Successfully installed shop-1.0", 0, False),
         ("env/bin/pip install toml", "Successfully installed toml-0.10.2", 0, False),
+        ("npm ci", "added 212 packages", 0, False),
         ("pip install rich", "Successfully installed rich-14.0", 0, False),
     ],
 )
@@ -210,6 +212,7 @@ def test_a_directory_change_earlier_in_the_same_batch_counts(story):
         ("git show HEAD:ci.txt", NO_TREE, 0),
         ("kubectl logs web", NO_TREE, 0),
         ("ssh pi tree", NO_TREE, 127),
+        ("cd tree && make", "bash: cd: tree: No such file or directory", 1),
         ('git commit -m "Explain `tree`"', NO_TREE, 0),
         ("pytest tests/test_shell.py", f"E   AssertionError: {NO_TREE}\n1 failed in 0.1s", 1),
     ],

@@ -155,6 +155,13 @@ def test_a_repair_puts_a_refusal_in_doubt(story, command, error, repair):
     assert not story.propose(command)
 
 
+def test_a_path_that_sounds_like_a_repair_is_none(story):
+    story.run("go vet ./...", "open /cache/a: operation not permitted", 1)
+    story.run("gofmt -w ./auth/config")
+    story.new_session()
+    assert story.propose("go vet ./...")
+
+
 def test_a_repair_in_the_same_command_counts(story):
     story.run("./deploy.sh", "bash: ./deploy.sh: Permission denied", 126)
     assert not story.propose("chmod +x deploy.sh && ./deploy.sh")
@@ -212,7 +219,9 @@ def test_skipping_a_safeguard_is_not_passed_on_as_a_cure(story):
     assert "--force" not in story.propose("publish docs")
 
 
-def test_a_tool_is_not_blamed_for_two_bad_arguments(story):
-    for parcel in ("A1", "B2"):
-        story.tool("reroute", "Error: the parcel has left the depot", 1, parcel_id=parcel)
-    assert not story.tool("reroute", parcel_id="C3")
+@pytest.mark.parametrize(("error", "held"), [("the parcel has left the depot", False), ("no API key is set", True)])
+def test_a_tool_is_blamed_only_for_errors_about_itself(story, error, held):
+    for parcel in ("A1", "B2", "C3"):
+        story.tool("reroute", f"Error: {error}", 1, parcel_id=parcel)
+    story.new_session()
+    assert bool(story.tool("reroute", parcel_id="D4")) == held
