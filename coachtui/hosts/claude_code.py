@@ -40,7 +40,7 @@ def _reply(action: Action, fields: Record, *, failed: bool) -> Reply:
     elif action.paths:
         text = ""  # the whole file comes back, which the model does not see and the journal does not need
     else:
-        text = output_of(response)
+        text = output_of(details.get("content", response))
     reply = claude_reply(bounded(text), failed=failed, shell=shell)
     if task := string(details.get("backgroundTaskId")):
         return Reply(reply.output, outcome="running", handle=task)

@@ -1,5 +1,6 @@
-"""Codex's hook payloads. They lack a command's folder, rights and exit code, which the end of its session log has."""
+"""Codex's hook payloads. They lack the rights that a command asks for and its exit code: its session log has those."""
 
+import mmap
 import os
 from collections.abc import Iterator
 
@@ -13,12 +14,12 @@ from coachtui.logs.values import Record, embedded, mapping, output_of, string
 
 _LOG_TAIL = 4_000_000
 _COMMAND = "CommandExecution"
-_MOST_ENDINGS = 20
+_MOST_ENDINGS = 8
 
 
 def read(payload: Payload) -> Report:
     if payload.event_name == "PreToolUse":
-        return payload.report(_as_called(payload))
+        return payload.report(_as_called(payload))._replace(endings=_endings(payload))
     if payload.event_name == "PostToolUse":
         action = _as_called(payload)
         return payload.report(_reply(payload, action).result(action.id))._replace(action=action)
@@ -33,8 +34,7 @@ def _as_called(payload: Payload) -> Action:
     for item in _logged(payload, action.id):
         if item.get("type") == "function_call" and item.get("call_id") == action.id:
             called = to_action(action.id, string(item.get("name")), item.get("arguments"))
-            cwd = os.path.join(action.cwd, called.cwd) if called.cwd else action.cwd
-            return action._replace(args=called.args or action.args, cwd=cwd)
+            return action._replace(args=called.args or action.args)
     return action
 
 
@@ -56,7 +56,7 @@ def _endings(payload: Payload) -> tuple[Result, ...]:
     """No hook tells of a command that ended while the agent was not waiting for it."""
     endings: list[Result] = []
     for item in _logged(payload, _COMMAND):
-        if item.get("type") == _COMMAND:
+        if item.get("type") == _COMMAND and item.get("exit_code") is not None:
             reply = command_reply(item)
             reply = reply._replace(output=bounded(reply.output))
             endings.insert(0, reply.result(string(item.get("id")), payload.agent, payload.at))
@@ -68,13 +68,12 @@ def _endings(payload: Payload) -> tuple[Result, ...]:
 def _logged(payload: Payload, word: str) -> Iterator[Record]:
     """The items at the end of the session log that hold a word, newest first."""
     path = string(payload.fields.get("agent_transcript_path")) or string(payload.fields.get("transcript_path"))
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+    if not (os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path)):
         return
-    with open(path, "rb") as file:
-        file.seek(max(0, os.path.getsize(path) - _LOG_TAIL))
-        tail = file.read(_LOG_TAIL)
-    end = len(tail)
-    while (found := tail.rfind(f'"{word}"'.encode(), 0, end)) >= 0:
-        end, stop = tail.rfind(b"\n", 0, found) + 1, tail.find(b"\n", found)
-        item = mapping(embedded(tail[end : stop if stop >= 0 else None].decode("utf-8", "replace")).get("payload"))
-        yield mapping(item.get("item")) or item
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as log:
+        earliest, end = max(0, len(log) - _LOG_TAIL), len(log)
+        while (found := log.rfind(f'"{word}"'.encode(), earliest, end)) >= 0:
+            stop = log.find(b"\n", found)
+            end = max(log.rfind(b"\n", earliest, found) + 1, earliest)
+            item = mapping(embedded(log[end : stop if stop >= 0 else None].decode("utf-8", "replace")).get("payload"))
+            yield mapping(item.get("item")) or item

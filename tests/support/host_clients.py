@@ -30,10 +30,13 @@ class Client:
         self.home = Path(os.environ["HOME"])
         self.output = ""
         assert (LIVE / f"{self.name}.installed").exists(), "run tests/live/install.sh first, as `make test-live` does"
+        (self.home / "tmp").mkdir()
         self.environment = {
             "HOME": str(self.home),
             "COACHTUI_HOME": os.environ["COACHTUI_HOME"],
             "PATH": f"{LIVE}/node/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+            "TMPDIR": str(self.home / "tmp"),
+            "CLAUDE_CODE_TMPDIR": str(self.home / "tmp"),
             "LANG": "C.UTF-8",
             "TERM": "xterm",
             "SHELL": "/bin/bash",
