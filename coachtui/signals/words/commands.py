@@ -96,6 +96,8 @@ def entities_of(patterns: Sequence[str]) -> tuple[str, ...]:
 
 def _program_entities(name: str) -> list[str]:
     found = [f"program:{name}"]
+    if name in ("docker", "docker-compose"):
+        found += ["program:docker", "program:docker-compose"]
     if family(name) in ("python", "pip"):
         found += [f"program:{family(name)}", f"program:{family(name)}3"]
     if family(name) in ("pip", "pytest", "unittest", "mypy", "ruff", "black", "flake8", "tox", "venv", "alembic"):
