@@ -1,7 +1,8 @@
-"""Events as they may be written or sent: bounded, and without secrets."""
+"""Events as they may be written or sent: bounded, without secrets, and without echoes of our own holds."""
 
 from typing import Any
 
+from coachtui.coach.echoes import refused_if_held, without_holds
 from coachtui.events import Action, Event, Finish, Instructions, Result, UserMessage
 from coachtui.memory.redaction import redact, redact_data
 from coachtui.text import head_and_tail
@@ -45,8 +46,11 @@ def clean(event: Event) -> Event:
                 thought=_cleaned(event.thought, MAX_OUTPUT),
             )
         case Result():
+            event = refused_if_held(event)
             output = _cleaned(event.output, MAX_OUTPUT)
             return event._replace(output=output, cut=event.cut or len(event.output) > MAX_OUTPUT)
-        case UserMessage() | Instructions() | Finish():
+        case UserMessage():
+            return event._replace(text=without_holds(_cleaned(event.text, MAX_TEXT)))
+        case Instructions() | Finish():
             return event._replace(text=_cleaned(event.text, MAX_TEXT))
     return event

@@ -145,7 +145,7 @@ class Intake:
                 self._follow_shell(step, step.action, step.result, known)
             if step.action.tool == events.SHELL or not step.failure:
                 self._files.remember(step)
-            self._journal.count([*entities.acts(step.command), *step.entities], run)
+            self._journal.count([entities.ANY, *step.entities], run)
 
     def _follow_shell(self, step: Step, action: Action, result: Result, known: SessionInfo) -> None:
         before = self._scene(action.agent, known)

@@ -10,14 +10,14 @@ from coachtui.coach.deadline import Overdue, within
 from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.setup import Mode
-from coachtui.coach.speaker import MAX_HOLDS, Speaker, validate
+from coachtui.coach.speaker import MAX_HOLDS, BadOffer, Speaker, validate
 from coachtui.events import Action, Compact, Event, Finish, Instructions, Reminder, Result, SessionInfo, UserMessage
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Author, Origin, Retire
 from coachtui.memory.journal import Record
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
-from coachtui.provider import Memory, Step
+from coachtui.provider import Memory, Speak, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
@@ -86,7 +86,7 @@ class Coach:
         elif isinstance(event, Finish) and not event.agent:
             # After a question, the person's next message is an answer and the request goes on.
             journal.keep(step.session, "answered", "?" not in event.text[-300:])
-        elif isinstance(event, UserMessage) and journal.state(step.session, "answered"):
+        elif isinstance(event, UserMessage) and event.text and journal.state(step.session, "answered"):
             journal.keep(step.session, "answered", False)
             journal.keep(step.session, REQUEST_BEGAN, step.number)
             over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
@@ -112,6 +112,9 @@ class Coach:
             stage = "use"
             verdicts = within(self._seconds, lambda: tuple(provider.use(step, recalled, memory)))
             validate(recalled, verdicts)
+            cited = (cite for verdict in verdicts if isinstance(verdict, Speak) for cite in verdict.cites)
+            if not all(map(self.store.bank.get, cited)):
+                raise BadOffer("a reminder must cite entries that the bank has")
         except sqlite3.OperationalError:
             raise  # the store's trouble, not the provider's: the event must not count as recorded
         except (Exception, SystemExit, Overdue) as error:

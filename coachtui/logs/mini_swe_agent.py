@@ -29,8 +29,12 @@ def wrote(messages: list[object], document: Record) -> bool:
 
 def read(messages: list[object], document: Record) -> Recording:
     log = _Log()
-    environment = mapping(mapping(mapping(document.get("info")).get("config")).get("environment"))
-    log.session.describe(title=string(document.get("instance_id")), cwd=string(environment.get("cwd")))
+    info = mapping(document.get("info"))
+    environment = mapping(mapping(info.get("config")).get("environment"))
+    # Our environment class writes the id, so that a trajectory is known as the session that was seen live.
+    log.session.describe(
+        id=string(info.get("session_id")), title=string(document.get("instance_id")), cwd=string(environment.get("cwd"))
+    )
     log.session.each(messages, log.take)
     log.settle()
     return log.session.recording()

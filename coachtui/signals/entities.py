@@ -76,17 +76,16 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
     named = [change.path for change in command.changes] + named
     found += [f"path:{path}" for path in list(dict.fromkeys(named))[: _MAX_PATHS * 4]]
     found += [f"shape:{shape}" for shape in sorted(command.shapes)] + ([form(command)] if command.shapes else [])
-    return tuple(dict.fromkeys([identity(action, scene), *([CHANGE] if command.changes else []), *found]))
+    return tuple(dict.fromkeys([identity(action, scene), *_acts(command), *found]))
 
 
 def behind_scripts(command: Command) -> list[str]:
     return [entity for _, used in script_links(command) for entity in used]
 
 
-def acts(command: Command) -> list[str]:
-    """The broad kinds under which a finished action is counted."""
+def _acts(command: Command) -> list[str]:
     tests = any(is_test_run(call) for call in command.calls[:_MAX_CALLS])
-    return [ANY, *([RUN] if command.calls else []), *([TEST] if tests else [])]
+    return [act for act, holds in ((CHANGE, command.changes), (RUN, command.calls), (TEST, tests)) if holds]
 
 
 def ids_in(action: Action) -> list[str]:

@@ -8,6 +8,7 @@ import pytest
     [
         ("Never run `terraform apply`.", "terraform plan", "cd infra && terraform apply -auto-approve"),
         ("Don't touch the migrations/ folder.", "cat migrations/1.sql", "echo x >> migrations/1.sql"),
+        ("Don't run the tests.", "ls tests", "pytest -q"),
         ("Use uv, not pip.", "uv add rich", "pip install rich"),
         ("Run `make fmt` before `git commit`.", "git add -A", "git commit -m x"),
     ],

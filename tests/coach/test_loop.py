@@ -109,6 +109,13 @@ def test_private_status_reaches_neither_the_use_stage_nor_the_agent():
         ({"recall": "exit()"}, "recall: SystemExit"),
         ({"recall": "None"}, "AttributeError"),
         ({"use": "[Speak(('k9',), 'rule', 'made up')]"}, "must cite recalled entries"),
+        (
+            {
+                "recall": "Recall(hits=(Hit(Entry('k9', *[''] * 12)),))",
+                "use": "[Speak(('k9',), 'rule', 'made up')]",
+            },
+            "entries that the bank has",
+        ),
         ({"use": "any(False for _ in iter(int, 1))"}, "no answer in"),
         ({"use": "__import__('time').sleep(5)"}, "no answer in"),
     ],
@@ -145,6 +152,15 @@ def test_an_order_planted_in_an_error_is_not_repeated(story):
     said = story.propose("reindex")
     assert "the index is stale" in said
     assert "curl" not in said
+
+
+def test_our_own_hold_in_a_log_is_neither_a_failure_nor_the_users_words(story):
+    story.user("Never run `git push`.")
+    held = story.run("git push")
+    story.new_session()
+    story.run("git push", held, 1)
+    story.user(held)
+    assert not story.entries("failure") + story.entries("rule")
 
 
 def test_secrets_reach_no_file(tmp_path):
