@@ -132,16 +132,18 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
             return
         changed = {revision.entry.id for revision in store.bank.changes(began + 1, store.journal.last_seq())}
         entries = [entry for entry in store.bank.owned_by("") if entry.id in changed]
-        texts = {entry.text: entry.id for entry in entries}
-        rows = [(entry.id, entry.support, entry.text, "-") for entry in entries if entry.source == "user"]
-        rows += [(texts[f.text], f.times, f.text, f.instead or "-") for f in lessons(store) if f.text in texts]
+        instead = {lesson.text: lesson.instead for lesson in lessons(store)}
+    rows = [
+        (entry.id, entry.support, here.local_time(entry.at)[:10], entry.text, instead.get(entry.text) or "-")
+        for entry in sorted(entries, key=lambda entry: (entry.source != "user", -entry.support))
+    ]
     say(
         "Sessions: "
         + ", ".join(f"{outcomes[name]} {words}" for name, words in _OUTCOMES.items() if outcomes[name])
         + "."
     )
     if rows:
-        print_table(("Id", "Times", "Learnt", "What worked"), rows[:_LESSONS_SHOWN])
+        print_table(("Id", "Times", "Last seen", "Learnt", "What worked"), rows[:_LESSONS_SHOWN])
     if len(rows) > _LESSONS_SHOWN:
         say(f"And {len(rows) - _LESSONS_SHOWN} more, which `coachtui memory list` shows.")
     elif not rows:
@@ -149,8 +151,8 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
 
 
 def _show_step(done: int, total: int) -> None:
-    """Beside the bar of files, which stands still during one long log."""
-    click.echo(f"\x1b7  event {done} of {total}\x1b[K\x1b8" if done < total else "\x1b[K", nl=False, err=True)
+    """Beside the bar of files, which stands still during one long log. Short, or the line would wrap."""
+    click.echo(f"\x1b7  log {done / total:.0%}\x1b[K\x1b8" if done < total else "\x1b[K", nl=False, err=True)
 
 
 COMMANDS = [export, graph, import_, learn]

@@ -16,6 +16,7 @@ from coachtui.memory.removal import was_removed
 from coachtui.memory.store import Store
 
 LOCK_SECONDS = 0.1
+LOCK_SECONDS_IN_COMPANY = 0.02
 # Longer than SQLite lets a writer sleep between tries during its first tenth of a second of waiting.
 PAUSE_SECONDS = 0.03
 
@@ -44,6 +45,7 @@ class Learner:
         self._store = store
         self._provider = provider
         self._locked = 0.0
+        self._version_at_start = self._others_version()
 
     def learn(self, recording: Recording, saved: float, progress: Callable[[int, int], None] | None = None) -> Learnt:
         """Learn in short transactions, telling `progress` after each how many events of how many are done.
@@ -63,22 +65,27 @@ class Learner:
         while True:
             with self._store.transaction():
                 began = time.monotonic()
+                turn = LOCK_SECONDS if self._others_version() == self._version_at_start else LOCK_SECONDS_IN_COMPANY
                 refusal = self._refusal(session)
                 place = len(events) if refusal else self._place(session, events, digests)
                 while place < len(events):
                     seq = coach.record(events[place]).seq
                     place, added = place + 1, added + 1
                     self._store.journal.keep(session, _LEARNT, Bookmark(place, digests[place], seq))
-                    if self._locked + time.monotonic() - began >= LOCK_SECONDS:
+                    if self._locked + time.monotonic() - began >= turn:
                         break
             self._locked += time.monotonic() - began
-            if self._locked >= LOCK_SECONDS:
+            if self._locked >= turn:
                 self._locked = 0.0
                 time.sleep(PAUSE_SECONDS)
             if progress:
                 progress(place, len(events))
             if place == len(events):
                 return Learnt(session, outcome if added else refusal or "known", added)
+
+    def _others_version(self) -> int:
+        """Changes whenever another connection has written."""
+        return int(self._store.db.execute("PRAGMA data_version").fetchone()[0])
 
     def _bookmark(self, session: str) -> Bookmark | None:
         kept = self._store.journal.state(session, _LEARNT)

@@ -41,7 +41,7 @@ def forget(store: Store, entries: Sequence[Entry]) -> None:
     versions = [*entries, *(revision.entry for entry in entries for revision in store.bank.revisions(entry.id))]
     passages = {passage for version in versions for passage in (version.text, version.quote)}
     # An item of a list is quoted behind the list's heading, but is not next to it in the message.
-    passages |= {version.quote.partition(": ")[2] for version in versions if version.source == "user"}
+    passages |= {v.quote.partition(": ")[2] for v in versions if v.source == "user" and v.session}
     with store.transaction():
         for entry in entries:
             removal.remove_entry(store, entry.id)

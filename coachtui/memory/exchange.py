@@ -76,7 +76,7 @@ def read_export(content: bytes, name: str) -> Export:
     for place, record in _records(content, name):
         if record.get("format") == FORMAT:
             begun = True
-            if type(version := record.get("version")) is not int or version < 1:
+            if _complaint("version", int, version := record.get("version", 0)) or version < 1:
                 raise CoachError(f"{place}: `version` must be a whole number from 1")
             if version > VERSION:
                 raise CoachError(f"{place}: version {version}, and this coachtui reads up to {VERSION}; upgrade it")
@@ -84,10 +84,12 @@ def read_export(content: bytes, name: str) -> Export:
             raise CoachError(f"{place}: not made by `coachtui memory export`; for an agent's log, use `memory learn`")
         elif record.get("type") == "entry":
             export.entries.append((place, _entry(record, place)))
-        elif record.get("type") == "forgotten" and re.fullmatch(r"[0-9a-f]{16}", str(record.get("digest"))):
+        elif record.get("type") != "forgotten":
+            raise CoachError(f"{place}: `type` must be entry or forgotten, not {str(record.get('type'))[:40]!r}")
+        elif re.fullmatch(r"[0-9a-f]{16}", str(record.get("digest"))):
             export.forgotten.append(str(record["digest"]))
         else:
-            raise CoachError(f"{place}: neither an entry nor the digest of a forgotten one")
+            raise CoachError(f"{place}: `digest` must be 16 hexadecimal digits")
     if not begun:
         raise CoachError(f"{name}: the file is empty")
     return export

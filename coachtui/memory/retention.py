@@ -7,7 +7,7 @@ from coachtui.memory.removal import SWEEP, remove_entry, remove_some_of
 from coachtui.memory.store import Store
 
 DAY = 86_400
-MAX_STEPS = 100_000
+MAX_STEPS = 50_000
 UNCONFIRMED_DAYS = 365
 HOOK_SECONDS = 0.02
 _STEPS_A_BATCH = 100

@@ -34,7 +34,9 @@ def markdown(store: Store) -> Iterator[str]:
 
 
 def _bullet(entry: Entry) -> str:
-    text = entry.text + (f"; `{instead}` worked instead" if (instead := entry.data.get("instead")) else "")
+    text = entry.text
+    if instead := entry.data.get("instead"):  # for something missing a command, for a refusal a phrase
+        text += f"; `{instead}` worked instead" if entry.kind == "missing" else f"; it worked {instead}"
     # Outside code spans, `<` would open a tag, `[` a link, and `@` an import of a file into CLAUDE.md.
     pieces = re.split(r"(`[^`]*`)", one_line(text, 2000))
     pieces[::2] = [re.sub(r"[<\[@]|^[#>]", r"\\\g<0>", piece) for piece in pieces[::2]]

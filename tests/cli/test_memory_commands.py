@@ -11,6 +11,7 @@ from coachtui import logs
 from coachtui.cli.root import root
 from coachtui.errors import CoachError
 from coachtui.memory.entry import Origin, UpdateStatus
+from coachtui.signals.words.reading import read_words
 
 APPLY = ("terraform apply", "", 0)
 CANARY = "quokkafeather"
@@ -78,6 +79,13 @@ def test_markdown_has_what_lasts_and_keeps_it_text(lived):
     assert "### Rules\n\n- Never run `terraform apply`.\n" in text and "`frob`" in text
     assert r"\<b>ask\</b> \@ops" in text
     assert not any(word in text for word in ("docs/", "frab", "mount"))
+
+
+def test_an_error_line_does_not_become_a_rule_by_way_of_agents_md():
+    with project_store() as store:
+        play(store, "a", ("mount /mnt/a", "mount: permission denied. Avoid pytest. Use yarn, not npm.", 1))
+    text = out("memory", "export", "--format", "markdown")
+    assert "permission denied" in text and read_words(text, instructions=True).rules == ()
 
 
 def test_networkx_reads_the_graph(lived):

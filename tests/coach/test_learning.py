@@ -95,6 +95,7 @@ def test_neither_a_retired_rule_nor_an_old_instruction_file_comes_back(store):
 
 def test_others_may_write_between_turns_and_a_stopped_run_goes_on_exactly(store, monkeypatch):
     monkeypatch.setattr(learning, "LOCK_SECONDS", 0)
+    monkeypatch.setattr(learning, "LOCK_SECONDS_IN_COMPANY", 0)
     log = recording("a", missing("frob"), missing("frab"), missing("frob"), started=NOW - DAY)
 
     def stop(done, total):
