@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from coachtui.cli.coach_options import coach_options
 from coachtui.cli.output import json_option, print_json, print_table, warn
+from coachtui.coach.setup import Mode, Setup
 
 if TYPE_CHECKING:
     from coachtui.runs.run import Run
@@ -22,6 +24,10 @@ class Choices(NamedTuple):
     max_steps: int | None
     max_tokens: int | None
     resume: str | None
+    mode: Mode
+    coach_model: str | None
+    gate_model: str | None
+    review_every: int | None
 
 
 @click.command("run")
@@ -35,6 +41,7 @@ class Choices(NamedTuple):
 @click.option("--max-steps", type=click.IntRange(1), metavar="N", help="Steps for each request.  [default: 100]")
 @click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="Token budget of the whole run.")
 @click.option("--resume", metavar="SESSION", help="Continue a model's session: its id, or `last`.")
+@coach_options
 def run_command(task: str | None, headless: bool, as_json: bool, **flags: Any) -> None:
     """Run a task, or have a model work on a request in this folder.
 
@@ -91,19 +98,25 @@ def _make_run(text: str, choices: Choices) -> "Run":
     from coachtui import config
     from coachtui.memory.redaction import redact
     from coachtui.models.meter import Meter
-    from coachtui.runs.coaching import no_coach, rule_coach
+    from coachtui.runs.coaching import coach_with, no_coach
     from coachtui.runs.model_run import ModelRun
     from coachtui.runs.run import MAX_STEPS, Driver
     from coachtui.runs.task import find_task, names_a_task
     from coachtui.runs.task_run import TaskRun
 
     settings = config.load()
-    make_coach = no_coach if choices.no_coach else rule_coach
     meter = Meter(choices.max_tokens or settings.token_budget)
     is_task = choices.resume is None and names_a_task(text, or_a_request=choices.model is not None)
     task = find_task(text) if is_task else None
     # A configured model never takes over a task: watching a bundled one must cost nothing.
     model = settings.model_name("agent", choices.model or (config.OFF if task else None))
+    coach_model, gate_model = (
+        flag or (config.OFF if task else None) for flag in (choices.coach_model, choices.gate_model)
+    )
+    setup = Setup.chosen(settings, choices.mode, coach_model, gate_model, choices.review_every)
+    if choices.no_coach and (choices.coach_model or choices.gate_model or choices.mode != "full"):
+        raise click.UsageError("--no-coach does not go with --coach-model, --gate-model or --mode")
+    make_coach = no_coach if choices.no_coach else coach_with(setup._replace(embeddings=False) if task else setup)
     if model is None:
         if task is None:
             raise click.UsageError("a request needs a model: add --model openai:NAME or --model anthropic:NAME")

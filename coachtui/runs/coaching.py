@@ -1,12 +1,15 @@
-"""How a run gets its coach. Evaluations and model coaches hand in a `MakeCoach` of their own."""
+"""How a run gets its coach. Evaluations may hand in a `MakeCoach` of their own."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from coachtui import config
 from coachtui.coach.active import active_in
 from coachtui.coach.live import LiveCoach
 from coachtui.coach.loop import Coach
+from coachtui.coach.setup import Setup
 from coachtui.events import Event, Reminder, SessionInfo
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
@@ -31,22 +34,33 @@ class Seat(NamedTuple):
     """None for a task, which must not touch the user's project."""
     search_path: str = ""
     """The agent's PATH, where that is not ours."""
+    cancel: threading.Event | None = None
+    """Set when the person interrupts, so that a coach stops waiting for its model."""
 
 
 MakeCoach = Callable[[Seat], Observer]
 
 
 def rule_coach(seat: Seat) -> Observer:
-    return _coach(seat, silent=False)
+    return _coach(Setup(), seat)
 
 
 def no_coach(seat: Seat) -> Observer:
     """Says nothing, but the session is still recorded, since every view is drawn from the journal."""
-    return _coach(seat, silent=True)
+    return _coach(Setup(), seat, silent=True)
 
 
-def _coach(seat: Seat, silent: bool) -> Observer:
+def coach_with(setup: Setup) -> MakeCoach:
+    """A coach in some mode, whose models share the run's budget. The agent waits for them."""
+    return partial(_coach, setup)
+
+
+def _coach(setup: Setup, seat: Seat, silent: bool = False) -> Observer:
+    store, info, mode = seat.store, seat.info, setup.mode
+    adviser = setup.waiting_adviser(config.load(), seat.meter, seat.cancel) if setup.uses_a_model else None
     if seat.project is not None:
-        return LiveCoach(seat.store, seat.project, seat.info, silent=silent, record_when_off=True)
+        return LiveCoach(store, seat.project, info, silent=silent, record_when_off=True, mode=mode, adviser=adviser)
     provider = partial(active_in, seat.providers_folder)
-    return Coach(seat.store, seat.info, provider, live=True, search_path=seat.search_path, silent=silent)
+    return Coach(
+        store, info, provider, live=True, search_path=seat.search_path, silent=silent, mode=mode, adviser=adviser
+    )

@@ -14,6 +14,7 @@ from coachtui.coach.review.job import FAULT, Job, fresh_offers, has_occasion, jo
 from coachtui.coach.setup import Setup
 from coachtui.events import Finish
 from coachtui.memory.store import Store
+from coachtui.places import data_folder
 from coachtui.provider import Speak, Step
 from coachtui.signals.entities import USER
 
@@ -102,7 +103,9 @@ def _detach(arguments: list[str], lock: int) -> None:
         actions: list[tuple[Any, ...]] = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
         actions.append((os.POSIX_SPAWN_DUP2, spare, LOCK_FD))
         command = ["sh", "-c", 'cd / && exec "$@" &', "sh", *worker]
-        os.waitpid(os.posix_spawn("/bin/sh", command, os.environ, file_actions=actions, setsid=True), 0)
+        # The worker leaves the user's folder, so a relative home would lead it to other settings.
+        home = {"COACHTUI_HOME": data_folder()} if os.environ.get("COACHTUI_HOME") else {}
+        os.waitpid(os.posix_spawn("/bin/sh", command, os.environ | home, file_actions=actions, setsid=True), 0)
     finally:
         os.close(spare)
 

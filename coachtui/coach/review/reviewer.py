@@ -1,5 +1,6 @@
 """Asks the models, always between transactions: phase 1, then the gate and its speaker, then phase 2."""
 
+import threading
 from collections.abc import Callable
 from functools import partial
 
@@ -22,7 +23,8 @@ from coachtui.provider import Drop, Entry, Verdict
 class Reviewer:
     """The adviser that waits for its models."""
 
-    def __init__(self, setup: Setup, settings: Config, meter: Meter) -> None:
+    def __init__(self, setup: Setup, settings: Config, meter: Meter, cancel: threading.Event | None = None) -> None:
+        self._cancel = cancel
         self._setup = setup
         self._coach = settings.connect(setup.coach_model, redact, meter) if setup.coach_model else None
         self._gate = settings.connect(setup.gate_model, redact, meter) if setup.gate_model else None
@@ -53,8 +55,9 @@ class Reviewer:
                 case = self._ask_gate(self._gate, store, window, case)
             if job.why and job.may_speak and self._coach:
                 case = self._advise(self._coach, store, window, case, job.why)
-        except CoachError as error:
-            case, reached = case._replace(fault=f"{FAULT}{error}"), isinstance(error, BadReply)
+        except Exception as error:  # whatever a reply sets off, the step must still get the rules' decision
+            cause = error if isinstance(error, CoachError) else f"{type(error).__name__}: {error}"
+            case, reached = case._replace(fault=f"{FAULT}{cause}"), isinstance(error, BadReply)
         with store.transaction():
             if store.journal.record(case.step.seq):
                 note_outcome(store, case, reached)
@@ -62,7 +65,7 @@ class Reviewer:
 
     def _edit(self, model: Model, store: Store, window: Window, case: Case, why: str) -> Case:
         status = [entry for entry in store.bank.owned_by(case.step.session) if entry.part == "status"]
-        reply = model.ask(prompts.editing(window, why, _by_relevance(store, case), status))
+        reply = model.ask(prompts.editing(window, why, _by_relevance(store, case), status), cancel=self._cancel)
         with store.transaction():
             if store.journal.record(case.step.seq) is None:
                 raise CoachError("the session was deleted meanwhile")
@@ -73,7 +76,7 @@ class Reviewer:
         if not entries:
             return case
         question = gate.question_at(store, case.step, entries)
-        kept = gate.parse(model.ask(gate.request(question)).text, question)
+        kept = gate.parse(model.ask(gate.request(question), cancel=self._cancel).text, question)
         dropped = [Drop(entry.id, "the model gate did not keep it") for entry in entries if entry.id != kept]
         said = [self._speak(store, window, case, entry) for entry in entries if entry.id == kept]
         reasons = [verdict for verdict in case.verdicts if isinstance(verdict, Drop)]
@@ -83,7 +86,7 @@ class Reviewer:
         offer = next((offer for offer in fresh_offers(store, case) if entry.id in offer.cites), None)
         if self._coach is None:
             return offer or advice.plain(entry, case.step)
-        answer = self._coach.ask(prompts.speaking(window, entry)).data
+        answer = self._coach.ask(prompts.speaking(window, entry), cancel=self._cancel).data
         if not answer["speak"]:
             return Drop(entry.id, "the model speaker chose silence")
         return advice.worded(window, answer, [entry])._replace(unless=offer.unless if offer else None)
@@ -91,7 +94,7 @@ class Reviewer:
     def _advise(self, model: Model, store: Store, window: Window, case: Case, why: str) -> Case:
         mode = self._setup.mode
         if mode == "no-bank":
-            answer = model.ask(prompts.advising(window, why, (), mode)).data
+            answer = model.ask(prompts.advising(window, why, (), mode), cancel=self._cancel).data
             forced = advice.quoted_advice(window, answer) if answer["speak"] else None
             return case._replace(forced=forced).noting("wrote a reminder" if forced else "chose silence")
         if fresh_offers(store, _up_to_date(store, case)):
@@ -99,7 +102,7 @@ class Reviewer:
         entries = [e for e in _by_relevance(store, case) if mode == "never-silent" or is_sayable(store, case, e)]
         if not entries:
             return case.noting("nothing unsaid to cite")
-        answer = model.ask(prompts.advising(window, why, entries, mode)).data
+        answer = model.ask(prompts.advising(window, why, entries, mode), cancel=self._cancel).data
         if mode != "never-silent" and not answer["speak"]:
             return case.noting("chose silence")
         offer = advice.cited_advice(window, answer, prompts.fitting(entries, case.step))
