@@ -20,11 +20,11 @@ _loaded: dict[tuple[str, str], tuple[object, Provider]] = {}
 
 
 class Probed(NamedTuple):
-    """A patched source that passed its probe."""
+    """A base file with the patches that passed their probes."""
 
     base: str
     """The digest of the base file that it was made from."""
-    commit: str
+    patches: tuple[str, ...]
     source: str
 
 
@@ -45,7 +45,7 @@ def active_in(folder: str, name: str = DEFAULT) -> Provider:
 def awaits_upgrade(folder: str, name: str = DEFAULT) -> bool:
     """Whether patches are set aside because the base file has changed under them."""
     probed = read_probed(folder, name or DEFAULT)
-    return probed is not None and probed.base != digest(base_source(name or DEFAULT))
+    return probed is not None and bool(probed.patches) and probed.base != digest(base_source(name or DEFAULT))
 
 
 def base_path(name: str) -> str:
@@ -74,6 +74,11 @@ def state_folder(folder: str) -> str:
     return os.path.join(folder, ".git", "coachtui")
 
 
+def work_folder(folder: str) -> str:
+    """Holds a repair's copy of memory. It is removed after each use, and after a kill by the next repair."""
+    return os.path.join(state_folder(folder), "work")
+
+
 def probed_path(folder: str, name: str) -> str:
     return os.path.join(state_folder(folder), f"{file_name(name)}.active")
 
@@ -82,17 +87,17 @@ def read_probed(folder: str, name: str) -> Probed | None:
     """None if there is none, or if its text is not the one that was probed."""
     try:
         with open(probed_path(folder, name), encoding="utf-8", newline="") as file:
-            base, commit, checksum = file.readline().split()
+            base, checksum, *patches = file.readline().split()
             source = file.read()
     except (OSError, ValueError):
         return None
-    return Probed(base, commit, source) if digest(source) == checksum else None
+    return Probed(base, tuple(patches), source) if digest(source) == checksum else None
 
 
 def write_probed(folder: str, name: str, probed: Probed) -> None:
     """The one step that makes a patch active."""
-    header = f"{probed.base} {probed.commit} {digest(probed.source)}\n"
-    write_whole(probed_path(folder, name), (header + probed.source).encode())
+    header = " ".join((probed.base, digest(probed.source), *probed.patches))
+    write_whole(probed_path(folder, name), f"{header}\n{probed.source}".encode())
 
 
 def write_whole(path: str, data: bytes) -> None:
@@ -116,14 +121,14 @@ def _stamp(path: str) -> object:
 
 def _load(folder: str, name: str) -> Provider:
     probed = read_probed(folder, name)
-    if probed and probed.base == digest(base_source(name)):
+    if probed and probed.patches and probed.base == digest(base_source(name)):
         source, path, cache = probed.source, file_name(name), f"{probed_path(folder, name)}.code"
     elif name.endswith(".py"):
         source, path = base_source(name), base_path(name)
         cache = os.path.join(places.data_folder(), "compiled", digest(path))
     else:
         return loading.shipped(name)
-    return loading._load(lambda: _compiled(source, path, cache), path)
+    return loading.load(lambda: _compiled(source, path, cache), path)
 
 
 def _compiled(source: str, path: str, cache: str) -> CodeType:

@@ -36,6 +36,8 @@ class Sequel(NamedTuple):
     """The same line had been seen before."""
     taught: int = 0
     """If the failure came back: the `seq` of the earlier result that foretold it."""
+    edit: bool = False
+    """A file tool did its job. Whether the change was a good one does not show."""
 
 
 class Judged(NamedTuple):
@@ -78,7 +80,7 @@ def verdict_on(reminder: Reminder | None, sequel: Sequel | None) -> Verdict:
         return "caught" if reminder else "missed"
     if reminder is None:
         return "quiet"
-    if sequel is None or reminder.reason != "failure":
+    if sequel is None or sequel.edit or reminder.reason != "failure":
         return "unjudged"
     return "justified" if sequel.known else "needless"
 
@@ -167,7 +169,9 @@ class _Past:
                 taught = 0
             elif taught:
                 counted.add((step.event.agent, kind))
-            found[action] = Sequel(step.seq, step.failure.line if step.failure else "", kind in self._sessions, taught)
+            edit = bool(step.command.changes) and not (step.command.calls or kind)
+            error = step.failure.line if step.failure else ""
+            found[action] = Sequel(step.seq, error, kind in self._sessions, taught, edit)
             self._latest.update(dict.fromkeys(traits, (kind, step.seq)))
             if kind:
                 self._sessions.setdefault(kind, set()).add(step.session)

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+PATCH_AGENT = "patch agent"
+PERSON = "person"
+
 Stage = Literal["write", "recall", "use"]
 State = Literal["no patch", "proposed", "refused", "probing", "active", "reverted", "dropped"]
 """`proposed` waits for approval. `refused` failed a check and was never committed. `dropped` did not outlive an
@@ -31,7 +34,10 @@ class Cited(NamedTuple):
 class Diagnosis(NamedTuple):
     stage: Stage
     summary: str
+    """In our own words, since it goes into the commit message, which quotes no log."""
     steps: tuple[Cited, ...] = ()
+    note: str = ""
+    """What a model said."""
 
 
 class Check(NamedTuple):
@@ -63,7 +69,7 @@ class Patch(NamedTuple):
     title: str = ""
     why: str = ""
     """The reason for `no patch`, `refused`, `reverted` or `dropped`."""
-    author: str = "patch agent"
+    author: str = PATCH_AGENT
     """`patch agent`, `person`, or a model's name."""
     at: float = 0.0
     diagnosis: Diagnosis | None = None
@@ -79,20 +85,26 @@ class Patch(NamedTuple):
     """The commit that took it back."""
     chosen_on: tuple[str, ...] = ()
     """The sessions that were used to choose the edit. They cannot vouch for it."""
+    logs: tuple[str, ...] = ()
+    """Log files that count as sessions beside the store's. The probe reads them again."""
+
+    @property
+    def by_model(self) -> bool:
+        return self.author not in (PATCH_AGENT, PERSON)
 
     def as_data(self) -> dict[str, Any]:
-        return dict(_plain(self))
+        return dict(plain(self))
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Patch":
         patch = cls(**{name: data[name] for name in cls._fields if name in data})
-        diagnosis, edit = data.get("diagnosis"), data.get("edit")
         return patch._replace(
-            diagnosis=diagnosis and Diagnosis(**{**diagnosis, "steps": tuple(Cited(**s) for s in diagnosis["steps"])}),
-            edit=edit and Edit(**edit),
+            diagnosis=diagnosis_from(data["diagnosis"]) if data.get("diagnosis") else None,
+            edit=Edit(**data["edit"]) if data.get("edit") else None,
             checks=tuple(Check(**check) for check in data.get("checks", ())),
-            probe=_probe(data["probe"]) if data.get("probe") else None,
+            probe=probe_from(data["probe"]) if data.get("probe") else None,
             chosen_on=tuple(patch.chosen_on),
+            logs=tuple(patch.logs),
         )
 
 
@@ -106,13 +118,18 @@ class Progress(NamedTuple):
 Listener = Callable[[Progress], None]
 
 
-def _probe(data: Mapping[str, Any]) -> Probe:
+def diagnosis_from(data: Mapping[str, Any]) -> Diagnosis:
+    return Diagnosis(**{**data, "steps": tuple(Cited(**step) for step in data["steps"])})
+
+
+def probe_from(data: Mapping[str, Any]) -> Probe:
     checks = tuple(Check(**check) for check in data["checks"])
     motivating, others = Comparison(**data["motivating"]), Comparison(**data["others"])
     return Probe(data["verdict"], checks, motivating, others, data["other_sessions"])
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Named tuples as JSON objects."""
     if hasattr(value, "_asdict"):
-        return {name: _plain(item) for name, item in value._asdict().items()}
-    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+        return {name: plain(item) for name, item in value._asdict().items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value

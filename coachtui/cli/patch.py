@@ -1,0 +1,160 @@
+"""`coachtui patch`."""
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+import click
+
+from coachtui.cli import patch_output
+from coachtui.cli.output import json_option, print_json, print_table, say, warn
+from coachtui.errors import CoachError
+from coachtui.repair.patch import Patch, Progress
+
+if TYPE_CHECKING:
+    from coachtui.repair.repairer import Repairer
+
+
+@click.group("patch")
+def patch_command() -> None:
+    """Repair the coach's own memory code for this project.
+
+    \b
+    Examples:
+      coachtui patch propose           find one edit, from what went wrong here
+      coachtui patch apply             approve it: commit, probe, activate
+      coachtui patch log
+      git -C "$(coachtui patch path)" log -p
+    """
+
+
+@patch_command.command()
+@click.argument("logs", nargs=-1, type=click.Path(exists=True))
+@click.option("--model", metavar="VENDOR:NAME", help="Let a model propose the edit: openai:NAME or anthropic:NAME.")
+@json_option
+def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
+    """Diagnose what went wrong, and propose one edit or none.
+
+    The evidence is this project's recorded sessions and your marks on them, and any LOGS (files or folders).
+    """
+    from coachtui import config
+    from coachtui.cli.replay import read_logs
+    from coachtui.memory.redaction import redact
+
+    settings = config.load()
+    name = settings.model_name("patch", model)
+    files = list(dict.fromkeys(file for file, _ in read_logs(logs, "Reading"))) if logs else []
+    patch = _repairer(quiet=as_json).propose(files, settings.connect(name, redact) if name else None)
+    _end(patch, as_json, failed=patch.state in ("refused", "reverted"))
+
+
+@patch_command.command()
+@click.argument("patch_id", metavar="[ID]", required=False)
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@json_option
+def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
+    """Approve a patch: commit it, probe it, and activate or revert it.
+
+    Without ID: your own edit of the provider in `coachtui patch path` if there is one, else the latest proposal.
+    """
+    repairer = _repairer(quiet=as_json)
+    if patch_id is None and (diff := repairer.hand_edit()):
+        _confirm(diff, yes)
+        patch = repairer.apply_hand_edit()
+    elif patch_id is None and repairer.carried:
+        return  # bringing patches over an upgrade was the work to do
+    else:
+        patch = _find(repairer, patch_id, "proposed")
+        if patch.by_model and not (yes or sys.stdin.isatty()):
+            raise click.UsageError(f"a model wrote patch {patch.id}; read it with `patch show`, then add --yes")
+        _confirm(patch.diff, yes)
+        patch = repairer.apply(patch.id)
+    _end(patch, as_json, failed=patch.state != "active")
+
+
+@patch_command.command()
+@json_option
+def log(as_json: bool) -> None:
+    """List the patches, oldest first."""
+    patches = _up_to_date().history()
+    if as_json:
+        for patch in patches:
+            print_json(patch.as_data())
+    elif patches:
+        rows = [(p.id, time.strftime("%Y-%m-%d", time.localtime(p.at)), p.state, p.title, p.why) for p in patches]
+        print_table(("Patch", "Date", "State", "What", "Why"), rows)
+    else:
+        say("No patch yet. `coachtui patch propose` looks for one.")
+
+
+@patch_command.command()
+@click.argument("patch_id", metavar="[ID]", required=False)
+@json_option
+def show(patch_id: str | None, as_json: bool) -> None:
+    """Print a patch's diagnosis, diff, checks and probe. Without ID, the latest."""
+    patch = _find(_up_to_date(), patch_id)
+    if as_json:
+        print_json(patch.as_data())
+    else:
+        patch_output.print_patch(patch)
+
+
+@patch_command.command()
+@click.argument("patch_id", metavar="[ID]", required=False)
+@json_option
+def revert(patch_id: str | None, as_json: bool) -> None:
+    """Take back an active patch, or turn down a proposed one. Without ID, the latest active one."""
+    repairer = _repairer(quiet=as_json)
+    _end(repairer.revert(_find(repairer, patch_id, "active").id), as_json, failed=False)
+
+
+@patch_command.command()
+@json_option
+def path(as_json: bool) -> None:
+    """Print the providers' git repository, and create it if there is none."""
+    repairer = _repairer(quiet=True)
+    repairer.prepare()
+    if as_json:
+        print_json({"path": repairer.folder})
+    else:
+        say(repairer.folder)
+
+
+def _repairer(quiet: bool) -> "Repairer":
+    from coachtui.places import project_at
+    from coachtui.repair.repairer import Repairer
+
+    def warn_of_drops(progress: Progress) -> None:
+        if progress.phase == "done" and progress.patch.state == "dropped":
+            warn(patch_output.outcome(progress.patch))
+
+    return Repairer.of_project(project_at(), warn_of_drops if quiet else patch_output.follow)
+
+
+def _up_to_date() -> "Repairer":
+    from coachtui.coach.active import awaits_upgrade
+
+    repairer = _repairer(quiet=True)
+    if awaits_upgrade(repairer.folder, repairer.provider):
+        repairer.prepare()
+    return repairer
+
+
+def _find(repairer: "Repairer", patch_id: str | None, state: str = "") -> Patch:
+    found = [p for p in repairer.history() if (p.id == patch_id if patch_id else state in ("", p.state))]
+    if not found:
+        wanted = f"patch {patch_id}" if patch_id else f"{state} patch".strip()
+        raise CoachError(f"there is no {wanted}; `coachtui patch log` lists them, and `propose` looks for one")
+    return found[-1]
+
+
+def _confirm(diff: str, yes: bool) -> None:
+    if not yes and sys.stdin.isatty():
+        patch_output.print_diff(diff, err=True)
+        click.confirm("Commit this and run it in the probe?", abort=True, err=True)
+
+
+def _end(patch: Patch, as_json: bool, failed: bool) -> None:
+    if as_json:
+        print_json(patch.as_data())
+    sys.exit(int(failed))

@@ -1,0 +1,69 @@
+"""Plays recorded steps to one provider after another.
+
+Parsing, redaction and the journal are the same under every provider, so they are done once; only the bank is built
+anew, and any choice of steps can be played. This is for choosing an edit. The probe replays in full.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from coachtui.coach.cleaning import clean
+from coachtui.coach.intake import Intake
+from coachtui.coach.loading import Provider
+from coachtui.coach.loop import Coach
+from coachtui.coach.replay import REPLAY_SECONDS, unused_id
+from coachtui.events import Action, Recording
+from coachtui.memory.decision import Decision
+from coachtui.memory.journal import Record
+from coachtui.memory.store import Store
+from coachtui.signals.entities import script_links
+from coachtui.signals.step import Step
+
+
+class _Understudy(Coach):
+    def play(self, step: Step, provider: Provider, decide: bool) -> Decision:
+        self._provider = provider
+        if isinstance(step.event, Action):
+            for script, used in script_links(step.command):
+                self.store.graph.link(script, used, step.session, step.seq)
+        self._turn_over(step)
+        case = self._weigh(step, late=not decide)
+        return Decision(fault=case.fault) if case.fault else self._speak(case)
+
+
+class Rehearsal:
+    def __init__(self, store: Store, recordings: Sequence[Recording]) -> None:
+        """`store` is an empty scratch one."""
+        self.store = store
+        self.steps: dict[int, Step] = {}
+        self.played = 0
+        self._coaches: dict[str, _Understudy] = {}
+        with store.transaction():
+            for recording in recordings:
+                info = recording.info._replace(id=unused_id(store, recording.info.id))
+                intake = Intake(store, info)
+                self.steps.update((step.seq, step) for step in map(intake.take, map(clean, recording.events)))
+                self._coaches[info.id] = _Understudy(store, info, seconds=REPLAY_SECONDS)
+            store.db.execute("DELETE FROM edges")  # they would show a step the scripts of later ones
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Whatever is played inside is forgotten afterwards. Trials nest."""
+        self.store.db.execute("SAVEPOINT trial")
+        try:
+            yield
+        finally:
+            self.store.db.execute("ROLLBACK TO trial")
+            self.store.db.execute("RELEASE trial")
+
+    def play(self, seq: int, provider: Provider, decide: bool = True) -> Decision:
+        """Without `decide`, the provider only writes."""
+        self.played += 1
+        step = self.steps[seq]
+        return self._coaches[step.session].play(step, provider, decide)
+
+    def record(self, seq: int, provider: Provider) -> Record:
+        """Play a step and put its decision in the journal, where hindsight reads it."""
+        step, decision = self.steps[seq], self.play(seq, provider)
+        self.store.journal.decide(step.session, seq, decision)
+        return Record(seq, step.session, step.number, step.at, step.event, decision)

@@ -1,0 +1,163 @@
+"""Check, commit, probe, then activate or revert.
+
+One atomic write of the probed source decides what is active. Git and the ledger follow it, and are put back in line
+with it after a kill. So whenever we die, the active provider is a probed one.
+"""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from coachtui import places
+from coachtui.coach import active
+from coachtui.coach.active import Probed
+from coachtui.errors import CoachError
+from coachtui.repair import checks, messages
+from coachtui.repair.ledger import Ledger
+from coachtui.repair.patch import Check, Listener, Patch, Phase, Probe, Progress
+from coachtui.repair.replacing import BadEdit, replace
+from coachtui.repair.repository import Repository
+
+Prober = Callable[[Patch, str, str], Probe]
+"""Given a patch and the sources before and after it."""
+
+INTERRUPTED = "its probe was interrupted"
+
+
+class Transaction:
+    """Changes to one provider. Every method but `locked` needs the lock."""
+
+    def __init__(self, folder: str, name: str, prober: Prober, listener: Listener) -> None:
+        self.name = name
+        self.file = active.file_name(name)
+        self.repository = Repository(folder)
+        self.ledger = Ledger(folder)
+        self._folder = folder
+        self._prober = prober
+        self._listener = listener
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other repairs out, and finish what a killed one left."""
+        state = active.state_folder(self._folder)
+        places.make_private(state)
+        with open(os.path.join(state, "lock"), "a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise CoachError(f"another repair is at work in {self._folder}; try again when it is done") from None
+            shutil.rmtree(active.work_folder(self._folder), ignore_errors=True)
+            self._recover()
+            yield
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Leaves a note while git, the ledger and the probed source may disagree."""
+        active.write_whole(self._note, os.fsencode(self.name))
+        try:
+            yield
+        except BaseException:
+            self._recover()
+            raise
+        os.unlink(self._note)
+
+    def probed(self) -> Probed:
+        probed = active.read_probed(self._folder, self.name)
+        if probed is None:
+            raise CoachError(f"{active.probed_path(self._folder, self.name)} is missing; try again")
+        return probed
+
+    def activate(self, probed: Probed) -> None:
+        active.write_probed(self._folder, self.name, probed)
+
+    def check(self, patch: Patch, before: str, after: str | None = None) -> tuple[Patch, str]:
+        """The patch with its diff and checks, `refused` if one fails, and the patched source."""
+        patch = patch._replace(state="proposed", why="", checks=(), probe=None, commit="", revert="")
+        try:
+            after = replace(before, patch.edit) if after is None and patch.edit else after or ""
+            found = [Check("unique replacement", True), *checks.checks(before, after)]
+            patch = patch._replace(
+                diff=checks.diff(before, after, self.file), change=checks.change_share(before, after)
+            )
+            self.tell("diff", patch)
+        except BadEdit as error:
+            after, found = before, [Check("unique replacement", False, str(error))]
+        for check in found:
+            patch = self.tell("check", patch._replace(checks=(*patch.checks, check)))
+        if failed := [f"{check.name}: {check.detail}" for check in found if not check.passed]:
+            patch = patch._replace(state="refused", why="; ".join(failed))
+        return patch, after
+
+    def apply(self, patch: Patch, after: str | None = None) -> Patch:
+        """`after` is the whole patched source, where a person wrote it."""
+        patch, after = self.check(patch, self.probed().source, after)
+        return self.ledger.save(patch) if patch.state == "refused" else self.apply_checked(patch, after)
+
+    def apply_checked(self, patch: Patch, after: str) -> Patch:
+        probed = self.probed()
+        with self.changing():
+            patch = self.try_out(self.ledger.save(patch._replace(state="probing")), probed.source, after)
+            if patch.state == "active":
+                self.ledger.save(patch._replace(state="probing"))
+                self.activate(Probed(probed.base, (*probed.patches, patch.id), after))
+            return self.ledger.save(patch)
+
+    def try_out(self, patch: Patch, before: str, after: str) -> Patch:
+        """Commit and probe a checked patch, and revert it if it fails. Activating it is left to the caller."""
+        commit = self.repository.commit({self.file: after}, messages.for_patch(patch))
+        patch = self.tell("commit", patch._replace(state="probing", commit=commit))
+        probe = self._prober(patch, before, after)
+        patch = self.tell("probe", patch._replace(probe=probe))
+        if probe.verdict == "passed":
+            return patch._replace(state="active")
+        failed = "; ".join(check.detail for check in probe.checks if not check.passed)
+        verdict = "the probe failed" if probe.verdict == "failed" else probe.verdict
+        return self.take_back(patch, before, f"{verdict}: {failed}")
+
+    def take_back(self, patch: Patch, source: str, why: str) -> Patch:
+        revert = self.repository.commit({self.file: source}, messages.for_revert(patch, why))
+        return patch._replace(state="reverted", why=why, revert=revert)
+
+    def keep_work_tree(self) -> None:
+        """Commit what a person has left in the work tree, before it is overwritten."""
+        text = self.repository.read(self.file)
+        if text is not None and not self.repository.is_committed(self.file):
+            self.repository.commit({self.file: text}, f"Keep what was left in {self.file}\n\nIt was never active.")
+
+    def tell(self, phase: Phase, patch: Patch) -> Patch:
+        self._listener(Progress(phase, patch))
+        return patch
+
+    @property
+    def _note(self) -> str:
+        return os.path.join(active.state_folder(self._folder), "changing")
+
+    def _recover(self) -> None:
+        if not os.path.exists(self._note):
+            return
+        with open(self._note, "rb") as note:
+            Transaction(self._folder, os.fsdecode(note.read()), self._prober, self._listener)._realign()
+        os.unlink(self._note)
+
+    def _realign(self) -> None:
+        self.repository.clear_remains()
+        self.repository.create()
+        probed = active.read_probed(self._folder, self.name)
+        if probed is None:
+            return
+        self.keep_work_tree()
+        revert = ""
+        if self.repository.read(self.file) != probed.source:
+            message = f"Revert {self.file} to what was probed\n\nA repair was interrupted."
+            revert = self.repository.commit({self.file: probed.source}, message)
+        for patch in self.ledger.patches():
+            if patch.provider != self.name:
+                continue
+            if patch.id in probed.patches:
+                self.ledger.save(patch._replace(state="active"))
+            elif patch.state == "probing":
+                self.ledger.save(patch._replace(state="reverted", why=INTERRUPTED, revert=revert))
+            elif patch.state == "active":
+                self.ledger.save(patch._replace(state="dropped", why="an upgrade or a revert was interrupted"))
