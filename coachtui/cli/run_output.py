@@ -1,12 +1,14 @@
 """A run without the TUI: its steps as they happen, its questions, and its outcome."""
 
 import difflib
+import shlex
 import textwrap
 from typing import Any
 
 import click
 
 from coachtui.agent.tools import describe
+from coachtui.cli import patch_output
 from coachtui.cli.output import print_json, say, warn
 from coachtui.events import EDIT, SHELL, WRITE, Action, Compact, Event, Finish, Reminder, Result, UserMessage
 from coachtui.runs.run import Outcome, Run
@@ -21,6 +23,7 @@ def follow(run: Run, quiet: bool) -> None:
     if not quiet:
         transcript = _Transcript()
         run.on_event, run.on_text = transcript.show, transcript.stream
+        run.on_patch = patch_output.follow
 
 
 class _Transcript:
@@ -95,6 +98,8 @@ def report(run: Run, as_json: bool, coached: bool) -> None:
     if outcome.usage.calls:
         counts.append(f"{_count(outcome.usage.tokens, 'token')} in {_count(outcome.usage.calls, 'model call')}")
     say(f"\n{verdict}: {', '.join(counts)}.")
+    if isinstance(run, TaskRun) and run.repository:
+        say(f"To read the patches: git -C {shlex.quote(run.repository)} log -p")
     if run.takes_messages and run.sessions:
         say(f"To go on, add: --resume {run.sessions[-1]}")
 

@@ -20,6 +20,7 @@ from coachtui.memory.store import Store
 from coachtui.models.errors import Cancelled, ModelError, OverBudget
 from coachtui.models.meter import Meter, Usage
 from coachtui.models.model import Model
+from coachtui.repair.patch import Listener
 from coachtui.runs.coaching import MakeCoach, Observer, Seat
 from coachtui.runs.control import Control, Ending, Halt
 
@@ -74,6 +75,7 @@ class Run(Control, ABC):
         self.on_event: Callable[[Event, Reminder | None], None] = lambda event, reminder: None
         self.on_text: Callable[[str], None] = lambda piece: None
         self.on_notice: Callable[[str], None] = lambda text: None
+        self.on_patch: Listener = lambda progress: None
         self.approve: Callable[[Action], bool] = lambda action: False
 
         self._make_coach = make_coach
@@ -134,7 +136,7 @@ class Run(Control, ABC):
         return (not self.asks or action.tool == READ or self.approve(action)) and not self.cancel.is_set()
 
     def _open_session(self, seat: Seat) -> None:
-        self._coach = self._make_coach(seat)
+        self._coach = self._make_coach(seat._replace(cancel=self.cancel))
         self.sessions.append(seat.info.id)
 
     def _model_agent(self, driver: Driver, toolbox: Toolbox) -> ModelAgent:

@@ -22,6 +22,7 @@ _Signatures = Mapping[str, tuple[str, ...]]
 class TaskSession(NamedTuple):
     request: str
     script: tuple[Move, ...]
+    repair_first: bool = False
 
 
 class Task(NamedTuple):
@@ -122,8 +123,9 @@ def _tools(tools: Table) -> tuple[CommandTool, ...]:
 
 
 def _session(table: Table, signatures: _Signatures) -> TaskSession:
-    table.allow(["request", "steps"])
-    return TaskSession(table.text("request").strip(), _script(table, "steps", signatures, may_finish=True))
+    table.allow(["request", "steps", "repair_first"])
+    request, script = table.text("request").strip(), _script(table, "steps", signatures, may_finish=True)
+    return TaskSession(request, script, table.get("repair_first", bool, False))
 
 
 def _script(table: Table, key: str, signatures: _Signatures, may_finish: bool) -> tuple[Move, ...]:

@@ -10,7 +10,8 @@ from coachtui.events import Instructions
 from coachtui.instructions import instruction_files
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
-from coachtui.runs.coaching import MakeCoach, Seat, rule_coach
+from coachtui.repair.scratch import repair_in_scratch
+from coachtui.runs.coaching import MakeCoach, Seat, no_coach, rule_coach
 from coachtui.runs.run import Driver, Outcome, Run, new_session
 from coachtui.runs.task import Task, TaskSession
 from coachtui.runs.workspace import Workspace
@@ -28,6 +29,8 @@ class TaskRun(Run):
         self.task = task
         self.store_path = os.path.join(self.scratch, "memory.db")
         self.providers_folder = os.path.join(self.scratch, "providers")
+        self.repository = ""
+        """If the task repaired its provider: a copy of the git repository that outlasts the run."""
         self.between_sessions: Callable[[Store, str], None] = lambda store, providers_folder: None
         """Called after each session but the last. The next session's coach is made afterwards."""
         Store.open(self.store_path).close()
@@ -39,6 +42,8 @@ class TaskRun(Run):
         for number, session in enumerate(self.task.sessions):
             if number:
                 self.between_sessions(store, self.providers_folder)
+            if session.repair_first and self._make_coach is not no_coach:
+                self.repository = repair_in_scratch(self.store_path, self.providers_folder, self.on_patch, self.cancel)
             outcome = self._session(store, workspace, session)
             if outcome.ended != "finished":
                 break
