@@ -25,6 +25,7 @@ class CoachApp(App[None]):
         Binding("colon,ctrl+p", "command_palette", show=False, tooltip="Run a command by name"),
         Binding("question_mark,f1", "help", "Help", tooltip="Show the keys"),
         Binding("q", "quit", "Quit", tooltip="Quit"),
+        Binding("ctrl+q", "quit", "Quit", priority=True),
         Binding("ctrl+c", "quit", show=False),
     ]
 

@@ -8,6 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
+from coachtui import config
+from coachtui.memory.redaction import redact
 from coachtui.repair.patch import Patch
 from coachtui.tui.lines import BLANK, diff, line, wrap
 from coachtui.tui.patches.drawing import draw_patch, hunks, patch_in_full, under_way
@@ -26,6 +28,12 @@ _INTRODUCTION = (
     "Mark such steps in a session (m missed, x wrong), then press p here. Nothing changes until you approve it "
     "and it passes a probe on other sessions."
 )
+
+
+def _propose(repairer: "Repairer") -> Patch:
+    settings = config.load()
+    model = settings.model_name("patch")
+    return repairer.propose(model=settings.connect(model, redact) if model else None)
 
 
 class PatchesScreen(CoachScreen[None]):
@@ -86,7 +94,7 @@ class PatchesScreen(CoachScreen[None]):
         return super().check_action(action, parameters)
 
     def action_propose(self) -> None:
-        self.repairs.begin(lambda repairer: repairer.propose())
+        self.repairs.begin(_propose)
 
     def action_approve(self) -> None:
         text = "This code runs on your machine: first in the probe, and if that passes, in every session."

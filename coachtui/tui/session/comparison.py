@@ -55,7 +55,7 @@ class Comparison:
 
     def differs(self, session: str, row: Row) -> bool:
         other = self._counterpart(session, row)
-        if other is None:
+        if other is None or row.ahead:
             return False
         return not other.reminded if row.spoke == "shadow" else other.spoke != row.spoke
 

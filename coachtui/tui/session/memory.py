@@ -8,6 +8,7 @@ from coachtui.memory.store import Store
 from coachtui.tui.bank.entries import CHANGE_ROLES, flags_of, text_of
 from coachtui.tui.lines import BLANK, clip, heading, line, spread, wrap
 from coachtui.tui.session.ledger import Ledger, Standing
+from coachtui.tui.session.timeline import Row
 from coachtui.tui.widgets.panes import Page
 
 MOST_WHEN_ENLARGED = 200
@@ -31,13 +32,15 @@ class MemoryPane(Page):
         self._bank = store.bank
 
     def show_nothing(self) -> None:
+        self.entitle("Memory")
         self.show(lambda width: self._parts({part: [] for part in _EMPTY}, 0, (), width))
 
-    def show_step(self, session: str, seqs: list[int], cited: Collection[str]) -> None:
-        parts = self.ledger.at(session, seqs)
-        for standings in parts.values():
+    def show_step(self, session: str, row: Row, cited: Collection[str]) -> None:
+        self.entitle(f"Memory at step {row.number}")
+        parts = self.ledger.at(session, row.seqs)
+        for standings in parts.values() if cited else ():
             standings.sort(key=lambda standing: standing.id not in cited)
-        self.show(lambda width: self._parts(parts, seqs[-1], cited, width))
+        self.show(lambda width: self._parts(parts, row.seqs[-1], cited, width))
 
     def _parts(self, parts: dict[str, list[Standing]], at: int, cited: Collection[str], width: int) -> list[Text]:
         """All three parts always fit. Entries take several lines where there is room."""

@@ -63,5 +63,5 @@ class Question(Page):
         return asked is not shown
 
     def action_answer(self, allowed: bool) -> None:
-        if self._shown:
+        if self._shown and self.lines:
             self._shown[1].put(allowed)

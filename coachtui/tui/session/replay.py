@@ -1,14 +1,15 @@
 """Logs, replayed into a scratch memory while the person already looks at them."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from coachtui.coach.loading import Provider
-from coachtui.events import Recording
+from coachtui.events import Event, Recording, SessionInfo
 from coachtui.memory.journal import Session
 from coachtui.models.meter import Meter
 from coachtui.tui.lines import counted, line
@@ -25,16 +26,22 @@ class ReplayScreen(SessionScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("K", "keep", "Keep", tooltip="Learn these sessions into this project's memory")
     ]
-    EMPTY = "Replaying…"
+    EMPTY = "These logs have no steps."
+    POLL_SECONDS = 0.25
     NOT_KEPT = "A replay is not stored; K keeps it."
 
     def __init__(self, logs: Logs, replayer: Replayer, repairs: Repairs, meter: Meter | None = None) -> None:
         super().__init__(replayer.store_path, repairs)
         self.replayer, self.meter = replayer, meter
-        self._logs = [(name, recording) for name, recording in logs if recording.events]
+        self._logs: dict[str, tuple[str, Recording]] = {}
+        """By the id that the session will have in the store."""
+        copies: Counter[str] = Counter()
+        for name, recording in logs:
+            if recording.events:
+                copies[session := recording.info.id] += 1
+                self._logs[f"{session}~{copies[session]}" if copies[session] > 1 else session] = (name, recording)
         self._events = sum(len(recording.events) for _, recording in logs)
-        self._files: dict[str, str] = {}
-        self._ended = False
+        self._trouble = ""
         replayer.start()
 
     @classmethod
@@ -48,28 +55,31 @@ class ReplayScreen(SessionScreen):
     def recordings(self) -> Recordings:
         return self.replayer.recordings
 
+    def listed(self) -> list[Session]:
+        """Those to come as well."""
+        return [
+            self.store.journal.session(session) or Session(SessionInfo(session), 0, 0, 0, 0) for session in self._logs
+        ]
+
+    def expected(self, session: str) -> Iterable[Event]:
+        return self._logs[session][1].events if session else ()
+
     def name_of(self, session: Session) -> str:
-        file = self._files[session.info.id]
-        return f"{file} · {session.info.title}" if file and session.info.title else file or super().name_of(session)
+        name = self._logs[session.info.id][0]
+        file = "" if name == "-" or (len(self._logs) == 1 and session.info.title) else os.path.basename(name)[-24:]
+        return " · ".join(filter(None, (file, session.info.title)))
 
     def arrived(self, new: list[str]) -> None:
-        for session in new:
-            name = self._logs[list(self.sessions).index(session)][0]
-            self._files[session] = "" if name == "-" or len(self._logs) == 1 else os.path.basename(name)[-24:]
         super().arrived(new)
         # What the coach would have said is what a person came to see.
         if not self.touched and any(session.reminders for session in self.sessions.values()):
             self.action_reminder(1)
 
     def poll(self) -> None:
-        ended = self.replayer.done
         super().poll()
-        if ended and self.is_current and not self._ended:
-            self._ended = True
-            self.rows.empty = self.replayer.trouble or "These logs have no steps."
-            self.rows.refresh()
-            if self.replayer.trouble:
-                self.tell(f"The replay stopped: {self.replayer.trouble}", trouble=True)
+        if self.replayer.trouble != self._trouble:
+            self._trouble = self.replayer.trouble
+            self.tell(f"The replay stopped: {self._trouble}", trouble=True)
 
     def state(self) -> Text:
         if self.replayer.trouble:
@@ -101,10 +111,7 @@ class ReplayScreen(SessionScreen):
             session: [(place, mark) for place, row in enumerate(rows) if (mark := self.mark_of(row))]
             for session, rows in steps.items()
         }
-        logs = [
-            (name, recording, marks.get(session, []))
-            for session, (name, recording) in zip(self.sessions, self._logs, strict=True)
-        ]
+        logs = [(name, recording, marks.get(session, [])) for session, (name, recording) in self._logs.items()]
         self.tell("Learning…")
         self.with_store(
             self.repairs.project.store_path, lambda store: keep(store, self.repairs.provider(), logs), self.tell

@@ -53,7 +53,7 @@ class RoamingScreen(StepsScreen):
             self.tell("This is the last step. g goes to the first.")
         else:
             self.touched, self._player = True, self.set_interval(1 / self.speed, self._advance)
-        self.poll()
+        self.show_title()
 
     def action_speed(self, by: int) -> None:
         self.speed = SPEEDS[max(0, min(SPEEDS.index(self.speed) + by, len(SPEEDS) - 1))]
@@ -78,6 +78,7 @@ class RoamingScreen(StepsScreen):
             self.moved()
         elif self.is_active:
             self.go(*ahead)
+            self.show_title()
 
     def _neighbour(self, by: int) -> str:
         order = list(self.sessions)
@@ -93,7 +94,7 @@ class RoamingScreen(StepsScreen):
     def action_pick_session(self) -> None:
         def draw(session: Session, width: int) -> Text:
             said = f"{counted(session.reminders, 'reminder')}  " if session.reminders else ""
-            counts = line((said, "coach"), (f"{counted(session.steps, 'step'):>10}", "muted"))
+            counts = line((said, "coach"), (f"{counted(session.steps, 'step') if session.steps else '…':>10}", "muted"))
             return spread(line(self.name_of(session)), counts, width)
 
         if not self.sessions:
@@ -113,17 +114,17 @@ class RoamingScreen(StepsScreen):
     ) -> None:
         """Go to the next of some places, through the other sessions and round."""
         if (place := nearest(places(self.timeline), direction, self.rows.cursor)) is not None:
-            self.seek(self.timeline, place)
+            self.seek(self.timeline.session, place)
             return
         for session in beyond(list(self.sessions), self.timeline.session, direction) if self.sessions else ():
             if has_any(self.sessions[session]):
-                steps = self.timeline if session == self.timeline.session else Timeline(self.store.journal, session)
+                steps = self.timeline_of(session)
                 if (place := nearest(places(steps), direction)) is not None:
                     if steps is self.timeline and place == self.rows.cursor:
                         self.tell(f"This is the only {what}.")
-                    self.seek(steps, place)
+                    self.seek(session, place)
                     return
-        self.tell(f"There is no {what}.")
+        self.tell(f"No {what} so far.")
 
     def action_search(self) -> None:
         self.app.push_screen(Ask("Search", "text in any session, or #120 for a step", self.wanted, True), self._search)
@@ -143,7 +144,7 @@ class RoamingScreen(StepsScreen):
 
         def show(found: tuple[str, int] | None) -> None:
             if found is None:
-                self.tell(f"No step has “{text}”.")
+                self.tell(f"No step has “{text}” so far.")
             else:
                 self.seek_step(*found)
                 self.detail.point_at(text)
@@ -153,10 +154,9 @@ class RoamingScreen(StepsScreen):
         )
 
     def seek_step(self, session: str, number: int) -> None:
-        steps = self.timeline if session == self.timeline.session else Timeline(self.store.journal, session)
         if session not in self.sessions:
             self.tell("That step's session is not among these.")
-        elif (place := steps.place_of(number)) is None:
+        elif (place := self.timeline_of(session).place_of(number)) is None:
             self.tell(f"There is no step {number}.")
         else:
-            self.seek(steps, place)
+            self.seek(session, place)

@@ -40,8 +40,9 @@ class RunScreen(SessionScreen):
         """An `owned` run is closed with the screen."""
         super().__init__(run.store_path, repairs)
         self.following, self.the_run, self._owned = True, run, owned
-        self.stream, self.question = Page("The agent is writing", "stream"), Question()
-        self.box = Input(placeholder="i to write to the agent", id="message")
+        self.stream, self.question = Page(id="stream"), Question()
+        self.box = Input(placeholder="Write to the agent; enter sends", id="message")
+        self.box.border_title = "Message (i)"
         self._streamed = self._shown = ""
         self._notices: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._stage = (False, False)
@@ -96,11 +97,12 @@ class RunScreen(SessionScreen):
         streamed = "" if outcome or waiting else self._streamed
         if streamed != self._shown:
             self._shown, self.stream.display = streamed, bool(streamed)
+            self.stream.entitle("The agent is writing")
             self.stream.show(lambda width: wrap(streamed, width)[-max(self.size.height // 3 - 2, 1) :])
         if self.question.catch_up() and self.focused is not self.box:
             self.set_focus(self.question if self.question.display else self.rows)
-        while not self._notices.empty():
-            self.tell(self._notices.get(), trouble=True)
+        if not self._notices.empty():
+            self._announce(("The turn ended early", "bad"), self._notices.get())
         super().poll()
         if (outcome is not None, waiting) != self._stage:
             self._stage = (outcome is not None, waiting)
@@ -113,11 +115,16 @@ class RunScreen(SessionScreen):
     def _conclude(self, outcome: Outcome) -> None:
         self.box.display, self.rows.empty = False, outcome.detail or "Nothing ran."
         self.rows.refresh()
-        said = "\n".join(filter(None, (outcome.detail, outcome.verifier_output))) or "The verifier printed nothing."
+        verifier = f"Verifier: {outcome.verifier_output or 'no output'}" * (outcome.passed is not None)
+        said = f"{outcome.detail}\n{verifier}"
         if outcome.detail or outcome.passed is not None:
-            self.stream.display, self._shown = True, ""
-            self.stream.entitle("Outcome · ", _verdict(outcome))
-            self.stream.show(lambda width: wrap(said, width))
+            self._announce(_verdict(outcome), said)
+
+    def _announce(self, title: Piece, text: str) -> None:
+        """It stays until the agent writes again."""
+        self.stream.display, self._shown = True, ""
+        self.stream.entitle(title)
+        self.stream.show(lambda width: wrap(text, width))
 
     def state(self) -> Text:
         run = self.the_run
@@ -173,6 +180,7 @@ class RunScreen(SessionScreen):
                 self.tell("The agent gets this before its next step.")
             self.the_run.send(submitted.value)
             self.box.clear()
+            self.stream.display = bool(self._shown)
             self.action_back()
             self.seek(self.the_run.sessions[-1], len(self.timeline.rows))
 

@@ -82,7 +82,7 @@ class SessionScreen(RoamingScreen):
     @on(Rows.Chosen, "#timeline")
     def action_why(self) -> None:
         if not self.records:
-            self.tell("There is no step yet.")
+            self.tell("The coach has not seen a step here yet.")
             return
         why, told = Why(self.store, self.records), recall.telling(self.records)
         self.touched = True
@@ -100,7 +100,7 @@ class SessionScreen(RoamingScreen):
     def action_mark(self, mark: Mark) -> None:
         row = self.rows.current
         if row is None or not self.records:
-            self.tell("There is no step yet.")
+            self.tell("The coach has not seen a step here yet.")
             return
         if row.reminded == (mark == "missed"):
             self.tell(
@@ -144,7 +144,7 @@ class SessionScreen(RoamingScreen):
             self._compare(None)
             self.tell("No longer comparing.")
         elif not self.records:
-            self.tell("There is no step yet.")
+            self.tell("The coach has not seen a step here yet.")
         else:
             in_use = self.records[0].decision.provider
             others_first = sorted(providers_of(self.repairs.project), key=lambda code: code.name == in_use)

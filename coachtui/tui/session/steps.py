@@ -1,8 +1,8 @@
 """The panes of a session, kept in step with the cursor and with a store that others are writing to."""
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,24 +12,26 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
+from coachtui.coach.cleaning import clean
+from coachtui.events import Event
+from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record, Session
 from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
-from coachtui.tui.lines import Piece, counted, line, wrap
+from coachtui.tui.lines import Piece, counted, line
 from coachtui.tui.screen import CoachScreen
-from coachtui.tui.session import detail, recall, timeline
+from coachtui.tui.session import detail, timeline
 from coachtui.tui.session.memory import MemoryPane
+from coachtui.tui.session.recall_pane import RecallPane
 from coachtui.tui.session.scrubber import Scrubber
 from coachtui.tui.session.timeline import Row, Timeline
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
 
-POLL_SECONDS = 0.1
-REST_SECONDS = 0.3
-
 
 class StepsScreen(CoachScreen[None]):
     AUTO_FOCUS = "#timeline"
+    ESCAPE_TO_MINIMIZE = False
     LEGEND = timeline.LEGEND
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l", "step(1)", show=False, tooltip="Next step"),
@@ -37,6 +39,7 @@ class StepsScreen(CoachScreen[None]):
         Binding("plus", "enlarge", show=False, tooltip="Enlarge the focused pane, or shrink it again"),
         Binding("ctrl+b", "side", show=False, tooltip="Hide or show the side pane"),
     ]
+    POLL_SECONDS = 0.1
     EMPTY = "Nothing has been recorded yet."
 
     def __init__(self, store_path: str) -> None:
@@ -44,6 +47,8 @@ class StepsScreen(CoachScreen[None]):
         self.store = Store.open(store_path)
         self.sessions: dict[str, Session] = {}
         self.timeline = Timeline(self.store.journal, "")
+        self._timelines = {"": self.timeline}
+        self._drawn: tuple[Row | None, list[Record]] | None = None
         self.records: list[Record] = []
         """The events of the selected step."""
         self.marks: dict[int, Mark] = {}
@@ -56,7 +61,7 @@ class StepsScreen(CoachScreen[None]):
         self.rows = Rows(self._draw_row, "Steps", "timeline", self.EMPTY)
         self.detail, self.recall, self.patch = (
             Page("Step", "detail"),
-            Page("Recall", "recall"),
+            RecallPane(self.store),
             Page("Patches", "patch"),
         )
 
@@ -69,9 +74,8 @@ class StepsScreen(CoachScreen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.memory.show_nothing()
         self.poll()
-        self.set_interval(POLL_SECONDS, self.poll)
+        self.set_interval(self.POLL_SECONDS, self.poll)
 
     def on_unmount(self) -> None:
         self.store.close()
@@ -103,52 +107,62 @@ class StepsScreen(CoachScreen[None]):
         """Lines to go above the selected step."""
         return []
 
+    def expected(self, session: str) -> Iterable[Event]:
+        return ()
+
     def poll(self) -> None:
         with suppress(sqlite3.OperationalError):  # locked for a moment; the next poll reads it
             version = self.store.db.execute("PRAGMA data_version").fetchone()
             if version != self._version and self.is_current:
                 self._catch_up()
                 self._version = version
-        session = self.sessions.get(self.timeline.session)
-        several = f"{list(self.sessions).index(session.info.id) + 1}/{len(self.sessions)}  " if session else ""
-        title: list[Piece] = (
-            [(several if len(self.sessions) > 1 else "", "muted"), self.name_of(session)] if session else []
-        )
+        self.show_title()
+
+    def show_title(self) -> None:
+        title: list[Piece] = []
+        if session := self.sessions.get(self.timeline.session):
+            place = f"{list(self.sessions).index(session.info.id) + 1}/{len(self.sessions)}  "
+            title = [(place if len(self.sessions) > 1 else "", "muted"), self.name_of(session)]
         self.top.show(*title, state=self.state())
 
     def _catch_up(self) -> None:
         known, self.sessions = self.sessions, {session.info.id: session for session in self.listed()}
         self.marks = marks(self.store)
         if self.timeline.session not in self.sessions:  # deleted meanwhile, or none yet
-            known, self.timeline = {}, Timeline(self.store.journal, "")
+            known, self.timeline = {}, self.timeline_of("")
         self.timeline.catch_up()
         self.rows.fill(self.timeline.rows, len(self.timeline.rows) if self.following else None)
         self.arrived([session for session in self.sessions if session not in known])
         self._show_step(rewind=False)
 
+    def timeline_of(self, session: str) -> Timeline:
+        if session in self._timelines:
+            self._timelines[session].catch_up()
+        else:
+            self._timelines[session] = Timeline(self.store.journal, session, self.expected(session))
+        return self._timelines[session]
+
     def reload(self) -> None:
         """After the past may have changed, as when an entry is forgotten."""
         self.memory.ledger.reset()
-        self.timeline, self.records, self._version = Timeline(self.store.journal, self.timeline.session), [], None
+        self._timelines.clear()
+        self.timeline, self._version, self._drawn = self.timeline_of(self.timeline.session), None, None
         self.poll()
 
-    def go(self, session: str | Timeline, place: int | None = None) -> None:
+    def go(self, session: str, place: int | None = None) -> None:
         """Without a place: to the start, or to the end while following."""
-        if isinstance(session, Timeline):
-            self.timeline = session
-        elif session != self.timeline.session:
-            self.timeline = Timeline(self.store.journal, session)
+        self.timeline = self.timeline_of(session)
         self.rows.fill(self.timeline.rows, len(self.timeline.rows) * self.following if place is None else place)
         self._show_step()
 
-    def seek(self, session: str | Timeline, place: int) -> None:
+    def seek(self, session: str, place: int) -> None:
         """Go somewhere at the person's wish."""
         self.go(session, place)
         self.moved()
 
     def moved(self) -> None:
         self.touched = True
-        self.poll()
+        self.show_title()
 
     @on(Rows.Moved, "#timeline")
     def _cursor_moved(self) -> None:
@@ -156,16 +170,26 @@ class StepsScreen(CoachScreen[None]):
         self.moved()
 
     def on_scrubber_sought(self, sought: Scrubber.Sought) -> None:
-        self.seek(self.timeline, sought.place)
+        self.seek(self.timeline.session, sought.place)
 
     def action_step(self, by: int) -> None:
-        self.seek(self.timeline, self.rows.cursor + by)
+        self.seek(self.timeline.session, self.rows.cursor + by)
 
     def action_enlarge(self) -> None:
         if self.maximized:
             self.minimize()
+            self.set_focus(self.rows)
         elif self.focused:
             self.maximize(self.detail if self.focused is self.rows else self.focused, container=False)
+
+    def action_back(self) -> None:
+        if self.maximized:
+            self.action_enlarge()
+        else:
+            super().action_back()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return self.maximized is not None or super().check_action(action, parameters)
 
     def action_side(self) -> None:
         side = self.query_one("#side")
@@ -186,46 +210,29 @@ class StepsScreen(CoachScreen[None]):
         self.rows.entitle(
             f"Steps {self.rows.cursor + 1:,}/{len(steps.rows):,}" if row else "Steps", note=counts if row else ""
         )
-        records = [record for seq in row.seqs if (record := self.store.journal.record(seq))] if row else []
-        if records == self.records:
+        self.records = [record for seq in row.seqs if (record := self.store.journal.record(seq))] if row else []
+        drawn, self._drawn = self._drawn, (row, self.records)
+        if drawn == self._drawn:
             return
-        rewind = rewind or records[:1] != self.records[:1]
-        self.records = records
-        if row is None or not records:
-            self.memory.show_nothing()
-            self.detail.say("")
-            self.recall.say("")
-            return
-        self.detail.entitle(f"Step {row.number}", detail.ending(records, bool(row.error)))
-        self.detail.show(
-            lambda width: (
-                self.aside(row, width) + detail.step_in_full(records, row.error, width, self.detail.is_maximized)
-            ),
-            rewind,
-        )
-        cited = [cite for record in records if record.decision.reminder for cite in record.decision.reminder.cites]
-        self.memory.entitle(f"Memory at step {row.number}")
-        self.memory.show_step(steps.session, row.seqs, cited)
-        told = recall.telling(records)
-        self._show_recall(told, {})
-        if recall.needs_paths(told.decision):
-            self.set_timer(REST_SECONDS, partial(self._trace, told))
-
-    def _trace(self, told: Record) -> None:
-        """Paths need the whole graph, so they are looked for only where the cursor comes to rest."""
-        if told in self.records:
-            self.with_store(self.store.path, partial(recall.paths_of, record=told), partial(self._show_recall, told))
-
-    def _show_recall(self, told: Record, paths: recall.Paths) -> None:
-        def draw(width: int) -> list[Text]:
-            graph = recall.recall_graph(self.store.bank, told, paths, width)
-            if told.decision.fault:
-                return wrap("The coach could not tell.", width, "bad")
-            return graph if told.decision.weighed else recall.silence_of(told.decision, width) + graph
-
-        if told in self.records:
-            verdict: Piece = (
-                (" · spoke", "coach") if told.decision.reminder else "" if told.decision.fault else " · silent"
+        if row and self.records:
+            decisions = [record.decision for record in self.records]
+            self.memory.show_step(
+                steps.session, row, [cite for d in decisions if d.reminder for cite in d.reminder.cites]
             )
-            self.recall.entitle("Recall", verdict)
-            self.recall.show(draw)
+        elif row:
+            self.memory.entitle("Memory")
+            self.memory.say("The replay has not come this far yet.")
+        else:
+            self.memory.show_nothing()
+        self.recall.show_step(self.records)
+        if row:
+            self._show_detail(row, rewind or not drawn or drawn[0] is not row)
+
+    def _show_detail(self, row: Row, rewind: bool) -> None:
+        records = self.records or [Record(0, "", row.number, 0, clean(event), Decision()) for event in row.ahead]
+
+        def draw(width: int) -> list[Text]:
+            return self.aside(row, width) + detail.step_in_full(records, row.error, width, self.detail.is_maximized)
+
+        self.detail.entitle(f"Step {row.number}", detail.ending(records, bool(row.error)))
+        self.detail.show(draw if records else lambda width: [], rewind)

@@ -1,11 +1,13 @@
 """A session's steps, one row each, read from the journal as it grows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from rich.text import Text
 
-from coachtui.memory.journal import Journal
+from coachtui.coach.cleaning import clean
+from coachtui.events import Action, Event, Result, type_of
+from coachtui.memory.journal import Journal, label_of
 from coachtui.memory.marks import Mark
 from coachtui.tui.lines import Piece, line, spread
 
@@ -45,6 +47,8 @@ class Row:
     seqs: list[int]
     error: str = ""
     spoke: str = ""
+    ahead: tuple[Event, ...] = ()
+    """The log's own events, not yet redacted, while a replay has not come this far."""
 
     @property
     def reminded(self) -> bool:
@@ -52,7 +56,8 @@ class Row:
 
 
 class Timeline:
-    def __init__(self, journal: Journal, session: str) -> None:
+    def __init__(self, journal: Journal, session: str, expected: Iterable[Event] = ()) -> None:
+        """`expected` events get their rows at once, so that a long replay can be read before the coach is through."""
         self.session = session
         self.rows: list[Row] = []
         self.last_seq = 0
@@ -61,15 +66,29 @@ class Timeline:
         """Both hold places in `rows`."""
         self._journal = journal
         self._places: dict[int, int] = {}
+        self._expect(expected)
         self.catch_up()
+
+    def _expect(self, events: Iterable[Event]) -> None:
+        calls: dict[str, Row] = {}
+        for event in events:
+            if isinstance(event, Result) and event.id in calls:
+                calls[event.id].ahead += (event,)
+                continue
+            self._places[len(self.rows) + 1] = len(self.rows)
+            self.rows.append(Row(len(self.rows) + 1, type_of(event), "", [], ahead=(event,)))
+            if isinstance(event, Action):
+                calls[event.id] = self.rows[-1]
 
     def catch_up(self) -> None:
         # The last event again: with a model, its decision is written some time after it.
         for seq, number, kind, label, failed, spoke in self._journal.lines(self.session, self.last_seq - 1):
             place = self._places.setdefault(number, len(self.rows))
             if place == len(self.rows):
-                self.rows.append(Row(number, kind, label, []))
+                self.rows.append(Row(number, kind, "", []))
             row = self.rows[place]
+            if not row.seqs:
+                row.type, row.label, row.ahead = kind, label, ()
             if seq > self.last_seq:
                 row.seqs.append(seq)
                 self.last_seq = seq
@@ -100,6 +119,8 @@ def nearest(places: set[int], direction: int, start: int | None = None) -> int |
 
 def draw_row(row: Row, width: int, digits: int, mark: Mark | None, differs: bool) -> Text:
     role = "coach.bold" if row.reminded else "bold" if row.type == "user" else ""
+    if row.ahead:
+        row.label, role = row.label or label_of(clean(row.ahead[0])), "muted"
     left = line(
         (f"{row.number:>{digits}} ", "muted"),
         ("✗ " if row.error else "  ", "bad"),

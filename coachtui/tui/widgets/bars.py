@@ -5,6 +5,7 @@ from textual import events
 from textual.binding import Binding
 from textual.strip import Strip
 from textual.widget import Widget
+from textual.widgets import Input
 
 from coachtui.tui.lines import BLANK, Piece, line, spread
 from coachtui.tui.widgets.panes import strip_of
@@ -42,7 +43,8 @@ class KeyBar(Widget):
     def _keys(self) -> list[tuple[Binding, Text]]:
         shown: dict[str, Binding] = {}
         for active in self.screen.active_bindings.values():
-            if active.binding.show and active.enabled:
+            typed = isinstance(self.screen.focused, Input) and active.binding.key == "slash"  # Textual misses this one
+            if active.binding.show and active.enabled and not typed:
                 shown.setdefault(active.binding.action, active.binding)
         order = ("answer", *getattr(self.screen, "LEADING", ()))
 

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.binding import Binding, BindingType
-from textual.geometry import Size
+from textual.cache import LRUCache
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -18,10 +20,9 @@ from coachtui.tui.lines import BLANK, Piece, line, wrap
 T = TypeVar("T")
 
 
-def strip_of(widget: Widget, text: Text, width: int, role: str = "") -> Strip:
-    console = widget.app.console
-    base = widget.rich_style + console.get_style(role) if role else widget.rich_style
-    return Strip(Segment.apply_style(text.render(console), base)).adjust_cell_length(width, base)
+def strip_of(widget: Widget, text: Text, width: int, base: Style | None = None) -> Strip:
+    base = base or widget.rich_style
+    return Strip(Segment.apply_style(text.render(widget.app.console), base)).adjust_cell_length(width, base)
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -30,6 +31,8 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self, title: str = "", id: str | None = None) -> None:
         super().__init__(id=id)
         self._titles: tuple[tuple[Piece, ...], Piece] = ((title,), "")
+        self._look = (Style(), 0)
+        self._strips: LRUCache[object, Strip] = LRUCache(512)
 
     @property
     def room(self) -> int:
@@ -37,6 +40,20 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._draw_titles()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Once a frame: Textual works out both anew at each asking.
+        if (look := (self.rich_style, self.room)) != self._look:
+            self._look = look
+            self._strips.clear()
+        return super().render_lines(crop)
+
+    def _strip(self, text: Text, role: str = "") -> Strip:
+        key, (base, room) = (text.plain, *text.spans, role), self._look
+        if (strip := self._strips.get(key)) is None:
+            base = base + self.app.console.get_style(role) if role else base
+            strip = self._strips[key] = strip_of(self, text, room, base)
+        return strip
 
     def entitle(self, *title: Piece, note: Piece = "") -> None:
         if (title, note) != self._titles:
@@ -79,9 +96,13 @@ class Page(Pane):
         self.show(lambda width: wrap(text, width, "muted"))
 
     def redraw(self) -> None:
-        if self.room:
-            self.lines, self._drawn_for = self._draw(self.room), self.size
-            self.virtual_size = Size(0, len(self.lines))
+        """A hidden page has no width. It drops its old lines, and draws when it is shown."""
+        before, self._drawn_for = self.lines, self.size
+        self.lines = self._draw(self.room) if self.room > 0 else ()
+        # A new virtual size lays the screen out again, and a page of fixed height that is not full needs none.
+        least = 1 if self.styles.is_auto_height else self.size.height
+        self.virtual_size = Size(0, max(len(self.lines), least))
+        if self.lines != before:
             self.refresh()
 
     def point_at(self, wanted: str) -> None:
@@ -92,13 +113,15 @@ class Page(Pane):
             self.scroll_to(y=found[0] - 1, animate=False, force=True)
         self.refresh()
 
-    def on_resize(self) -> None:
+    @on(events.Resize)
+    @on(events.Show)
+    def _fit(self) -> None:
         if self.size != self._drawn_for:
             self.redraw()
 
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
-        return strip_of(self, self.lines[index] if index < len(self.lines) else BLANK, self.room)
+        return self._strip(self.lines[index] if index < len(self.lines) else BLANK)
 
 
 class Rows(Pane, Generic[T]):
@@ -184,10 +207,10 @@ class Rows(Pane, Generic[T]):
         self.place(self.cursor)
 
     def render_line(self, y: int) -> Strip:
-        index, room = y + self.scroll_offset.y, self.room
+        index, room = y + self.scroll_offset.y, self._look[1]
         if index >= len(self.items):
             hint = [] if self.items else wrap(self.empty, room, "muted", " ")
-            return strip_of(self, hint[y] if y < len(hint) else BLANK, room)
+            return self._strip(hint[y] if y < len(hint) else BLANK)
         chosen = index == self.cursor and (self.has_focus or not self.has_class("one-of-several"))
         text = line(("▌" if chosen else " ", "key"), self._draw(self.items[index], room - 1))
-        return strip_of(self, text, room, "cursor" if chosen else "")
+        return self._strip(text, "cursor" if chosen else "")
