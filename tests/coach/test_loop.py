@@ -111,7 +111,7 @@ def test_private_status_reaches_neither_the_use_stage_nor_the_agent():
         ({"use": "[Speak(('k9',), 'rule', 'made up')]"}, "must cite recalled entries"),
         (
             {
-                "recall": "Recall(hits=(Hit(Entry('k9', *[''] * 12)),))",
+                "recall": "Recall(hits=(Hit(Entry('k9', *[''] * 13)),))",
                 "use": "[Speak(('k9',), 'rule', 'made up')]",
             },
             "entries that the bank has",
