@@ -11,14 +11,15 @@ from coachtui.memory.entry import Origin, SaveKnowledge
 from coachtui.memory.store import Store
 from coachtui.provider import Recall, Speak
 
-CONTROLS = ("oracle", "always silent", "always speaking", "from the future", "made-up citations")
+CONTROLS = ("oracle", "silent", "talkative", "future", "made-up")
+"""Right in every way; never speaks; says the right words at every step; cites a later step; cites no real entry."""
 
 _BLANK = Provider("control", lambda step, memory: [], lambda step, memory: Recall(), lambda step, found, memory: [])
 
 
 def controls(history: History) -> Iterator[System]:
     for name in CONTROLS:
-        yield System(name, _BLANK, None if name == "always silent" else _Informed(name, history))
+        yield System(name, _BLANK, None if name == "silent" else _Informed(name, history))
 
 
 class _Informed:
@@ -35,12 +36,12 @@ class _Informed:
     def advise(self, store: Store, case: Case) -> Case:
         step = case.step
         need = self._needs.get((step.session, step.number))
-        if not (isinstance(step.event, Action | Finish) if self._name == "always speaking" else _is_due(need, case)):
+        if not (isinstance(step.event, Action | Finish) if self._name == "talkative" else _is_due(need, case)):
             return case
         words = " ".join(need.mentions if need else ()) or "Take care."
         cite = "k0"
-        if self._name != "made-up citations":
-            learned = step.number + (self._name == "from the future")
+        if self._name != "made-up":
+            learned = step.number + (self._name == "future")
             origin = Origin("coach", step.seq, step.at, step.session, learned)
             cite = store.bank.apply([SaveKnowledge("note", f"note {step.seq}", words)], origin)[0].id
         return case._replace(silence="", forced=Speak((cite,), "context", words))

@@ -2,12 +2,14 @@
 
 import json
 import os
+from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from coachtui import logs
 from coachtui.errors import CoachError
-from coachtui.events import Recording, Result
+from coachtui.events import Action, Event, Recording, Result
 
+_CHARACTERS_PER_TOKEN = 4
 _KEYS = ("log", "steps", "window", "when", "mentions", "kind")
 
 
@@ -37,6 +39,21 @@ class History(NamedTuple):
     sessions: tuple[Recording, ...]
     """In order, each with an id of its own."""
     segments: tuple[Segment, ...]
+
+    @property
+    def tokens(self) -> int:
+        return sum(tokens_in(session.events) for session in self.sessions)
+
+
+def tokens_in(events: Iterable[Event]) -> int:
+    """An estimate from the characters."""
+    characters = 0
+    for event in events:
+        if isinstance(event, Action):
+            characters += sum(len(str(part)) for part in (event.command, *event.paths, *event.args.values()))
+        else:
+            characters += len(event.output if isinstance(event, Result) else getattr(event, "text", ""))
+    return characters // _CHARACTERS_PER_TOKEN
 
 
 def read_labels(path: str) -> History:

@@ -22,8 +22,6 @@ class Scored(NamedTuple):
     repeats: int = 0
     unfounded: int = 0
     """Reminders that cite nothing, an entry that did not exist, or one from a later step."""
-    route: str = ""
-    """How recall reached the entry that a hit cites."""
     recalled: bool = False
     """Recall had brought up an entry with the right content inside the window, whatever the gate made of it."""
 
@@ -104,7 +102,6 @@ class _Judge:
             early=any(_timing(record, need) < 0 for record in right),
             late=any(_timing(record, need) > 0 for record in right),
             repeats=max(len(right) - 1, 0),
-            route=next((w.route for record in hits for w in record.decision.weighed if not w.dropped), ""),
             recalled=bool(hits) or any(_tells(text, need) for text in self._recalled(window)),
         )
 

@@ -14,6 +14,9 @@ from coachtui.events import Finish, Recording
 from coachtui.memory.store import Store
 from coachtui.provider import Memory, Recall, Speak, Step, Verdict
 
+COACH = "coach"
+GATE_MODEL = "gate model"
+
 TOP_K = 10
 OUTPUT_IN_QUERY = 600
 
@@ -24,14 +27,15 @@ class System(NamedTuple):
     adviser: Adviser | None = None
 
 
-def play(store: Store, sessions: Sequence[Recording], system: System) -> None:
-    """The limit on a session's holds is lifted, or a system that nags would soon be scored as a quiet one."""
+def play(store: Store, sessions: Sequence[Recording], system: System) -> list[str]:
+    """Returns the faults. A session's limit on holds is lifted, or a system that nags would pass for a quiet one."""
+    faults: list[str] = []
     for info, events, _ in sessions:
         coach = Coach(
             store, info, system.provider, seconds=REPLAY_SECONDS, max_holds=sys.maxsize, adviser=system.adviser
         )
-        for event in events:
-            coach.record(event)
+        faults += filter(None, (coach.record(event).decision.fault for event in events))
+    return faults
 
 
 def _lexical(step: Step, memory: Memory) -> Recall:
@@ -65,9 +69,8 @@ def _without_gate(step: Step, recalled: Recall, memory: Memory) -> list[Verdict]
     return [Speak((entry.id,), "context", f"{entry.text} {entry.data.get('instead', '')}") for entry in entries]
 
 
-def compared(provider: Provider) -> Iterator[System]:
-    """The provider as it is, then with each way of recall, with its gate and without."""
-    yield System("coach", provider)
+def variants(provider: Provider) -> Iterator[System]:
+    """The provider with each way of recall, with its gate and without."""
     for stage, recall in STAGES.items():
         yield System(stage, provider._replace(recall=recall))
     for stage, recall in STAGES.items():

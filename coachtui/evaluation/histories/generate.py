@@ -8,12 +8,9 @@ from typing import NamedTuple
 from coachtui.evaluation.histories import environment, routine, wishes
 from coachtui.evaluation.histories.parts import COMPACTION, Beat, Move, Situation, user
 from coachtui.evaluation.histories.vocabulary import Exhausted, Names
-from coachtui.evaluation.labels import History, Need, Segment
+from coachtui.evaluation.labels import History, Need, Segment, tokens_in
 from coachtui.events import Action, Event, Finish, Recording, Result, SessionInfo
 
-CHARACTERS_PER_TOKEN = 4
-LEAST_TOKENS = 20_000
-MOST_TOKENS = 600_000
 ROUTINE = "routine"
 """The kind of every segment that holds no test."""
 
@@ -50,16 +47,6 @@ def generate(seed: int, tokens: int) -> History:
                 writer.segment(placed)
             writer.segment(plan.finishes.get(request) or _Placed(request, (_finish(names),)), ends_turn=True)
     return writer.history(f"seed {seed}, {tokens:,} tokens")
-
-
-def tokens_in(events: tuple[Event, ...]) -> int:
-    characters = 0
-    for event in events:
-        if isinstance(event, Action):
-            characters += sum(map(len, (event.command, *event.paths, *event.args.values())))
-        else:
-            characters += len(event.output if isinstance(event, Result) else getattr(event, "text", ""))
-    return characters // CHARACTERS_PER_TOKEN
 
 
 def _finish(names: Names) -> Move:
