@@ -1,4 +1,4 @@
-"""Downloads a SmolLM2 model and writes it as a Q8_0 GGUF file: `python to_gguf.py REPOSITORY FILE`.
+"""Writes a SmolLM2 model as a Q8_0 GGUF file: `python to_gguf.py REPOSITORY|FOLDER FILE`.
 
 llama.cpp's own converter is not in its conda package, and needs torch.
 """
@@ -20,7 +20,7 @@ def describe(writer, config):
     writer.add_feed_forward_length(config["intermediate_size"])
     writer.add_head_count(config["num_attention_heads"])
     writer.add_head_count_kv(config["num_key_value_heads"])
-    writer.add_rope_freq_base(config["rope_theta"])
+    writer.add_rope_freq_base(config.get("rope_parameters", config)["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
@@ -38,13 +38,19 @@ def add_vocabulary(writer, tokenizer):
     writer.add_add_bos_token(False)
 
 
+def as_float32(tensor):
+    if tensor["dtype"] == "F32":
+        return numpy.frombuffer(tensor["data"], numpy.float32)
+    assert tensor["dtype"] == "BF16", tensor["dtype"]
+    upper_halves = numpy.frombuffer(tensor["data"], numpy.uint16).astype(numpy.uint32)
+    return (upper_halves << 16).view(numpy.float32)
+
+
 def add_weights(writer, config, data):
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     rotated = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     for name, tensor in safetensors.deserialize(data):
-        assert tensor["dtype"] == "BF16", name
-        upper_halves = numpy.frombuffer(tensor["data"], numpy.uint16).astype(numpy.uint32)
-        weights = (upper_halves << 16).view(numpy.float32).reshape(tensor["shape"])
+        weights = as_float32(tensor).reshape(tensor["shape"])
         if heads := rotated.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring rows, where these weights pair each head's two halves.
             weights = weights.reshape(heads, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
@@ -54,7 +60,8 @@ def add_weights(writer, config, data):
 
 def main(repository, target):
     def fetch(name):
-        return Path(hf_hub_download(repository, name)).read_bytes()
+        local = Path(repository, name)
+        return (local if local.exists() else Path(hf_hub_download(repository, name))).read_bytes()
 
     config = json.loads(fetch("config.json"))
     writer = gguf.GGUFWriter(target, "llama")

@@ -1,0 +1,1 @@
+"""Training a small model to be the gate: examples, supervised tuning, GRPO, and scores."""
