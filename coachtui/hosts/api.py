@@ -103,7 +103,7 @@ class Session:
                 self._coach = self._coach or open_coach_in(
                     self._project, self._info, silent=self._shadow, local=bool(self._info.cwd), wait=_WAIT_SECONDS
                 )
-                spool.drain(self._coach.store, self._project, _WAIT_SECONDS)
+                spool.drain(self._coach.store, self._project, _WAIT_SECONDS, hurried=True)
                 reminder = pairing.take(self._coach, report)
                 if isinstance(event, Finish) and not reminder:
                     self._coach.tidy()

@@ -6,6 +6,7 @@ import time
 from typing import NamedTuple
 
 from coachtui.errors import CoachError
+from coachtui.memory.redaction import redact
 from coachtui.places import Project, data_folder, make_private
 from coachtui.text import one_line
 
@@ -42,8 +43,6 @@ def describe(error: BaseException) -> str:
 
 def record_fault(host: str, project: Project | None, text: str) -> None:
     """Does nothing where nothing can be written."""
-    from coachtui.memory.redaction import redact
-
     path = log_path()
     text, host = (one_line(redact(words[:4000]), 400) for words in (text, host))
     fault = Fault(time.time(), host, project.folder if project else "", text)

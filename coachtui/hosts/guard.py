@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 KEPT_BYTES = 8_000_000
 """Of each end of the input."""
 
+_PIECE = 65_536
 _SIGKILL = 9
 _DYING_SECONDS = 0.05
 _DONE = b"+"
@@ -20,20 +21,21 @@ class Failed(Exception):
     """The work gave no answer. The message says why."""
 
 
-def guarded(work: "Callable[[], str]", until: float) -> str:
-    """The work's answer, if it comes by the monotonic time `until`."""
+def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> str:
+    """The work's answer, if it comes by the monotonic time `until`. It may go on unwatched for `overtime` seconds."""
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
         try:
-            _work(work, writer, until)
+            _work(work, writer, until + overtime)
         finally:
             os._exit(0)
     os.close(writer)
     try:
         said = read_all(reader, until)
     except TimeoutError:
-        os.kill(child, _SIGKILL)
+        if not overtime:
+            os.kill(child, _SIGKILL)
         said = b"the hook ran out of time"
     # A container may have no init to reap the child. But one that is stuck in the kernel must not keep us.
     if select.select([reader], [], [], _DYING_SECONDS)[0]:
@@ -70,7 +72,7 @@ def read_all(stream: int, until: float) -> bytes:
         left = until - time.monotonic()
         if left <= 0 or not select.select([stream], [], [], left)[0]:
             raise TimeoutError
-        if not (piece := os.read(stream, 65_536)):
+        if not (piece := os.read(stream, _PIECE)):
             return _spliced(head, tail) if dropped else bytes(head + tail)
         (head if len(head) < KEPT_BYTES else tail).extend(piece)
         if len(tail) > KEPT_BYTES:

@@ -10,6 +10,9 @@ from coachtui.hosts.guard import Failed, guarded, read_all
 _INPUT_BY = 1.2
 _ANSWER_BY = 1.45
 _RESCUE_BY = 1.8
+_LEAST_RESCUE = 0.2
+# On an overloaded machine the event is still spooled, after the host has been let go.
+_RESCUE_OVERTIME = 10.0
 
 
 def main(arguments: list[str]) -> None:
@@ -23,24 +26,33 @@ def main(arguments: list[str]) -> None:
 
 def _serve(arguments: list[str]) -> None:
     started, at = time.monotonic(), time.time()
-    data = b""
+    try:
+        data, cause = read_all(0, started + _INPUT_BY), ""
+    except TimeoutError:
+        data, cause = b"", "the hook's input did not end in time"
+    from coachtui.hosts.head_start import HeadStart
+
+    head_start = HeadStart()
+    # Loaded before the fork, so that a rescue has next to nothing left to load.
+    from coachtui.coach.switch import off_by_variable
+    from coachtui.hosts import worker
 
     def respond() -> str:
-        from coachtui.hosts import worker
+        answer = worker.respond(arguments, data, at, started + _ANSWER_BY)
+        head_start.save()
+        return answer
 
-        return worker.respond(arguments, data, at, started + _ANSWER_BY)
-
-    def rescue(cause: str) -> str:
-        from coachtui.hosts import worker
-
+    def rescue() -> str:
         worker.rescue(arguments, data, at, cause)
         return ""
 
+    if off_by_variable():
+        return
     try:
-        data = read_all(0, started + _INPUT_BY)
-        answer = guarded(respond, started + _ANSWER_BY)
-    except (Failed, TimeoutError) as error:
-        cause = str(error) or "the hook's input did not end in time"
-        answer = guarded(lambda: rescue(cause), started + _RESCUE_BY)
-    if answer:
+        answer = "" if cause else guarded(respond, started + _ANSWER_BY)
+    except Failed as error:
+        cause = str(error)
+    if cause:
+        guarded(rescue, max(started + _RESCUE_BY, time.monotonic() + _LEAST_RESCUE), overtime=_RESCUE_OVERTIME)
+    elif answer:
         os.write(1, answer.encode())

@@ -3,7 +3,7 @@
 import json
 
 from coachtui.coach.cleaning import clean
-from coachtui.coach.echoes import refused_if_held, without_holds
+from coachtui.coach.echoes import without_holds
 from coachtui.coach.live import LiveCoach
 from coachtui.events import Action, Compact, Event, Finish, Reminder, Result, UserMessage, encode
 from coachtui.hosts.report import Report
@@ -32,8 +32,8 @@ class _Pairing:
                 return self._result(event, report.action, report.handle)
             case Finish():
                 return self._finish(event, report.insists)
-            case UserMessage() if words := without_holds(event.text):
-                self._coach.observe(event._replace(text=words), self._late)
+            case UserMessage() if without_holds(event.text):
+                self._coach.observe(event, self._late)
             case Compact() if not self._just_compacted(event.agent):
                 self._coach.observe(event, self._late)
         return None
@@ -57,7 +57,7 @@ class _Pairing:
             self._journal.keep(self._session, f"overtaken:{result.id}", _likeness(action))
         if handle:
             self._journal.keep(self._session, f"running:{handle}", result.id)
-        return self._coach.observe(refused_if_held(result), self._late)
+        return self._coach.observe(result, self._late)
 
     def _ending(self, ending: Result) -> None:
         call = self._pop(f"running:{ending.id}") or ending.id

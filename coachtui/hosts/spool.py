@@ -3,21 +3,23 @@
 import json
 import os
 import time
+from typing import TYPE_CHECKING
 
-from coachtui.coach.live import LiveCoach
 from coachtui.errors import CoachError
 from coachtui.events import type_of
-from coachtui.hosts import pairing
 from coachtui.hosts.faults import describe, record_fault, write_privately
 from coachtui.hosts.report import Report
-from coachtui.memory.store import Store
 from coachtui.places import Project
+
+if TYPE_CHECKING:
+    from coachtui.memory.store import Store
 
 MAX_FILES = 2_000
 MAX_BYTES = 32_000_000
-# A file's name gains a mark at each try, so that a report that brings the coach down cannot do so for ever.
+# A file's name gains a mark at each try, so that a report that brings the coach down does not do so at every step.
 _TRIED = "~"
-_MAX_TRIES = 3
+_GIVEN_UP = _TRIED * 3
+_REST_SECONDS = 3600
 _PARTIAL = ".part"
 
 
@@ -62,30 +64,44 @@ def _put(project: Project, report: Report) -> None:
         _remove(path + _PARTIAL)
 
 
-def drain(store: Store, project: Project, seconds: float) -> None:
-    """Take in what waits, for about this long. Safe to repeat, and beside other processes that do the same."""
+def drain(store: "Store", project: Project, seconds: float, hurried: bool = False) -> None:
+    """Take in what waits, for about this long. Safe to repeat, and beside other processes that do the same.
+
+    A `hurried` caller leaves alone, for a while, a report that several others have failed to finish.
+    """
     until = time.monotonic() + seconds
     for path in waiting(project):
         if time.monotonic() > until:
             return
-        claimed = path + _TRIED
+        claimed = path if path.endswith(_GIVEN_UP) else path + _TRIED
         with store.transaction():
             try:
+                resting = hurried and claimed == path and time.time() - os.path.getmtime(path) < _REST_SECONDS
+                if resting or time.monotonic() > until:
+                    continue
                 os.replace(path, claimed)
-                with open(claimed, encoding="utf-8") as file:
-                    report = Report.from_data(json.load(file))
-            except FileNotFoundError:
+                os.utime(claimed)
+                _take_in(store, project, claimed)
+            except FileNotFoundError:  # another process was first
                 continue
-            except (ValueError, LookupError, TypeError):
-                report = None
-            if report is None or path.endswith(_TRIED * _MAX_TRIES):
-                record_fault("spool", project, "a spooled event could not be taken in, and was dropped")
-            elif not _is_journalled(store, report):
-                pairing.take(LiveCoach(store, project, report.info, local=bool(report.info.cwd)), report, late=True)
         _remove(claimed)
 
 
-def _is_journalled(store: Store, report: Report) -> bool:
+def _take_in(store: "Store", project: Project, path: str) -> None:
+    # Not at the top: `rescue` runs when time is short, and must not wait for the whole coach to load.
+    from coachtui.coach.live import LiveCoach
+    from coachtui.hosts import pairing
+
+    try:
+        with open(path, encoding="utf-8") as file:
+            report = Report.from_data(json.load(file))
+        if not _is_journalled(store, report):
+            pairing.take(LiveCoach(store, project, report.info, local=bool(report.info.cwd)), report, late=True)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        record_fault("spool", project, f"an event that cannot be read was dropped: {describe(error)}")
+
+
+def _is_journalled(store: "Store", report: Report) -> bool:
     """A process may have been stopped between its commit and its next step. An event's time tells it apart."""
     if report.event is None:
         return False

@@ -4,10 +4,10 @@ import json
 import time
 from typing import Any
 
-from coachtui.coach.switch import off_by_variable, why_off
+from coachtui.coach.switch import why_off
 from coachtui.errors import CoachError
 from coachtui.events import Action, Finish, Reminder
-from coachtui.hosts import HOOKED
+from coachtui.hosts import HOOKED, spool
 from coachtui.hosts.faults import record_fault, record_sighting
 from coachtui.hosts.payload import Payload, parse
 from coachtui.hosts.report import Report
@@ -21,8 +21,6 @@ _DRAIN_SECONDS = 0.3
 
 def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
     """What to print. `until` is the monotonic time at which this process will be stopped."""
-    if off_by_variable():
-        return ""
     payload = parse(_host(arguments), data, at)
     project = project_at(payload.info.cwd)
     if why_off(project):
@@ -32,12 +30,13 @@ def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
     if not (report.event or report.endings or payload.event_name == "SessionStart"):
         return ""
     from coachtui.coach.live import open_coach_in
-    from coachtui.hosts import pairing, spool
+    from coachtui.hosts import pairing
 
     wait = max(until - time.monotonic() - _OWN_SECONDS, 0)
     coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait)
     try:
-        spool.drain(coach.store, project, _DRAIN_SECONDS)
+        spare = until - time.monotonic() - 2 * _OWN_SECONDS
+        spool.drain(coach.store, project, min(spare, _DRAIN_SECONDS), hurried=True)
         reminder = pairing.take(coach, report)
         if not reminder and (report.event is None or isinstance(report.event, Finish)):
             coach.tidy()
@@ -54,8 +53,6 @@ def rescue(arguments: list[str], data: bytes, at: float, cause: str) -> None:
     except Exception:  # the same fault again, which `cause` describes
         record_fault(" ".join(arguments), None, cause)
         return
-    from coachtui.hosts import spool
-
     project = project_at(payload.info.cwd)
     if not why_off(project):
         spool.rescue(project, report, cause)

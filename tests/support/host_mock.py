@@ -2,8 +2,9 @@
 
     unshare --net python host_mock.py SCRIPT.json CLIENT...
 
-A turn of the script is a text, or a list of [tool, arguments] calls. Each request that takes a turn is appended to
-requests.jsonl beside the script, with the text that the `watch` file had at that moment.
+A turn of the script is a text, or a list of [tool, arguments] calls; {"turn", "tokens"} also claims a context of that
+size. Each request that takes a turn is appended to requests.jsonl beside the script, with the text that the
+`watch` file had at that moment.
 """
 
 import json
@@ -39,7 +40,7 @@ def _messages(text, calls):
     yield _event("message_stop")
 
 
-def _responses(text, calls):
+def _responses(text, calls, tokens):
     items = [{"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}] * bool(text)
     for call, name, arguments in calls:
         if isinstance(arguments, str):
@@ -48,7 +49,8 @@ def _responses(text, calls):
             items.append({"type": "function_call", "call_id": call, "name": name, "arguments": json.dumps(arguments)})
     yield _event("response.created", response={"id": "r"})
     yield from (_event("response.output_item.done", item=item) for item in items)
-    yield _event("response.completed", response={"id": "r"})
+    usage = {"input_tokens": tokens, "output_tokens": 0, "total_tokens": tokens}
+    yield _event("response.completed", response={"id": "r", "usage": usage})
 
 
 def _gemini(text, calls):
@@ -77,11 +79,12 @@ class _Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         # Clients also ask for titles and the like, and offer no tools then.
         turn = self._take_turn(body) if body.get("tools") or path.endswith(("completions", "responses")) else "Fine."
+        turn, tokens = (turn["turn"], turn["tokens"]) if isinstance(turn, dict) else (turn, 10)
         text, calls = (turn, []) if isinstance(turn, str) else ("", [(f"call_{uuid4().hex}", *call) for call in turn])
         if path.endswith("/messages"):
             self._send("text/event-stream", "".join(_messages(text, calls)))
         elif path.endswith("/responses"):
-            self._send("text/event-stream", "".join(_responses(text, calls)))
+            self._send("text/event-stream", "".join(_responses(text, calls, tokens)))
         elif path.endswith(":streamGenerateContent"):
             self._send("text/event-stream", f"data: {json.dumps(_gemini(text, calls))}\n\n")
         else:

@@ -1,0 +1,44 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+SCRIPT = r"""
+import re, sys, typing
+from coachtui.hosts.head_start import HeadStart
+head_start = HeadStart()
+if sys.argv[1] == "kept":
+    re._parser.parse = None
+class Pair(typing.NamedTuple):
+    left: str
+    right: int = 2
+print(Pair(re.search(r"(?P<word>é\w+)", "an Été", re.I)["word"]), re.search(r"(?P<word>é\w+)", "an Été"))
+if sys.argv[1] != "kept":
+    re.search(rf"\b{re.escape('private-name')}\b", "text")
+head_start.save()
+"""
+EXPECTED = "Pair(left='Été', right=2) None\n"
+
+
+def run(mode):
+    return subprocess.check_output([sys.executable, "-X", "utf8", "-c", SCRIPT, mode], encoding="utf-8")
+
+
+def kept_file():
+    (path,) = (Path(os.environ["COACHTUI_HOME"]) / "compiled").iterdir()
+    return path
+
+
+def test_the_second_process_compiles_no_pattern_and_matches_alike():
+    assert run("fresh") == run("kept") == EXPECTED
+
+
+def test_a_pattern_that_quotes_text_is_not_kept():
+    run("fresh")
+    assert b"word" in kept_file().read_bytes() and b"private" not in kept_file().read_bytes()
+
+
+def test_a_damaged_file_is_replaced():
+    run("fresh")
+    kept_file().write_bytes(kept_file().read_bytes()[:-9] + b"123456789")
+    assert run("fresh") == run("kept") == EXPECTED

@@ -1,0 +1,168 @@
+"""What every hooked host gets."""
+
+import json
+import os
+import subprocess
+
+import pytest
+from support.hooks import HOSTS, MISSING, NOT_FOUND, REMINDS_AFTER, ClaudeCode, configure, events, records, use_provider
+
+from coachtui.cli.root import run
+from coachtui.events import Action, Instructions, Result, UserMessage
+from coachtui.memory.store import Store
+from coachtui.places import project_at
+
+every_host = pytest.mark.parametrize("kind", HOSTS)
+
+
+@every_host
+def test_a_failure_is_held_once_in_a_later_session(kind):
+    kind("one").fail()
+    later = kind("two", apart=True)
+    answer = later.before(MISSING)
+    assert "`frobnicate` was not found" in later.denial(answer)
+    assert "\n" not in answer["systemMessage"] and "coachtui held" in answer["systemMessage"]
+    assert later.before(MISSING) is None
+
+
+@every_host
+def test_results_have_their_output_and_code(kind):
+    host = kind()
+    host.run("echo fine", "fine")
+    host.run("make", "no rule", 2)
+    first, result, second, failure = events()
+    assert (result.id, result.output, result.exit_code) == (first.id, "fine", 0)
+    assert (failure.id, failure.output, failure.exit_code) == (second.id, "no rule", 2)
+
+
+@every_host
+def test_a_reminder_after_a_tool_is_context_and_decides_nothing(kind):
+    use_provider(REMINDS_AFTER)
+    host = kind()
+    specific = {"hookEventName": host.names[2], "additionalContext": "coachtui: Mind the gap"}
+    assert host.run("ls", "a.txt") == {"hookSpecificOutput": specific}
+
+
+@every_host
+def test_a_finish_is_held_once_and_the_hold_is_not_the_users_words(kind):
+    host = kind()
+    host.prompt("Write the totals to report.csv.")
+    answer = host.stop()
+    assert answer["decision"] == "block" and "report.csv" in answer["reason"]
+    host.prompt(answer["reason"])
+    assert host.stop(again=True) is None
+    assert [event.text for event in events() if isinstance(event, UserMessage)] == ["Write the totals to report.csv."]
+
+
+@every_host
+def test_no_second_hold_after_another_hooks(kind):
+    host = kind()
+    host.prompt("Write the totals to report.csv.")
+    assert host.stop(again=True) is None
+    assert not records()[-1].decision.reminder
+
+
+@every_host
+def test_a_hold_that_comes_back_as_a_result_is_no_failure(kind):
+    kind("zero").fail()
+    host = kind()
+    call = host.call(MISSING)
+    host.after(call, f"Blocked: {host.denial(host.before(call))}".rstrip("."), 1)
+    assert events()[-1].outcome == "refused"
+
+
+@every_host
+def test_parallel_calls_get_their_own_results(kind):
+    host = kind()
+    calls = [host.call("echo one"), host.call("echo two")]
+    for call in calls:
+        host.before(call)
+    host.after(calls[1], "two")
+    host.after(calls[0], "one")
+    commands = {event.id: event.command for event in events() if isinstance(event, Action)}
+    assert [(commands[e.id], e.output) for e in events()[2:]] == [("echo two", "two"), ("echo one", "one")]
+
+
+@every_host
+def test_a_result_teaches_even_if_its_action_was_never_heard_of(kind):
+    host = kind()
+    host.after(host.call(MISSING), NOT_FOUND, 127)
+    assert [type(event) for event in events()] == [Action, Result]
+    assert kind("two").before(MISSING)
+
+
+@every_host
+def test_shadow_mode_records_and_says_nothing(kind):
+    kind("zero").fail()
+    assert kind("one", "--shadow").before(MISSING) is None
+    assert records()[-1].decision.shadow and "frobnicate" in records()[-1].decision.reminder.text
+
+
+@pytest.mark.parametrize("flags", [[], ["--all"]])
+def test_pause_says_and_records_nothing_until_resumed(flags, capsys):
+    ClaudeCode("zero").fail()
+    assert run(["pause", *flags]) == run(["pause", *flags]) == 0
+    assert ClaudeCode().before(MISSING) is None and not events()
+    capsys.readouterr()
+    assert run(["resume", "--json", *flags]) == 0
+    assert json.loads(capsys.readouterr().out)["on"]
+    assert ClaudeCode().before(MISSING)
+
+
+def test_resume_tells_of_a_pause_that_it_does_not_end(capsys):
+    run(["pause", "--all"])
+    run(["resume"])
+    assert "still off" in capsys.readouterr().out
+
+
+def test_the_variable_switches_everything_off(monkeypatch):
+    monkeypatch.setenv("COACHTUI_OFF", "1")
+    ClaudeCode(apart=True).prompt("Never run git push.")
+    assert not os.path.exists(os.environ["COACHTUI_HOME"])
+    monkeypatch.setenv("COACHTUI_OFF", "0")
+    ClaudeCode().prompt("Never run git push.")
+    assert ClaudeCode().before("git push")
+
+
+def test_holds_are_capped():
+    configure("max_holds = 1")
+    host = ClaudeCode()
+    host.prompt("Never run git push. Never use sudo.")
+    assert host.before("git push") and host.before("sudo ls") is None
+
+
+def test_the_project_is_the_payloads_and_the_session_knows_its_place(project, tmp_path):
+    subprocess.run(["git", "init", "-q", "-b", "trunk", tmp_path], check=True)
+    (tmp_path / "src").mkdir()
+    ClaudeCode(cwd=str(tmp_path / "src")).fail()
+    assert ClaudeCode("two").before(MISSING) is None
+    assert ClaudeCode("two", cwd=str(tmp_path)).before(MISSING)
+    with Store.open(project_at(str(tmp_path)).store_path) as store:
+        info = store.journal.session("one").info
+    assert (info.host, info.branch, info.machine) == ("claude-code", "trunk", os.uname().nodename)
+
+
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "GEMINI.md"])
+def test_rules_follow_their_file(project, name):
+    (project / name).write_text("Never run git push.\n")
+    assert name in ClaudeCode.denial(ClaudeCode("one").before("git push"))
+    assert ClaudeCode("two").before("git push")
+    assert not any(isinstance(event, Instructions) for event in events("two"))
+    (project / name).write_text("Never use sudo.\n")
+    assert ClaudeCode("three").before("git push") is None and ClaudeCode("two").before("sudo ls")
+    (project / name).unlink()
+    assert ClaudeCode("three").before("sudo ls") is None
+
+
+def test_a_linked_instruction_file_outside_the_project_is_not_read(project, tmp_path):
+    (tmp_path / "private").write_text("Never run git push.\n")
+    (project / "AGENTS.md").symlink_to(tmp_path / "private")
+    assert ClaudeCode().before("git push") is None
+
+
+def test_old_sessions_are_pruned_at_a_finish():
+    ClaudeCode("old").run("ls")
+    with Store.open(project_at().store_path) as store:
+        store.db.execute("UPDATE sessions SET updated = 1")
+    ClaudeCode().stop()
+    assert events() and not events("old")

@@ -1,0 +1,168 @@
+"""Plays a host's side of the hooks, with payloads shaped like its own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from itertools import count
+from pathlib import Path
+
+from coachtui.hosts import worker
+from coachtui.memory.store import Store
+from coachtui.places import project_at
+
+MISSING = "frobnicate --all"
+NOT_FOUND = "bash: line 1: frobnicate: command not found"
+_calls = count(1)
+
+
+def hook_command(*arguments):
+    return [sys.executable, "-I", "-m", "coachtui", "hook", *arguments]
+
+
+def run_hook(data, *arguments, **options):
+    """In a process of its own. Returns what it printed, having checked that it did not trouble the host."""
+    done = subprocess.run(hook_command(*arguments), input=data, capture_output=True, timeout=60, **options)
+    assert (done.returncode, done.stderr) == (0, b"")
+    return done.stdout
+
+
+def records(session="one"):
+    with Store.open(project_at().store_path) as store:
+        return list(store.journal.records(session))
+
+
+def events(session="one"):
+    return [record.event for record in records(session)]
+
+
+def configure(text):
+    home = Path(os.environ["COACHTUI_HOME"])
+    home.mkdir(exist_ok=True)
+    (home / "config.toml").write_text(text)
+
+
+def use_provider(source):
+    """A provider that says nothing, but for what the source adds or redefines."""
+    configure('provider = "own.py"')
+    (Path(os.environ["COACHTUI_HOME"]) / "own.py").write_text(
+        "from coachtui.provider import *\nPROVIDER_ID = 'own'\nSCHEMA_VERSION = 1\n"
+        "def write(step, memory): return []\ndef recall(step, memory): return Recall()\n"
+        f"def use(step, recalled, memory): return []\n{source}"
+    )
+
+
+REMINDS_AFTER = """
+def write(step, memory):
+    return [SaveProcedure("hint", "hint", "Mind the gap", ("program:ls",))] if step.result else []
+def recall(step, memory):
+    return memory.recall(step.seeds)
+def use(step, recalled, memory):
+    return [Speak((hit.entry.id,), "context", hit.entry.text) for hit in recalled.hits if step.result]
+"""
+
+
+class Host:
+    """Each method returns the hook's answer, or None. `apart` runs each hook in a real process."""
+
+    name = ""
+    names = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
+    shell = "Bash"
+
+    def __init__(self, session="one", *flags, apart=False, **common):
+        self.common = {"session_id": session, "cwd": os.getcwd(), **common}
+        self.arguments = [self.name, *flags]
+        self.apart = apart
+
+    def payload(self, event, **fields):
+        return json.dumps({**self.common, "hook_event_name": event, **fields}).encode()
+
+    def send(self, event, **fields):
+        data = self.payload(event, **fields)
+        if self.apart:
+            answer = run_hook(data, *self.arguments)
+        else:
+            answer = worker.respond(self.arguments, data, time.time(), time.monotonic() + 30)
+        return json.loads(answer) if answer else None
+
+    def call(self, command, **arguments):
+        tool_input = {"command": command, **arguments}
+        return {"tool_name": self.shell, "tool_input": tool_input, "tool_use_id": f"call_{next(_calls)}"}
+
+    def prompt(self, text):
+        return self.send(self.names[0], prompt=text)
+
+    def before(self, call):
+        return self.send(self.names[1], **(self.call(call) if isinstance(call, str) else call))
+
+    def run(self, command, output="", code=0):
+        call = self.call(command)
+        assert self.before(call) is None
+        return self.after(call, output, code)
+
+    def fail(self):
+        return self.run(MISSING, NOT_FOUND, 127)
+
+    def stop(self, text="Done.", again=False):
+        return self.send("Stop", last_assistant_message=text, stop_hook_active=again)
+
+    @staticmethod
+    def denial(answer):
+        specific = answer["hookSpecificOutput"]
+        assert (specific["hookEventName"], specific["permissionDecision"]) == ("PreToolUse", "deny")
+        return specific["permissionDecisionReason"]
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+
+    def after(self, call, output="", code=0):
+        if code:
+            return self.send("PostToolUseFailure", **call, error=f"Exit code {code}\n{output}", is_interrupt=False)
+        return self.send("PostToolUse", **call, tool_response={"stdout": output, "stderr": "", "interrupted": False})
+
+
+class Codex(Host):
+    name = "codex"
+
+    def __init__(self, session="one", *flags, **more):
+        self.log = Path.home() / f"rollout-{session}.jsonl"
+        super().__init__(session, *flags, transcript_path=str(self.log), **more)
+
+    def write_log(self, kind, payload):
+        with self.log.open("a") as file:
+            file.write(json.dumps({"type": kind, "payload": payload}) + "\n")
+
+    def log_end(self, call, output, code):
+        item = {"type": "CommandExecution", "id": call["tool_use_id"], "aggregated_output": output, "exit_code": code}
+        self.write_log("event_msg", {"type": "item_completed", "item": item})
+
+    def after(self, call, output="", code=0):
+        self.log_end(call, output, code)
+        return self.send("PostToolUse", **call, tool_response=output)
+
+
+class Gemini(Host):
+    name = "gemini"
+    names = ("BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
+    shell = "run_shell_command"
+
+    def call(self, command, **arguments):
+        return {"tool_name": self.shell, "tool_input": {"command": command, **arguments}}
+
+    def after(self, call, output="", code=0):
+        trailer = f"Exit Code: {code}\n" * bool(code) + "Process Group PGID: 4242"
+        content = f"<untrusted_context>\nOutput: {output or '(empty)'}\n{trailer}\n</untrusted_context>"
+        return self.send("AfterTool", **call, tool_response={"llmContent": content, "returnDisplay": output})
+
+    def stop(self, text="Done.", again=False):
+        return self.send("AfterAgent", prompt_response=text, stop_hook_active=again)
+
+    @staticmethod
+    def denial(answer):
+        assert answer["decision"] == "deny"
+        return answer["reason"]
+
+
+HOSTS = (ClaudeCode, Codex, Gemini)
