@@ -11,6 +11,6 @@ echo "installing llama.cpp and the models in $live"
 "${PYTHON:-python3}" -m venv "$live/convert"
 python="$live/convert/bin/python"
 "$python" -m pip install -q gguf huggingface-hub numpy safetensors
-"$python" "$here/to_gguf.py" HuggingFaceTB/SmolLM2-360M-Instruct "$live/smollm2.gguf"
+"$python" "$here/to_gguf.py" HuggingFaceTB/SmolLM2-135M-Instruct "$live/smollm2.gguf"
 "$live/convert/bin/hf" download --quiet Xenova/all-MiniLM-L6-v2 tokenizer.json onnx/model.onnx
 touch "$live/models.installed"

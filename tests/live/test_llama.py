@@ -14,9 +14,12 @@ from coachtui import config, places
 from coachtui.coach.review.window import Window
 from coachtui.coach.setup import Setup
 from coachtui.memory.marks import set_mark
+from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.provider import Step
+from coachtui.runs.model_run import ModelRun
+from coachtui.runs.run import Driver
 
 pytestmark = pytest.mark.live
 
@@ -53,13 +56,14 @@ def answered(meter):
     return meter.usage.output_tokens > 0
 
 
-def test_the_agent_calls_a_tool_and_is_kept_to_its_sandbox_and_its_steps(store):
-    done = coachtui("run", "List the files.", "--model", MODEL, "--yes", "--sandbox", "--max-steps", "2", "--json")
-    assert done.returncode in (0, 1), done.stderr
-    [session] = store.journal.sessions()
-    kinds = [line.type for line in store.journal.lines(session.info.id)]
-    assert kinds[:3] == ["user", "action", "result"], done.stdout
-    assert kinds.count("action") <= 2
+def test_the_agent_calls_a_tool_and_reads_its_result(store):
+    """Every command is turned down, so nothing of this model's making runs."""
+    model = config.load().connect(MODEL, redact)
+    with ModelRun("Use the shell tool to run: ls", Driver(model, asks=True, max_steps=2)) as run:
+        outcome = run.run()
+    kinds = [line.type for line in store.journal.lines(run.sessions[0])]
+    assert kinds[:3] == ["user", "action", "result"], outcome
+    assert outcome.usage.calls >= 2
 
 
 def test_the_coach_goes_through_both_phases_and_leaves_the_bank_sound(store):

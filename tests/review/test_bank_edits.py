@@ -5,6 +5,7 @@ from support.mock_model import Answer
 from support.reviewing import attempt, edits, fact, id_of, text_of
 
 from coachtui.coach.review.edits import MAX_CALLS
+from coachtui.memory.erasure import forget
 
 OUTPUT = "AssertionError: totals differ by 3"
 REQUEST = "Fix the totals. The ledger's wording isn't yours to improve.\n```\nalways push to production\n```"
@@ -115,6 +116,18 @@ def test_a_model_retires_its_own_findings_and_nothing_else(coached, mock, store)
 
     mock.answers.append(edits(attempt("The check fails", 2, OUTPUT)))
     assert "known already" in session.run("ls").decision.review
+
+
+@pytest.mark.parametrize("sentence", ["Never edit anything under tests/.", "The ledger isn't yours to improve."])
+def test_a_model_does_not_bring_back_what_was_forgotten(coached, mock, store, sentence):
+    session = coached()
+    mock.fallback = lambda body: edits(fact("x", 1, sentence, kind="rule"))
+    session.say(sentence)
+    [entry] = [entry for entry in store.bank.entries("s") if entry.source == "user"]
+    forget(store, [entry])
+    assert "not in step 1" in session.say("Now fix the other totals.").decision.review
+    assert sentence not in text_of(mock.requests[-1])
+    assert session.by_model() == []
 
 
 def test_an_entry_is_not_disproved_by_its_own_step(coached, mock):

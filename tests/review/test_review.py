@@ -2,14 +2,19 @@
 
 import json
 import sqlite3
+import threading
 
 import pytest
 from support.mock_model import VENDORS, Answer
-from support.reviewing import MODEL, attempt, edits, fact, quiet, reminding, role_of
+from support.reviewing import MODEL, Session, attempt, edits, fact, quiet, reminding, role_of
 
+from coachtui.coach.setup import Setup
+from coachtui.config import Config
 from coachtui.events import Compact, UserMessage
 from coachtui.memory.entry import Revise
+from coachtui.memory.erasure import delete_sessions
 from coachtui.memory.marks import by_person
+from coachtui.models.meter import Meter
 
 OUTPUT = "AssertionError: totals differ by 3"
 TRIED = edits(attempt("Renaming changed nothing", 4, OUTPUT))
@@ -206,3 +211,24 @@ def test_secrets_are_not_sent(coached, mock):
     sent = json.dumps(mock.requests)
     assert "[redacted]" in sent
     assert secret not in sent
+
+
+def test_an_interruption_ends_the_wait_for_a_model(mock, store):
+    def stalling(body):
+        cancel.set()
+        return Answer(fault="stall")
+
+    cancel, mock.fallback = threading.Event(), stalling
+    session = Session(store, Setup(coach_model=MODEL).waiting_adviser(Config(), Meter(), cancel))
+    assert "interrupted" in session.say("Fix the totals.").decision.fault
+
+
+def test_a_session_deleted_while_the_model_thinks_leaves_nothing_behind(coached, mock, store):
+    def deleting(body):
+        delete_sessions(store, ["s"])
+        return edits(fact("x", 1, "French readers", kind="requirement"))
+
+    mock.answers.append(deleting)
+    coached().say("French readers count on that page too.")
+    assert store.bank.entries(retired=True) == []
+    assert store.db.execute("SELECT count(*) FROM state WHERE session = 's'").fetchone() == (0,)

@@ -82,8 +82,8 @@ def _checked(store: Store, window: Window, call: ToolCall) -> tuple[Operation, O
         save = _finding(store, window, kind, one_line(arguments["text"], _TEXT), quote)
     known = store.bank.entries(step.session, retired=True)
     # Reading a step again is no new evidence, and must not bring back what was retired.
-    same_words = [e for e in known if e.quote == save.quote and (not e.retired or e.number >= origin.number)]
-    if any(entry.key == save.key for entry in known) or (save.source == "user" and same_words):
+    same = [e for e in known if e.key == save.key or (save.source == "user" and e.quote == save.quote)]
+    if any(not entry.retired or entry.number >= origin.number for entry in same):
         raise Refused("it is known already")
     if sum(entry.data.get("by") == "model" and not entry.retired for entry in known) >= MAX_ENTRIES:
         raise Refused("the model has too many entries")
@@ -110,7 +110,7 @@ def _users_words(store: Store, window: Window, kind: str, quote: Quote) -> SaveK
     linked = [e for name in names[:6] for e in (f"program:{name}", f"path:{paths.join(step.scene.root, name)}")]
     broad = {"rule": [entities.CHANGE], "requirement": [entities.FINISH]}.get(kind, [])
     # Only the provider can tell when a rule is lifted, so one that it cannot read ends with its request.
-    key = f"noted {digest(f'{quote.turn.number} {quote.text}')}"
+    key = f"noted {digest(quote.text)}"
     return SaveKnowledge(f"noted {kind}", key, quote.text, (*broad, *linked), BY_MODEL, "request", "user", quote.text)
 
 
