@@ -1,7 +1,8 @@
 import os
+import threading
 from functools import partial
 
-from support.tui import FIRST, SECOND, project_store, repairs, replaying, showing
+from support.tui import FIRST, SECOND, project_store, recording, repairs, replaying, showing
 
 from coachtui import places
 from coachtui.coach import loading
@@ -76,3 +77,16 @@ async def test_a_replay_in_a_thread_shows_the_same():
     replayer = ThreadReplayer(lambda: (FIRST, SECOND), partial(replay, provider=loading.shipped()))
     async with showing(ReplayScreen([("a", FIRST), ("b", SECOND)], replayer, repairs())) as person:
         await person.until(lambda: person.place == ("second", 4))
+
+
+async def test_steps_can_be_read_redacted_before_the_coach_reaches_them():
+    go_on, secret = threading.Event(), "ghp_" + "a1B2" * 9
+    late = recording("first", "Log in.", (f"curl -H 'Authorization: token {secret}' api", f"used {secret}", 0))
+    replayer = ThreadReplayer(lambda: go_on.wait() and (FIRST, late), replay)
+    async with showing(ReplayScreen([("a", FIRST), ("b", late)], replayer, repairs())) as person:
+        await person.press("right_square_bracket", "down")
+        assert "used" in person.screen.detail.text and "The replay has not" in person.screen.memory.text
+        assert "curl" in person.text and "a1B2" not in person.text
+        go_on.set()
+        await person.sees("Memory at step 2")
+        assert person.place == ("first~2", 2) and len(person.screen.rows.items) == 3

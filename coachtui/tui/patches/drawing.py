@@ -4,14 +4,15 @@ from itertools import dropwhile
 
 from rich.text import Text
 
-from coachtui.repair.patch import Check, Comparison, Patch, Phase
+from coachtui.repair.patch import Check, Comparison, Patch
 from coachtui.tui.lines import BLANK, clip, counted, diff, field, heading, line, spread, wrap
 from coachtui.tui.patches.repairs import Known
 
 MOST_CITED = 8
 
 _STATES = {"active": "good", "proposed": "coach", "probing": "name", "reverted": "bad", "refused": "bad"}
-_UNDER_WAY: dict[Phase, str] = {
+_UNDER_WAY: dict[str, str] = {
+    "starting": "Starting…",
     "evidence": "Reading the sessions and trying edits…",
     "diagnosis": "Choosing an edit…",
     "diff": "Checking…",
@@ -35,7 +36,7 @@ def under_way(known: Known, width: int) -> list[Text]:
 def glance(known: Known, width: int, roomy: bool) -> list[Text]:
     """For the side pane."""
     page = [clip(text, width) for text in under_way(known, width)[:1]]
-    page += [draw_patch(patch, width) for patch in reversed(known.patches[-2:])]
+    page += [draw_patch(patch, width) for patch in known.patches[-2:]]
     if roomy and known.latest and known.latest.diagnosis:
         page += patch_in_full(known.latest, width, brief=True)
     return page or [clip(line(("None yet." if known.watching else "None. p to propose one.", "muted")), width)]
@@ -61,7 +62,8 @@ def patch_in_full(patch: Patch, width: int, brief: bool = False) -> list[Text]:
         page += diff([text for text in hunks(patch) if not brief or text.startswith(("+", "-"))], width)
     if patch.checks:
         page += section("Checks", f"{sum(check.passed for check in patch.checks)} of {len(patch.checks)} passed")
-        page += _checks(patch.checks, width, brief)
+        passed = " ".join(f"✓\u00a0{check.name}" for check in patch.checks if check.passed)
+        page += (wrap(passed, width, "muted") if brief else []) + _checks(patch.checks, width, brief)
     if probe := patch.probe:
         page += section("Probe", probe.verdict)
         page += _compared("in the sessions that prompted it", probe.motivating, width)

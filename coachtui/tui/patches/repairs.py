@@ -2,16 +2,20 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from coachtui import config
 from coachtui.coach.active import active_provider
 from coachtui.coach.loading import Provider
 from coachtui.places import Project
 from coachtui.repair.patch import Patch, Phase, Progress
+from coachtui.tui.screen import TROUBLE
 
 if TYPE_CHECKING:
     from coachtui.repair.repairer import Repairer
+
+
+RELOAD_SECONDS = 3
 
 
 class Known(NamedTuple):
@@ -21,7 +25,7 @@ class Known(NamedTuple):
     """Oldest first."""
     latest: Patch | None = None
     """The one that is being worked on, or was last."""
-    phase: Phase = "done"
+    phase: Phase | Literal["starting"] = "done"
     trouble: str = ""
     watching: bool = False
     """They are a task's own, which the person only watches."""
@@ -32,11 +36,6 @@ class Repairs:
         self.project = project
         self.known = Known(watching=watching)
         self._repairer: Repairer | None = None
-        self._thread = threading.Thread()
-
-    @property
-    def busy(self) -> bool:
-        return self._thread.is_alive()
 
     def provider(self) -> Provider:
         return active_provider(self.project, config.load().provider)
@@ -47,14 +46,23 @@ class Repairs:
         self.known = self.known._replace(patches=tuple(patches.values()), latest=patch, phase=phase)
 
     def load(self) -> None:
-        if not (self.known.watching or self.busy):
-            self._start(lambda repairer: None)
+        """Read the history again: another process may have added to it."""
+        if not self.known.watching and self.known.phase == "done":
+            threading.Thread(target=self._load, args=(self.known,), daemon=True).start()
+
+    def _load(self, before: Known) -> None:
+        from coachtui.repair.repairer import Repairer
+
+        try:
+            patches = tuple(Repairer.of_project(self.project).history())
+            latest = next((p for p in patches if before.latest and p.id == before.latest.id), before.latest)
+            after = before._replace(patches=patches, latest=latest)
+        except TROUBLE as error:
+            after = before._replace(trouble=str(error))
+        if self.known is before:
+            self.known = after
 
     def begin(self, work: Callable[["Repairer"], Patch]) -> None:
-        self.known = self.known._replace(latest=None, phase="evidence", trouble="")
-        self._start(work)
-
-    def _start(self, work: Callable[["Repairer"], Patch | None]) -> None:
         def run() -> None:
             from coachtui.repair.repairer import Repairer
 
@@ -65,9 +73,9 @@ class Repairs:
             except Exception as error:
                 self.known = self.known._replace(phase="done", trouble=str(error))
 
-        self._thread = threading.Thread(target=run, daemon=True)
-        self._thread.start()
+        self.known = self.known._replace(latest=None, phase="starting", trouble="")
+        threading.Thread(target=run, daemon=True).start()
 
     def stop(self) -> None:
-        if self._repairer and self.busy:
+        if self._repairer and self.known.phase != "done":
             self._repairer.stop()

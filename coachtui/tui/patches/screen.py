@@ -13,7 +13,7 @@ from coachtui.memory.redaction import redact
 from coachtui.repair.patch import Patch
 from coachtui.tui.lines import BLANK, diff, line, wrap
 from coachtui.tui.patches.drawing import draw_patch, hunks, patch_in_full, under_way
-from coachtui.tui.patches.repairs import Known, Repairs
+from coachtui.tui.patches.repairs import RELOAD_SECONDS, Known, Repairs
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.dialogs import Confirm
@@ -57,6 +57,7 @@ class PatchesScreen(CoachScreen[None]):
 
     def on_mount(self) -> None:
         self.repairs.load()
+        self.set_interval(RELOAD_SECONDS, self.repairs.load)
         self.poll()
         self.set_interval(0.1, self.poll)
 

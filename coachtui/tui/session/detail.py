@@ -27,7 +27,7 @@ def ending(records: Sequence[Record], failed: bool) -> Piece:
         return ""
     if result.outcome != "ran":
         return f" · {_ENDINGS[result.outcome]}", "bad" if failed else ""
-    if result.exit_code is None:
+    if result.exit_code is None or getattr(records[0].event, "tool", "") != SHELL:
         return (" · failed", "bad") if failed else ""
     return f" · exit {result.exit_code}", "bad" if failed else ""
 

@@ -66,7 +66,7 @@ class MemoryPane(Page):
             self.ledger.reset()
             return []
         changed = CHANGE_ROLES.get(standing.change, "")
-        lead = line((standing.change or " ", changed), (f"{entry.id} ", "coach.bold" if cited else "muted"))
+        lead = line((standing.change or " ", changed), (f"{entry.id:<3} ", "coach.bold" if cited else "muted"))
         role = "coach" if cited else changed
         if depth == 1:
             return [spread(line(lead, (text_of(entry), role)), flags_of(entry), width)]

@@ -33,7 +33,7 @@ class RunScreen(SessionScreen):
         Binding("i", "write", "Message", tooltip="Write to the agent"),
         Binding("ctrl+c", "interrupt", "Interrupt", tooltip="Interrupt the agent's turn", priority=True),
     ]
-    LEADING = ("interrupt", "write", "pause", "resume", "one_step", *SessionScreen.LEADING)
+    LEADING = ("answer", "interrupt", "write", "pause", "resume", "one_step", *SessionScreen.LEADING)
     EMPTY = "Starting…"
 
     def __init__(self, run: Run, repairs: Repairs, owned: bool = False) -> None:

@@ -15,7 +15,7 @@ from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.tui.lines import counted, line
 from coachtui.tui.patches.drawing import glance
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.patches.repairs import RELOAD_SECONDS, Repairs
 from coachtui.tui.replayer import ProviderCode, Recordings
 from coachtui.tui.session import recall
 from coachtui.tui.session.comparison import Comparison, providers_of
@@ -55,6 +55,7 @@ class SessionScreen(RoamingScreen):
 
     def on_mount(self) -> None:
         self.repairs.load()
+        self.set_interval(RELOAD_SECONDS, self.repairs.load)
 
     def on_unmount(self) -> None:
         if self.comparison:
@@ -126,7 +127,7 @@ class SessionScreen(RoamingScreen):
     def action_patches(self) -> None:
         from coachtui.tui.patches.screen import PatchesScreen
 
-        self.app.push_screen(PatchesScreen(self.repairs))
+        self.visit(lambda: PatchesScreen(self.repairs))
 
     def recordings(self) -> Recordings:
         """What another provider is tried on: this session, after those just before it."""
@@ -163,6 +164,7 @@ class SessionScreen(RoamingScreen):
         self.rows.refresh()
         self.detail.redraw()
         self.refresh_bindings()
+        self.show_title()
 
     def action_difference(self, direction: int) -> None:
         if self.comparison:

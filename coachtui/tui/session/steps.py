@@ -200,7 +200,10 @@ class StepsScreen(CoachScreen[None]):
 
     def _draw_row(self, row: Row, width: int) -> Text:
         digits = max(len(str(self.timeline.rows[-1].number)), 2) if self.timeline.rows else 2
-        return timeline.draw_row(row, width, digits, self.mark_of(row), self.differs(row))
+        session = self.sessions.get(self.timeline.session)
+        return timeline.draw_row(
+            row, width, digits, session.info.cwd if session else "", self.mark_of(row), self.differs(row)
+        )
 
     def _show_step(self, rewind: bool = True) -> None:
         steps, row = self.timeline, self.rows.current

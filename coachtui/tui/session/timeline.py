@@ -117,7 +117,8 @@ def nearest(places: set[int], direction: int, start: int | None = None) -> int |
     return pick(ahead, default=None)
 
 
-def draw_row(row: Row, width: int, digits: int, mark: Mark | None, differs: bool) -> Text:
+def draw_row(row: Row, width: int, digits: int, folder: str, mark: Mark | None, differs: bool) -> Text:
+    """Paths under the session's `folder` are shortened."""
     role = "coach.bold" if row.reminded else "bold" if row.type == "user" else ""
     if row.ahead:
         row.label, role = row.label or label_of(clean(row.ahead[0])), "muted"
@@ -125,7 +126,7 @@ def draw_row(row: Row, width: int, digits: int, mark: Mark | None, differs: bool
         (f"{row.number:>{digits}} ", "muted"),
         ("✗ " if row.error else "  ", "bad"),
         _KINDS.get(row.type, ""),
-        (row.label, role),
+        (row.label.replace(f" {folder}/", " ") if folder else row.label, role),
     )
     right = line(
         ("≠ " if differs else "", "person"),

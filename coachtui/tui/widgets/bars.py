@@ -42,11 +42,11 @@ class KeyBar(Widget):
 
     def _keys(self) -> list[tuple[Binding, Text]]:
         shown: dict[str, Binding] = {}
-        for active in self.screen.active_bindings.values():
+        for active in sorted(self.screen.active_bindings.values(), key=lambda active: active.binding.key == "ctrl+q"):
             typed = isinstance(self.screen.focused, Input) and active.binding.key == "slash"  # Textual misses this one
             if active.binding.show and active.enabled and not typed:
                 shown.setdefault(active.binding.action, active.binding)
-        order = ("answer", *getattr(self.screen, "LEADING", ()))
+        order = (*getattr(self.screen, "LEADING", ()), *ALWAYS_SHOWN)
 
         def rank(binding: Binding) -> tuple[bool, int]:
             name = binding.action.partition("(")[0]

@@ -40,6 +40,7 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._draw_titles()
+        self.app.theme_changed_signal.subscribe(self, lambda theme: self._draw_titles())
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Once a frame: Textual works out both anew at each asking.

@@ -1,0 +1,55 @@
+import re
+from pathlib import Path
+
+import pytest
+from support.tui import browsing, repairs, showing
+from textual.binding import Binding
+from textual.keys import format_key
+
+from coachtui import places
+from coachtui.tui.app import CoachApp
+from coachtui.tui.bank.screen import BankScreen
+from coachtui.tui.home import HomeScreen
+from coachtui.tui.patches.screen import PatchesScreen
+from coachtui.tui.session.replay import ReplayScreen
+from coachtui.tui.session.run import RunScreen
+
+
+async def test_help_and_the_palette_offer_the_screens_actions():
+    async with browsing(size=(160, 48)) as person:
+        await person.press("question_mark")
+        assert re.search(r"r R +Next, previous reminder", person.text)
+        await person.press("escape", "colon")
+        await person.until(lambda: hasattr(person.screen.focused, "value"))
+        person.screen.focused.value = "Next reminder"
+        await person.until(lambda: "key: r" in person.text and "key: f" not in person.text)
+        await person.press("enter")
+        await person.until(lambda: hasattr(person.screen, "timeline") and person.place == ("second", 4))
+
+
+async def test_the_footer_keeps_help_and_quit_when_room_is_short():
+    async with browsing(size=(50, 20)) as person:
+        assert re.fullmatch(r" space Play .* \? Help  q Quit", person.text.split("\n")[-1])
+
+
+async def test_the_theme_is_remembered():
+    async with showing(HomeScreen(repairs())) as person:
+        await person.press("t")
+    assert not CoachApp(HomeScreen(repairs())).current_theme.dark
+
+
+async def test_a_damaged_store_is_reported_and_tasks_stay_usable():
+    places.make_private(places.project_at().folder)
+    Path(places.project_at().store_path).write_text("not a database, and long enough to tell" * 9)
+    async with showing(HomeScreen(repairs())) as person:
+        for key in "wb":
+            await person.press(key)
+            assert "damaged" in person.told and isinstance(person.screen, HomeScreen)
+
+
+@pytest.mark.parametrize("screen", [CoachApp, HomeScreen, ReplayScreen, RunScreen, BankScreen, PatchesScreen])
+def test_the_manual_names_every_key(screen):
+    manual = (Path(__file__).parents[2] / "docs/tui.md").read_text()
+    ours = [cls for cls in screen.__mro__ if cls.__module__.startswith("coachtui")]
+    keys = {each.key for cls in ours for each in Binding.make_bindings(vars(cls).get("BINDINGS", ()))}
+    assert keys and [key for key in keys if f"`{key}`" not in manual and f"`{format_key(key)}`" not in manual] == []
