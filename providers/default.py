@@ -15,7 +15,7 @@ SCHEMA_VERSION = 1
 # The first group names what is missing.
 NO_PROGRAM = (
     r"(?:^|: )([\w./+-]{1,200}): (?:command )?not found$",
-    r"(?:command not found|[Uu]nknown command): '?([\w.+-]+)",
+    r"(?:command not found|^fish: Unknown command): '?([\w.+-]+)",
     r"^Command '([\w.+-]+)' not found",
     r"^\S{0,40}(?:sh|env|xargs|make\S{0,4}): (?:line \d+: )?['‘]?([\w./+-]{1,200})['’]?: No such file",
     r"failed to run command ['‘]([\w./+-]{1,200})['’]: No such file",
@@ -34,6 +34,11 @@ REFUSED = (
     r"(?i)operation not permitted|permission denied|\bEACCES|read-only file system",
     r"a password is required|is not in the sudoers file",
 )
+# This build of the program has no such part.
+LACKS = (
+    r"(?i)(?:no such|unknown|unrecognized) (?:sub)?command|is not a \w+ command",
+    r"(?i)(?:unknown|unrecognized|illegal|invalid) (?:option|flag|argument)",
+)
 # Either a closed network or a bad moment.
 NETWORK = (
     r"(?i)could not resolve|no such host|name resolution|network is unreachable|error connecting to|\bENOTFOUND",
@@ -47,7 +52,7 @@ PASSING = (
 )
 # The code or the files under work are wrong, which says nothing of the machine.
 WORK = (
-    r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)\b|^(?:FAIL|--- FAIL|panic:|exit status)",
+    r"^(?:E +)?[\w.:]{1,80}(?:Error|Exception)\b|^(?:FAIL|--- FAIL|panic:|exit status)",
     r"(?i)assert|syntax error|no such file|not a git repo|already exists|nothing to commit|merge conflict|\*\*\* \[",
 )
 # Any other error of a tool is about its arguments.
@@ -93,6 +98,8 @@ def diagnose(step: Step) -> Trouble:
         return "refused"
     if kit.absences_in(step, NO_PROGRAM, NO_MODULE):
         return "needs"
+    if says(step, LACKS) and not any(call.entry or "run" in call.args[:1] for call in step.command.calls):
+        return "lacks"
     if says(step, WORK) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
         return "work"
     return "unknown" if kit.is_brief(step) else "work"  # a refusal is short; a long output is a report
@@ -169,7 +176,7 @@ def gate_failure(entry: Entry, step: Step, memory: Memory) -> Verdict:
 def gate_rejected(entry: Entry, step: Step, memory: Memory) -> Verdict:
     if step.identity not in entry.entities:
         return Drop(entry.id, "not the same change")
-    return Speak((entry.id,), "failure", f"This change has been tried: {entry.text}.")
+    return Speak((entry.id,), "failure", f"This change is not new. {entry.text}.")
 
 
 def gate_record(entry: Entry, step: Step, memory: Memory) -> Verdict:

@@ -24,8 +24,8 @@ def learn_attempts(step: Step, memory: Memory, futile_fixes: int = 3) -> list[Op
     operations: list[Operation] = [Retire(entry.id, "it passes now") for entry in over]
     if over and (fix := attempts.fix_in(step, memory)):
         failure, attempt = fix
-        text = f"Changing {', '.join(attempt.paths[:3])} fixed {effects.subject_of(step)}: {quoted(failure.line)}"
-        entities = (f"error:{failure.signature}", *(f"path:{path}" for path in attempt.paths[:3]))
+        text = f"{effects.subject_of(step)} was fixed by way of {', '.join(attempt.what[:3])}: {quoted(failure.line)}"
+        entities = (f"error:{failure.signature}", check)
         operations.append(SaveProcedure("fix", f"fix {check}", text, entities, scope="session", quote=failure.line))
     return operations
 
@@ -40,11 +40,9 @@ def _failed(step: Step, failure: Failure, check: str, memory: Memory, futile_fix
     futile = attempts.futile_attempts(step, memory)
     for attempt in futile[-1:]:
         idea = f" on the idea {quoted(attempt.explanation)}" if attempt.explanation else ""
-        text = (
-            f"{', '.join(attempt.paths[:2])} was changed at step {attempt.number}{idea}, and {subject} failed as before"
-        )
+        text = f"Step {attempt.number} tried {', '.join(attempt.what[:2])}{idea}, and {subject} failed as before"
         yield save("rejected", f"rejected {attempt.number}", text, attempt.identity)._replace(source="inferred")
     if len(futile) >= futile_fixes:
-        tried = one_line(", ".join(dict.fromkeys(path for attempt in futile for path in attempt.paths[:2])), 110)
-        text = f"{subject} fails the same way after {len(futile)} changes (to {tried}): {quoted(line, 80)}"
+        tried = one_line(", ".join(dict.fromkeys(what for attempt in futile for what in attempt.what[:2])), 110)
+        text = f"{subject} fails the same way after {len(futile)} fixes ({tried}): {quoted(line, 80)}"
         yield save("stuck", f"stuck {failure.signature}", text, f"error:{failure.signature}")

@@ -10,13 +10,17 @@ from coachtui.shell import programs
 from coachtui.shell.interpreters import through_python
 from coachtui.signals import absences, checks, cures, effects, refusals
 from coachtui.signals.cures import Cure
+from coachtui.signals.entities import CHANGE
 from coachtui.signals.quoting import quoted
 from coachtui.signals.refusals import Match, Refusal
 from coachtui.signals.step import Step
 
-Trouble = Literal["refused", "network", "needs", "unknown", "work", "passing"]
-"""How a provider reads a failure. `refused` and `needs` (something missing behind a script) are believed at once;
-`network` and `unknown` when they come again or are cured; `work` only when a setting cures it; `passing` never."""
+Trouble = Literal["refused", "needs", "lacks", "network", "unknown", "work", "passing"]
+"""How a provider reads a failure, and so when it is believed to come again.
+
+At once: `refused`, `needs` (something missing behind a script) and `lacks` (no such subcommand or option). When it has
+come again or been cured: `network` and `unknown`. Only when a setting cures it: `work`. Never: `passing`.
+"""
 
 Diagnose = Callable[[Step], Trouble]
 
@@ -36,18 +40,18 @@ class _Learner:
         trouble, call = self._diagnose(step), effects.blamed_call(step)
         if trouble in ("refused", "network") and call:
             return f"{trouble} {through_python(call).name.rstrip('0123456789.')}"
-        if trouble == "needs":  # a signature blanks out the very name that is missing
-            return f"needs {step.failure.line[-80:]}"
+        if trouble in ("needs", "lacks"):  # a signature blanks out the very name that is missing
+            return f"{trouble} {step.failure.line[-80:]}"
         return "" if trouble in ("work", "passing") else step.failure.signature
 
     def cause_cured(self, cure: Cure, step: Step) -> str:
         failure = cure.failed.failure
         if failure is None or failure == step.failure or self._diagnose(cure.failed) == "passing":
             return ""
-        by_setting_alone = cure.exact and not (cure.flags or cure.call.source or step.failure)
+        by_setting_alone = cure.exact and not (any(cure.flags) or cure.call.source or step.failure)
         return self.cause_of(cure.failed) or (failure.signature if by_setting_alone else "")
 
-    def save(self, failed: Step, cause: str, certain: bool, cure: Cure | None = None) -> Iterator[Operation]:
+    def save(self, failed: Step, cause: str, cure: Cure | None = None) -> Iterator[Operation]:
         if failed.failure is None:
             return
         line, signature = failed.failure
@@ -56,11 +60,12 @@ class _Learner:
         if signature != refusal.signature:  # one cause, but another symptom: the old cure may not be for this one
             refusal = refusal._replace(cure="")
         refusal = refusal._replace(line=line, signature=signature)
-        known = old is not None and old.seq >= failed.seq
-        if not known or certain:
-            refusal = refusals.explain(failed, refusal, self._memory, self.cause_of, certain, count=not known)
         if cure:
             refusal = refusal._replace(cure=cure.text, cure_flags=cure.flags)
+        known = old is not None and old.seq >= failed.seq
+        suspects = self._suspects(failed, cure)
+        if suspects or not known:
+            refusal = refusals.explain(failed, refusal, self._memory, self.cause_of, suspects, count=not known)
         call = effects.blamed_call(failed)
         data = {"refusal": refusal._asdict(), "names": [call.name] if call else [], "doubted": False}
         data["instead"] = refusal.cure
@@ -69,6 +74,14 @@ class _Learner:
             yield Revise(old.id, text, data, refusal.entities)
         elif (old and not old.retired) or refusals.is_telling(refusal):
             yield SaveProcedure("refusal", f"refusal {cause}", text, refusal.entities, data, quote=line)
+
+    def _suspects(self, failed: Step, cure: Cure | None) -> list[str]:
+        trouble = self._diagnose(failed)
+        if trouble == "lacks":
+            return refusals.named_suspects(failed)
+        if cure and cure.exact:
+            return [*refusals.first_suspects(failed), *cure.suspects]
+        return refusals.first_suspects(failed) if trouble in ("refused", "needs") else []
 
     def count(self, entry: Entry, step: Step) -> Revise | None:
         before = _refusal(entry)
@@ -93,7 +106,8 @@ class _Learner:
             return
         heads = [programs.head(call) for call in effects.working_calls(step)]
         repaired = any(re.search(repairs, head) for head in heads) and just_now(entry, step, 8)
-        supplied = refusal.cause.startswith("needs") and (step.command.changes or absences.installs_something(step))
+        installed = refusal.cause.startswith(("needs", "lacks")) and absences.installs_something(step)
+        supplied = installed or (refusal.cause.startswith("needs") and effects.changes_the_build(step))
         # Too little is known yet of an unknown error to say that other work has no bearing on it.
         young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
         if repaired or supplied or (young and all(call.name != wanted.name for call in step.command.calls)):
@@ -109,10 +123,11 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
     learner = _Learner(memory, diagnose)
     operations: list[Operation] = []
     if cause := learner.cause_of(step):
-        operations += learner.save(step, cause, diagnose(step) in ("refused", "needs"))
+        operations += learner.save(step, cause)
     cure = cures.cure_in(step, memory) if not step.failure or checks.verdict(step) == "red" else None
-    if cured := learner.cause_cured(cure, step) if cure else "":
-        operations += learner.save(cure.failed, cured, cure.exact, cure) if cure and cured != cause else ()
+    cured = learner.cause_cured(cure, step) if cure else ""
+    if cure and cured not in ("", cause):
+        operations += learner.save(cure.failed, cured, cure)
     acted = not step.failure and not effects.only_looked(step)
     for entry in memory.entries("refusal"):
         if entry.data["refusal"]["cause"] in (cause, cured):
@@ -126,4 +141,10 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
 
 def likenesses(entry: Entry, step: Step, memory: Memory) -> list[Match]:
     """The ways in which an action resembles those that a `refusal` entry saw fail, the closest first."""
-    return [] if entry.data["doubted"] else refusals.matches(_refusal(entry), step, memory)
+    refusal, call = _refusal(entry), effects.blamed_call(step)
+    rewritten = call and call.entry and (call.source or effects.changed_since(call.entry, entry.seq, memory.history))
+    # A project can give a program new subcommands and options.
+    worked_on = entry.session == step.session and any(run.seq > entry.seq for run in memory.runs(CHANGE, 1))
+    if entry.data["doubted"] or (worked_on and refusal.cause.startswith("lacks")):
+        return []
+    return [] if rewritten and not refusals.is_about_shape(refusal) else refusals.matches(refusal, step, memory)

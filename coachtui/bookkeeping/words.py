@@ -55,8 +55,10 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
     from coachtui.signals.words.lifting import drops, lifts, says_fixed
 
     waived = {"waived": step.session}
+    last = memory.step(step.seq - 1)
+    question = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""
     for entry in memory.entries("rule"):
-        if lifts(text, Rule.from_data(entry.data["rule"])):
+        if lifts(text, Rule.from_data(entry.data["rule"]), question):
             # Leave to do it once does not end a standing rule, and only an edit of the file ends one of the file's.
             ends = entry.scope != "project" or (not entry.data["file"] and re.search(_FOR_GOOD, text))
             yield Retire(entry.id, "the user lifted it") if ends else Revise(entry.id, data=waived)
@@ -64,7 +66,7 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
         if drops(text, _requirement(entry)):
             yield Revise(entry.id, data=waived, open=False)
     for entry in memory.entries("missing") + memory.entries("refusal"):
-        if entry.data["names"] and says_fixed(text, entry.data["names"]):
+        if entry.data["names"] and says_fixed(text, entry.data["names"], question):
             yield Retire(entry.id, "the user said that it is fixed")
 
 
@@ -102,6 +104,6 @@ def unmet(entry: Entry, step: Step, memory: Memory) -> "Gap | None":
 
 def admitted(entry: Entry, step: Step) -> bool:
     """Whether a finish asks a question, or says itself that a `requirement` entry is unmet."""
-    from coachtui.signals.words.gaps import admits
+    from coachtui.signals.words.admissions import admits
 
     return isinstance(step.event, Finish) and admits(step.event.text, _requirement(entry))

@@ -22,7 +22,8 @@ _ERROR_LINES = (
 _EXCEPTION = 2  # of several, the last is the one that ended the program
 _COMPLAINS = (
     r"(?i)\b(?:error|cannot|can't|unable|invalid|denied|refus\w+|reject\w+|forbid\w+|block\w+|disabled|disallowed"
-    r"|unsupported|prohibited|failed|must|please|only|not|no)\b"
+    r"|unsupported|illegal|unknown|unrecognized"
+    r"|prohibited|restricted|violat\w+|policy|needs|requires?|failed|must|please|instead|only|not|no)\b"
 )
 # These exit with 1 to answer "no".
 _ANSWERING = frozenset(

@@ -1,13 +1,15 @@
 """Work in progress: reruns with nothing changed, and changes that left a failure as it was."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from coachtui import events
 from coachtui.shell.output import Failure
-from coachtui.signals import effects, entities
+from coachtui.signals import checks, effects, entities
 from coachtui.signals.step import Past, Step
+from coachtui.signals.words import paths
+from coachtui.text import one_line
 
 _LOOK_BACK = 60
 _DETAILS = (
@@ -18,7 +20,8 @@ _DETAILS = (
 class Attempt(NamedTuple):
     """What the agent changed between two runs of a check."""
 
-    paths: tuple[str, ...]
+    what: tuple[str, ...]
+    """Paths, or commands in backticks."""
     explanation: str
     """The agent's own words as it made the change."""
     identity: str
@@ -60,41 +63,48 @@ def _same_failure(one: Step, other: Step) -> bool:
 
 
 def _attempt(after: Step, until: Step, past: Past) -> Attempt | None:
-    changing = []
-    for earlier in past.history(entities.CHANGE)[:_LOOK_BACK]:
-        if earlier.seq <= after.seq:
-            break
-        if earlier.seq <= until.seq and (not earlier.failure or earlier.seq == until.seq):
-            changing.append(earlier)
-    # Reworking a scratch script, or taking a change back, is not an attempt at a fix.
-    made = [(s, c) for s in changing for c in s.command.changes if c.how != "restore" and not _is_scratch(s, c.path)]
-    if not made:
+    between = takewhile(lambda step: step.seq > after.seq, past.history(entities.ANY)[:_LOOK_BACK])
+    steps = [step for step in between if step.seq == until.seq or (step.seq < until.seq and not step.failure)]
+    tries = [(step, what) for step in reversed(steps) if (what := _tried(step, until))]
+    if not tries:
         return None
-    last = made[0][0]
-    alone = len({s.seq for s, _ in made}) == 1 and last.seq != until.seq and last.action is not None
+    last = tries[-1][0]
+    alone = len(tries) == 1 and last.seq != until.seq and last.command.changes
     self_contained = not any(call.entry for call in last.command.calls) and (last.command.calls or is_repeatable(last))
-    paths = tuple(dict.fromkeys(change.path.removeprefix(f"{last.scene.root}/") for _, change in reversed(made)))
+    tried = tuple(dict.fromkeys(each for _, what in tries for each in what))
     identity = last.identity if alone and self_contained else ""
-    return Attempt(paths, last.action.thought if last.action else "", identity, last.number)
+    return Attempt(tried, last.action.thought if last.action else "", identity, last.number)
 
 
-def _is_scratch(step: Step, path: str) -> bool:
-    outside = path.startswith("/tmp/") and not (step.scene.root and path.startswith(step.scene.root))
-    return (
-        outside
-        or path in step.own
-        or any(c.path == path and c.how == "write" for c in step.command.changes if step.command.calls)
-    )
+def _tried(step: Step, check: Step) -> list[str]:
+    """The files that a step changed, or else the tools that it set to work on the project."""
+    # Reworking a scratch script, or taking a change back, is not an attempt at a fix.
+    changes = [change for change in step.command.changes if change.how != "restore"]
+    if step.command.changes or step.seq == check.seq:
+        return [paths.within(each.path, step.scene.root) for each in changes if not _is_scratch(each.path, check)]
+    calls = effects.working_calls(step)
+    tools = [
+        call for call in calls if not (call.source or call.entry or call.name == "git" or checks.is_test_run(call))
+    ]
+    return [f"`{one_line(' '.join((call.name, *call.args)), 40)}`" for call in tools]
+
+
+def _is_scratch(path: str, check: Step) -> bool:
+    root = check.scene.root
+    runs_it = any(call.entry == path and call.source for call in check.command.calls)
+    return runs_it or paths.is_temporary(path, root) or paths.is_scratch(paths.within(path, root))
 
 
 def futile_attempts(step: Step, past: Past) -> list[Attempt]:
     """The changes after which a check went on failing exactly as it does now, oldest first."""
     runs = past.history(effects.check_of(step))[:8]
-    found = []
+    found: list[Attempt] = []
     for later, earlier in pairwise(runs):
         if not _same_failure(step, earlier):
             break
-        if attempt := _attempt(earlier, later, past):
+        attempt = _attempt(earlier, later, past)
+        # The same command again is the same fix; the same file again is probably another.
+        if attempt and not any(attempt.what == other.what and attempt.what[0][0] == "`" for other in found):
             found.append(attempt)
     return found[::-1]
 

@@ -29,6 +29,8 @@ class Cure(NamedTuple):
     """The flags that it consists of, if it is nothing but flags."""
     exact: bool
     """Nothing else differed: no operand, and no file changed in between."""
+    suspects: tuple[str, ...] = ()
+    """The traits that a cure of this kind points at, beyond the call itself."""
 
 
 def _setting(step: Step, call: Call) -> dict[str, str]:
@@ -80,12 +82,17 @@ def cure_in(step: Step, past: Past) -> Cure | None:
 
 
 def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) -> Cure | None:
-    changed = any(run.seq > failed.seq and run.session == step.session for run in past.runs(entities.CHANGE, 1))
-    exact = not changed and effects.operands(before) == effects.operands(call)
+    between = any(failed.seq < run.seq < step.seq for run in past.runs(entities.CHANGE, 2))
+    changed = between or not {c.path for c in step.command.changes} <= {c.path for c in failed.command.changes}
+    exact = not changed and effects.operands(before) == effects.operands(call) - {""}
     old = _setting(failed, before)
     if added := [words for mark, words in _setting(step, call).items() if mark not in old]:
         # When the work differs too, there is no telling which of several differences helped.
-        return Cure(failed, before, " and ".join(added[:3]), (), exact) if exact or len(added) == 1 else None
+        whole = (f"program:{call.name}",) if call.runner and not before.runner else ()
+        return Cure(failed, before, " and ".join(added[:3]), (), exact, whole) if exact or len(added) == 1 else None
+    if exact and "" in call.args[1:] and "" not in before.args:  # an option that needs a value here, as BSD sed's -i
+        option = call.args[call.args.index("") - 1]
+        return Cure(failed, before, f"with `{option} ''`", ("",), True, (f"flag:{call.name} {option}",))
     flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
     of_the_moment = call.tool in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
@@ -105,14 +112,15 @@ def substitute(step: Step, failed: Step, wanted: Call) -> str:
             continue
         if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
             continue
-        same_arguments = bool(call.args) and call.args == wanted.args
-        lesser = call.tool in effects.FILE_HANDLING or (programs.only_looks(call) and not programs.only_looks(wanted))
+        same_arguments = bool(wanted.args) and call.args[-len(wanted.args) :] == wanted.args
+        glance = programs.shows_text(call) or (programs.only_looks(call) and not same_arguments)
+        lesser = call.tool in effects.FILE_HANDLING or (glance and not programs.only_looks(wanted))
         # Another session has neither this one's scripts nor any use for the file that it was working on.
-        one_off = bool(call.entry) and not same_arguments and (bool(call.source) or not effects.operands(call))
+        one_off = bool(call.entry) and call.args != wanted.args and (bool(call.source) or not effects.operands(call))
         if lesser or one_off or (call.fed_by and not wanted.fed_by):
             continue
         same_object = bool(effects.operands(call) & effects.operands(wanted))
         if same_arguments or same_object or (checks.is_test_run(call) and checks.is_test_run(wanted)):
-            rest = [] if same_arguments else programs.head(call).split()[1:]
+            rest = list(call.args[: -len(wanted.args)]) if same_arguments else programs.head(call).split()[1:]
             return one_line(" ".join([call.runner, call.program, *rest]), 60)
     return ""

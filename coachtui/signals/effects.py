@@ -1,15 +1,17 @@
 """Whether a step did anything, and which of its calls did."""
 
 import re
+from itertools import takewhile
 
 from coachtui import events
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.signals import checks, entities
-from coachtui.signals.step import Step
+from coachtui.signals.step import History, Step
 from coachtui.text import one_line
 
 FILE_HANDLING = frozenset({"rm", "rmdir", "mkdir", "cp", "mv", "touch", "chmod", "ln", "tee", "sed", "tar", "unzip"})
+_BUILD_FILE = r"(?i)(?:file|\.(?:mk|sh|toml|cfg|ini|json|ya?ml|gradle|cmake))$"
 _LOOKING_TOOL = (
     r"(?i)(?:^|_)(?:get|list|find|search|read|view|show|look_?up|fetch|query|check|describe|calculate|think|todo"
     r"|glob|grep|ls|update_plan)"
@@ -36,6 +38,15 @@ def got_going(step: Step) -> bool:
     return (
         step.result is not None and step.result.outcome == "ran" and (not step.failure or checks.verdict(step) == "red")
     )
+
+
+def changes_the_build(step: Step) -> bool:
+    return any(re.search(_BUILD_FILE, change.path) for change in step.command.changes)
+
+
+def changed_since(path: str, seq: int, history: History) -> bool:
+    later = takewhile(lambda past: past.seq > seq, history(f"path:{path}"))
+    return any(change.path == path for past in later for change in past.command.changes)
 
 
 def operands(call: Call) -> set[str]:

@@ -53,6 +53,17 @@ def flags(call: Call) -> list[str]:
     return [f"flag:{call.name} {flag}" for flag in given]
 
 
+def objects(call: Call) -> list[str]:
+    """The first word or host that a subcommand is aimed at, as in `kubectl get secrets` or `curl example.org`."""
+    head = programs.head(call)
+    for arg in call.args[:6]:
+        if "://" in arg[:10]:
+            return [f"object:{head} {arg.split('/')[2].rpartition('@')[2][:80]}"]
+        if " " in head and arg.isalpha() and arg not in head.split() and not programs.shows_text(call):
+            return [f"object:{head} {arg[:40]}"]
+    return []
+
+
 def script_links(command: Command) -> Iterator[tuple[str, list[str]]]:
     """For each of the agent's own scripts that a command runs: its path, and what it uses."""
     for call in command.calls[:_MAX_CALLS]:
@@ -71,7 +82,7 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
             named.append(call.script)
             found.append(f"program:{call.script.rpartition('/')[2]}")
         else:
-            found += uses(call) + flags(call) + ([] if programs.only_looks(call) else [exactly(call)])
+            found += uses(call) + flags(call) + objects(call) + ([] if programs.only_looks(call) else [exactly(call)])
             named += [paths.join(call.cwd, arg) for arg in call.args[:24] if _is_path(arg)][:_MAX_PATHS]
     named = [change.path for change in command.changes] + named
     found += [f"path:{path}" for path in list(dict.fromkeys(named))[: _MAX_PATHS * 4]]

@@ -4,7 +4,8 @@ A condition is one trait of a command, or several joined by AND. Its evidence is
 latest runs that met it, oldest first: F where this error came, S where it did not.
 """
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def _subject(step: Step, condition: str) -> Call | None:
 
 
 def _traits_of(call: Call) -> list[str]:
-    return [entities.exactly(call), *entities.uses(call), *entities.flags(call)]
+    return [entities.exactly(call), *entities.uses(call), *entities.flags(call), *entities.objects(call)]
 
 
 def _meets(step: Step, condition: str, refusal: Refusal) -> bool:
@@ -115,10 +116,10 @@ def counted(refusal: Refusal, step: Step, cause_of: CauseOf) -> Refusal:
     return refusal._replace(evidence=evidence)
 
 
-def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_sight: bool, count: bool) -> Refusal:
+def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, suspects: Sequence[str], count: bool) -> Refusal:
     """Take a failure into a refusal: count it, and add the conditions that it shares with earlier ones.
 
-    Unless `at_first_sight`, a condition needs two failures that are not merely a retry.
+    Other than the `suspects`, a condition needs two failures that are not merely a retry.
     """
     blamed = effects.blamed_call(step)
     loaded: dict[int, Step | None] = {step.seq: step}
@@ -146,9 +147,9 @@ def explain(step: Step, old: Refusal, past: Past, cause_of: CauseOf, at_first_si
         return "".join(_letter(other, condition, refusal, cause_of) for other in steps if other)[-WINDOW:]
 
     others = [other for other in earlier if other.session != step.session or _purpose(other) != _purpose(step)]
-    found = {condition: evidence_for(condition) for condition in _of_the_program(step, blamed, others, at_first_sight)}
+    found = {condition: evidence_for(condition) for condition in (*suspects, *_of_the_program(step, blamed, others))}
     explained = any("S" not in letters and letters.count("F") > len(others) for letters in found.values())
-    if others and not explained and not at_first_sight:
+    if others and not explained and not suspects:
         found |= {condition: evidence_for(condition) for condition in _of_the_shape(step, others)}
     evidence = {**refusal.evidence, **{c: e for c, e in found.items() if e.endswith("F")}}
     best = sorted(evidence, key=lambda condition: -evidence[condition].count("F") + evidence[condition].count("S"))
@@ -160,23 +161,43 @@ def _purpose(step: Step) -> str:
     return effects.check_of(step) if effects.working_calls(step) else step.identity
 
 
-def _of_the_program(step: Step, blamed: Call | None, others: list[Step], at_first_sight: bool) -> list[str]:
+def first_suspects(step: Step) -> list[str]:
+    """The conditions to blame for a single failure that is believed at once."""
+    call = effects.blamed_call(step)
+    if call is None:
+        return []
+    found = [entities.exactly(call)]
+    if not effects.about_an_operand(step):
+        head = programs.head(call)
+        found += [f"run:{head}", *(trait for trait in entities.uses(call) if trait.startswith("install:"))]
+        if call.entry and head == f"{call.program} {''.join(call.args[:1])}":
+            found.append(f"program:{call.name}")  # to a project's script, a first word is as likely an operand
+    return found
+
+
+def named_suspects(step: Step) -> list[str]:
+    """The subcommand or options of a call that its error names."""
+    call = effects.blamed_call(step)
+    if call is None or step.failure is None:
+        return []
+    head = programs.head(call)
+    said = set(re.findall(r"[\w-]+", step.failure.line.replace(" -- ", " -").replace("-'", "-")))
+    named = [flag + AND + f"run:{head}" for flag in entities.flags(call) if flag.rpartition(" ")[2] in said]
+    return named or ([f"run:{head}"] if said.intersection(head.split()[1:]) else [])
+
+
+def _of_the_program(step: Step, blamed: Call | None, others: list[Step]) -> list[str]:
     if step.action and step.action.tool != events.SHELL:
         tool = f"tool:{step.action.tool}"
         return [tool] if any(tool in other.entities for other in others) else []
     if blamed is None:
         return []
-    head, exact = f"run:{programs.head(blamed)}", entities.exactly(blamed)
     culprits = [call for other in others if (call := effects.blamed_call(other))]
     shared = {trait for call in culprits for trait in _traits_of(call)}
     if all(programs.head(call) == programs.head(blamed) for call in culprits):
         shared.discard(f"program:{blamed.name}")  # its other subcommands are not suspect
-    if at_first_sight:
-        shared.add(exact)
-    if at_first_sight and not effects.about_an_operand(step):
-        shared |= {head, *(trait for trait in entities.uses(blamed) if trait.startswith("install:"))}
-        if blamed.entry and head == f"run:{blamed.program} {''.join(blamed.args[:1])}":
-            shared.add(f"program:{blamed.name}")  # to a project's script, a first word is as likely an operand
+    if all(entities.objects(call) == entities.objects(blamed) for call in culprits) and effects.about_an_operand(step):
+        return [trait for trait in (entities.exactly(blamed), *entities.objects(blamed)) if trait in shared]
     shared -= {f"program:{name}" for name in blamed.wrappers if name != "sudo"}
     return [trait for trait in _traits_of(blamed) if trait in shared and not trait.startswith("path:")]
 

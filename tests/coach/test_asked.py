@@ -35,6 +35,13 @@ def test_leave_to_break_a_standing_rule_lasts_one_session(story):
     assert story.propose("git push")
 
 
+def test_a_yes_to_the_agents_question_lifts_a_rule(story):
+    story.user("Don't run git push.")
+    story.finish("It is committed. Shall I push?")
+    story.user("Yes please.")
+    assert not story.propose("git push")
+
+
 def test_rules_follow_the_edits_of_their_file(story):
     story.instructions("# Rules\n- Never run `git stash`.\n- Never run `make clean`.")
     story.instructions("# Rules\n- Never run `make clean`.")

@@ -121,6 +121,12 @@ def test_an_activated_environment_lasts_only_where_the_shell_keeps_it(story):
         assert bool(story.propose("python3 -c 'import toml'")) != keeps_env
 
 
+def test_a_program_that_became_a_subcommand(story):
+    story.run("podman-compose ps", "zsh: command not found: podman-compose", 127)
+    story.run("podman compose ps", "NAME")
+    assert "`podman compose` worked" in story.propose("podman-compose up")
+
+
 @pytest.mark.parametrize("runner", ["python3 -m unittest", "scripts/test"])
 def test_the_reminder_names_what_worked(story, runner):
     story.run("python3 -m nose checks/test_sum.py", "/usr/bin/python3: No module named nose", 1)

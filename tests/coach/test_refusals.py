@@ -3,7 +3,7 @@
 import pytest
 
 MANAGED = "error: externally-managed-environment\n\nThis environment is externally managed"
-POLICY = "[policy 44] deployments are frozen until Monday"
+POLICY = "Error: [policy 44] deployments are frozen until Monday"
 
 
 @pytest.mark.parametrize("again", ["pip install rich", "pip3 install -q rich", "cd x && python3 -m pip install rich"])
@@ -31,6 +31,56 @@ def test_an_unknown_refusal_needs_two_sightings_and_blames_only_the_subcommand(s
     assert not story.run("cd web && shipit status", "all green")
     assert not story.run("cd web && make", "ok")
     assert "policy 44" in story.propose("shipit release jobs")
+
+
+@pytest.mark.parametrize(
+    ("failing", "error", "fine", "again"),
+    [
+        ("git lfs pull", "git: 'lfs' is not a git command. See 'git --help'.", "git pull", "git lfs pull origin"),
+        ("du --max-depth=1", "du: unrecognized option `--max-depth=1'", "du -s", "du -h --max-depth=2 src"),
+        ("date -d yesterday", "date: illegal option -- d\nusage: date [-jnRu]", "date -u", "date -d tomorrow"),
+        ("pytest --cov", "pytest: error: unrecognized arguments: --cov", "pytest -q", "pytest tests --cov=shop"),
+    ],
+)
+def test_a_part_that_a_program_lacks_is_learnt_at_once(story, failing, error, fine, again):
+    story.run(failing, error, 2)
+    story.new_session()
+    assert not story.run(fine, "ok")
+    assert story.propose(again)
+
+
+def test_an_option_of_the_program_under_work_is_no_lesson(story):
+    story.run("go run . --watch", "unknown flag: --watch", 1)
+    story.new_session()
+    assert not story.propose("go run . --watch")
+
+
+@pytest.mark.parametrize(
+    ("refused", "fine"),
+    [("vault read payroll {}", "vault read menu"), ("curl https://a.example/{}", "curl https://b.example/")],
+)
+def test_what_a_command_is_aimed_at_can_be_the_culprit(story, refused, fine):
+    story.run(refused.format(1), "gateway says: access is restricted", 2)
+    story.run(fine, "ok")
+    story.run(refused.format(2), "gateway says: access is restricted", 2)
+    story.new_session()
+    assert not story.run(fine, "ok")
+    assert "restricted" in story.propose(refused.format(3))
+
+
+def test_an_error_that_names_its_object_does_not_blame_the_subcommand(story):
+    for year in (2025, 2026):
+        story.run(f"vault read payroll {year}", "payroll is restricted", 2)
+    story.new_session()
+    assert not story.run("vault read menu", "soup")
+    assert story.propose("vault read payroll 2027")
+
+
+def test_a_script_that_has_been_rewritten_starts_afresh(story):
+    story.run("ruby try.rb", "cannot load such file -- oj (LoadError)", 1)
+    story.new_session()
+    story.edit("try.rb")
+    assert not story.propose("ruby try.rb")
 
 
 def test_a_flag_can_be_the_culprit(story):
@@ -94,6 +144,8 @@ def test_a_harness_that_rejects_one_program_in_one_shape(story):
          "npm install --legacy-peer-deps", "npm install left-pad", "--legacy-peer-deps"),
         ("docker ps", "permission denied while trying to connect to the Docker daemon socket",
          "sudo docker ps", "docker ps -a", "sudo"),
+        ("jekyll build", "Gem::LoadError: wrong version", "bundle exec jekyll build", "jekyll serve", "bundle exec"),
+        ("sed -i s/a/b/ one.c", "sed: 1: bad code o", "sed -i '' s/a/b/ one.c", "sed -i s/x/y/ two.c", "-i ''"),
         ("./manage.py check", "KeyError: 'SITE_NAME'", "SITE_NAME=dev ./manage.py check", "./manage.py check", "SITE_NAME"),
     ],
 )  # fmt: skip

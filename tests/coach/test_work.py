@@ -57,6 +57,7 @@ def test_the_same_refused_tool_call_is_held(story):
     [
         lambda story, name: story.edit(name),
         lambda story, name: story.run(f"sed -i s/a/b/ {name}"),
+        lambda story, name: story.run(f"cat > {name} <<E\npackage round\nE"),
         lambda story, name: story.write(name, "package round"),
     ],
 )
@@ -69,6 +70,15 @@ def test_three_fixes_that_change_nothing_are_listed_once(story, change):
         said.append(story.after)
     assert [bool(text) for text in said] == [False, False, True, False]
     assert "half.go, even.go, money.go" in said[2]
+
+
+def test_commands_count_as_fixes_unless_they_are_the_same_one(story):
+    story.run("go test ./...", RED, 1)
+    for fix in ("go clean -cache", "go clean -cache", "go mod tidy", "go generate"):
+        assert not story.after
+        story.run(fix)
+        story.run("go test ./...", RED, 1)
+    assert "go mod tidy" in story.after
 
 
 def test_a_failure_that_moves_is_progress(story):
