@@ -141,6 +141,7 @@ def main(steps: int, home: Path) -> None:
     with closing(Terminal("replay", "log.jsonl")) as terminal:
         terminal.drain(1)
         time_keys(terminal, "step, while still replaying", lambda count: "jk"[count % 2])
+        time_keys(terminal, "jump between the ends, while still replaying", lambda count: "Gg"[count % 2])
         (scratch,) = home.glob("coachtui-*/memory.db")
         with closing(sqlite3.connect(scratch)) as source:
             while source.execute("SELECT max(steps) FROM sessions").fetchone()[0] < steps:

@@ -13,7 +13,7 @@ from coachtui.tui.app import CoachApp
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.session.run import RunScreen
 
-SIZE = (132, 40)
+SIZE = (150, 45)
 FONTS = "'DejaVu Sans Mono', Menlo, Consolas, monospace"
 
 
@@ -30,7 +30,8 @@ async def picture() -> str:
             await pilot.pause(0.5)
             svg = app.export_screenshot(simplify=True)
     # Rich links to a web font, which pages that embed an image do not load.
-    return re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL).replace("Fira Code, monospace", FONTS)
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL).replace("Fira Code, monospace", FONTS)
+    return svg.replace("<text ", '<text xml:space="preserve" ')
 
 
 if __name__ == "__main__":

@@ -37,12 +37,12 @@ def _draw_task(task: Task, width: int) -> Text:
 
 def _draw_session(session: Session, width: int) -> Text:
     said = line((f"{counted(session.reminders, 'reminder')}  " if session.reminders else "", "coach"))
-    left = line((f"{session.info.host[:12]:<13}", "name"), session.info.title or session.info.id)
+    left = line((f"{session.info.host[:14]:<15}", "name"), session.info.title or session.info.id)
     return spread(left, line(said, (date(session.updated), "muted")), width)
 
 
 def _draw_log(log: Found, width: int) -> Text:
-    left = line((f"{log.host:<13}", "name"), log.title or os.path.basename(log.path))
+    left = line((f"{log.host:<15}", "name"), log.title or os.path.basename(log.path))
     return spread(left, line((date(log.modified), "muted")), width)
 
 

@@ -13,11 +13,11 @@ MOST_CITED = 8
 _STATES = {"active": "good", "proposed": "coach", "probing": "name", "reverted": "bad", "refused": "bad"}
 _UNDER_WAY: dict[str, str] = {
     "starting": "Starting…",
-    "evidence": "Reading the sessions and trying edits…",
+    "evidence": "Looking for an edit…",
     "diagnosis": "Choosing an edit…",
     "diff": "Checking…",
     "check": "Checking…",
-    "commit": "Probing on a copy of memory…",
+    "commit": "Probing on a copy…",
     "probe": "Deciding…",
 }
 
@@ -62,7 +62,7 @@ def patch_in_full(patch: Patch, width: int, brief: bool = False) -> list[Text]:
         page += diff([text for text in hunks(patch) if not brief or text.startswith(("+", "-"))], width)
     if patch.checks:
         page += section("Checks", f"{sum(check.passed for check in patch.checks)} of {len(patch.checks)} passed")
-        passed = " ".join(f"✓\u00a0{check.name}" for check in patch.checks if check.passed)
+        passed = "  ".join(f"✓ {check.name}".replace(" ", "\u00a0") for check in patch.checks if check.passed)
         page += (wrap(passed, width, "muted") if brief else []) + _checks(patch.checks, width, brief)
     if probe := patch.probe:
         page += section("Probe", probe.verdict)

@@ -44,8 +44,8 @@ def verdict(decision: Decision, width: int) -> list[Text]:
         return []
     bar, (when, reason, text, cites) = ("┃ ", "coach"), decision.reminder
     tag = " SHADOW " if decision.shadow else " HELD " if when == "before" else " SAID "
-    about = f" {'not delivered · ' * decision.shadow}{reason} · cites {', '.join(cites)}"
-    return [line(bar, (tag, "coach.tag"), (about, "muted")), *wrap(text, width, "coach", bar, bar)]
+    about = f" {reason} · cites {', '.join(cites)}{' · not delivered' * decision.shadow}"
+    return [clip(line(bar, (tag, "coach.tag"), (about, "muted")), width), *wrap(text, width, "coach", bar, bar)]
 
 
 def step_in_full(records: Sequence[Record], error: str, width: int, whole: bool) -> list[Text]:

@@ -2,7 +2,6 @@
 
 import sqlite3
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import ClassVar
 
 from rich.text import Text
@@ -111,11 +110,14 @@ class StepsScreen(CoachScreen[None]):
         return ()
 
     def poll(self) -> None:
-        with suppress(sqlite3.OperationalError):  # locked for a moment; the next poll reads it
+        try:
             version = self.store.db.execute("PRAGMA data_version").fetchone()
             if version != self._version and self.is_current:
                 self._catch_up()
                 self._version = version
+        except sqlite3.Error as error:  # the next poll tries again
+            self.top.show((f"The store cannot be read: {error}", "bad"))
+            return
         self.show_title()
 
     def show_title(self) -> None:
@@ -129,6 +131,7 @@ class StepsScreen(CoachScreen[None]):
         known, self.sessions = self.sessions, {session.info.id: session for session in self.listed()}
         self.marks = marks(self.store)
         if self.timeline.session not in self.sessions:  # deleted meanwhile, or none yet
+            self._timelines.clear()
             known, self.timeline = {}, self.timeline_of("")
         self.timeline.catch_up()
         self.rows.fill(self.timeline.rows, len(self.timeline.rows) if self.following else None)
