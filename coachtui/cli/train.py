@@ -135,7 +135,7 @@ def _harvests(logs: Sequence[str], synthetic: int) -> Iterator["Harvest"]:
 @_data_argument
 @click.argument("model")
 @_output_option("merged model")
-@_steps_option(150, "4 examples")
+@_steps_option(100, "3 examples")
 @_rate_option(5e-4)
 @_seed_option
 @json_option
@@ -155,7 +155,7 @@ def sft(**options: Any) -> None:
 @_data_argument
 @click.argument("model")
 @_output_option("merged model")
-@_steps_option(30, "3 examples, with 4 replies to each")
+@_steps_option(10, "3 examples, with 4 replies to each")
 @_rate_option(5e-5)
 @_seed_option
 @json_option

@@ -15,8 +15,7 @@ from coachtui.errors import CoachError
 from coachtui.training import drawing, scores, weights
 from coachtui.training.examples import Example, chat
 
-_EXAMPLES_PER_STEP = 4
-_GROUPS_PER_STEP = 3
+_EXAMPLES_PER_STEP = 1 + drawing.SILENCES_PER_REMINDER
 _REPLIES_PER_GROUP = 4
 
 
@@ -43,7 +42,7 @@ def supervised(name: str, examples: Sequence[Example], plan: Plan, folder: str) 
 
 
 def rewarded(name: str, examples: Sequence[Example], plan: Plan, folder: str) -> Any:
-    drawn = drawing.for_training(examples, plan.steps * _GROUPS_PER_STEP, plan.seed)
+    drawn = drawing.for_training(examples, plan.steps * _EXAMPLES_PER_STEP, plan.seed)
     rows = [{"prompt": chat(example.question), "place": place} for place, example in enumerate(drawn)]
 
     def timing(completions: list[list[dict[str, str]]], place: list[int], **_: object) -> list[float]:
@@ -53,7 +52,7 @@ def rewarded(name: str, examples: Sequence[Example], plan: Plan, folder: str) ->
         **_settings(plan, folder),
         num_generations=_REPLIES_PER_GROUP,
         per_device_train_batch_size=_REPLIES_PER_GROUP,
-        gradient_accumulation_steps=_GROUPS_PER_STEP,
+        gradient_accumulation_steps=_EXAMPLES_PER_STEP,
         steps_per_generation=1,  # one group at a time needs no padding
         max_completion_length=weights.REPLY_TOKENS,
         loss_type="dr_grpo",  # a mean over each reply's tokens would favour `none`, which is shorter than an id
@@ -73,7 +72,7 @@ def run(trainer: Any, folder: str) -> dict[str, object]:
         raise CoachError(f"the {weights.device()} device ran out of memory; choose a smaller model") from None
     if not all(weight.isfinite().all() for weight in trainer.model.parameters() if weight.requires_grad):
         raise CoachError("training diverged; choose a lower --learning-rate")
-    weights.save_merged(trainer.model, trainer.processing_class, folder)
+    weights.save_merged(trainer.model, folder)
     measure = "reward" if isinstance(trainer, trl.GRPOTrainer) else "loss"
     values = [logged[measure] for logged in trainer.state.log_history if measure in logged]
     quarter = max(len(values) // 4, 1)

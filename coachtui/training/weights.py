@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+import peft
 import torch
 import transformers
 
@@ -28,7 +29,12 @@ def has_bfloat16() -> bool:
 
 
 def load(name: str) -> tuple[Any, Any]:
-    """The model and its tokenizer. In float32: merging into fewer bits would round a small update away."""
+    """The model, on the fastest device, and its tokenizer."""
+    model, tokenizer = _load(name, torch.bfloat16 if has_bfloat16() else torch.float32)
+    return model.to(device()), tokenizer
+
+
+def _load(name: str, dtype: Any) -> tuple[Any, Any]:
     transformers.logging.disable_progress_bar()
     if os.path.isdir(name) and not os.path.isfile(os.path.join(name, "config.json")):
         raise CoachError(f"{name} is not a model's folder: it has no config.json")
@@ -36,12 +42,12 @@ def load(name: str) -> tuple[Any, Any]:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         if not tokenizer.chat_template:
             raise CoachError(f"{name} has no chat template; choose a model that was tuned for instructions")
-        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32, trust_remote_code=False)
+        model = transformers.AutoModelForCausalLM.from_pretrained(name, dtype=dtype, trust_remote_code=False)
     except CoachError:
         raise
     except Exception as error:  # the hub, the file formats and each architecture have errors of their own
         raise CoachError(f"cannot load the model {name}: {one_line(str(error), 300)}") from error
-    return model.to(device()), tokenizer
+    return model, tokenizer
 
 
 def reply(model: Any, tokenizer: Any, question: Question) -> str:
@@ -52,8 +58,10 @@ def reply(model: Any, tokenizer: Any, question: Question) -> str:
     return str(tokenizer.decode(output[0, inputs["input_ids"].shape[1] :], skip_special_tokens=True))
 
 
-def save_merged(adapted: Any, tokenizer: Any, folder: str) -> None:
-    model = adapted.merge_and_unload()
-    model.config.use_cache = True  # training turns it off
-    model.save_pretrained(folder)
+def save_merged(adapted: Any, folder: str) -> None:
+    """Into a fresh copy of the model in float32, since bfloat16 would round a small update away."""
+    model, tokenizer = _load(adapted.name_or_path, torch.float32)
+    model = peft.get_peft_model(model, adapted.active_peft_config)
+    peft.set_peft_model_state_dict(model, peft.get_peft_model_state_dict(adapted, save_embedding_layers=False))
+    model.merge_and_unload().save_pretrained(folder)
     tokenizer.save_pretrained(folder)
