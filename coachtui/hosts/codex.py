@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from coachtui.events import SHELL, Action, Finish, Result
 from coachtui.hosts.payload import Payload, bounded, report_of
 from coachtui.hosts.report import Report
-from coachtui.logs.codex import command_reply
-from coachtui.logs.replies import Reply, codex_reply, reads_as_error
+from coachtui.logs.replies import Reply, codex_reply, command_reply, reads_as_error
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Record, embedded, mapping, output_of, string
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from coachtui.events import EDIT, POLL, SHELL, Action, Recording
 from coachtui.logs import code_mode
-from coachtui.logs.replies import Reply, codex_reply, data_reply
+from coachtui.logs.replies import Reply, codex_reply, command_reply
 from coachtui.logs.session import Session
 from coachtui.logs.tools import command_line
 from coachtui.logs.values import Record, first_string, listed, mapping, moment, output_of, string, text_of, texts
@@ -24,12 +24,6 @@ def read(records: list[object]) -> Recording:
     log = _Log([_item(mapping(record)) for record in records])
     log.session.each(records, log.take)
     return log.session.recording()
-
-
-def command_reply(item: Record) -> Reply:
-    """The result in Codex's own record of a command, which has the exit code even where the model was not told."""
-    reply = data_reply({"output": "", "exit_code": None, **item}) or Reply()
-    return Reply(reply.output, outcome="refused") if item.get("status") == "declined" else reply
 
 
 def _item(record: Record) -> Record:

@@ -130,6 +130,12 @@ def codex_reply(text: str) -> Reply | None:
     return Reply(output, int(code[1]) if code else None, _codex_outcome(output), cut)
 
 
+def command_reply(item: Record) -> Reply:
+    """The result in Codex's own record of a command, which has the exit code even where the model was not told."""
+    reply = data_reply({"output": "", "exit_code": None, **item}) or Reply()
+    return Reply(reply.output, outcome="refused") if item.get("status") == "declined" else reply
+
+
 def _codex_outcome(output: str) -> Outcome:
     return "timeout" if output.startswith("command timed out after") else "ran"
 
