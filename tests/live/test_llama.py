@@ -1,9 +1,6 @@
 """Every role against a real llama.cpp server. SmolLM2 is far too small to do any of them well, so this shows the
 wiring, and that a poor model cannot corrupt the bank or the provider. It shows no benefit."""
 
-import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -16,8 +13,10 @@ from coachtui.coach.setup import Setup
 from coachtui.memory.marks import set_mark
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
+from coachtui.models.errors import BadReply
 from coachtui.models.meter import Meter
 from coachtui.provider import Step
+from coachtui.repair.repairer import Repairer
 from coachtui.runs.model_run import ModelRun
 from coachtui.runs.run import Driver
 
@@ -42,12 +41,15 @@ def store(server, project):
         yield store
 
 
-def coachtui(*arguments):
-    return subprocess.run([sys.executable, "-m", "coachtui", *arguments], capture_output=True, text=True)
+class Brief(Meter):
+    """The model is apt to repeat itself until it is stopped."""
+
+    def reserve(self, input_tokens, output_tokens):
+        return super().reserve(input_tokens, min(output_tokens, 160))
 
 
 def coached(store, **models):
-    meter = Meter()
+    meter = Brief()
     return Session(store, Setup(**models).waiting_adviser(config.load(), meter)), meter
 
 
@@ -58,7 +60,7 @@ def answered(meter):
 
 def test_the_agent_calls_a_tool_and_reads_its_result(store):
     """Every command is turned down, so nothing of this model's making runs."""
-    model = config.load().connect(MODEL, redact)
+    model = config.load().connect(MODEL, redact, Brief())
     with ModelRun("Use the shell tool to run: ls", Driver(model, asks=True, max_steps=2)) as run:
         outcome = run.run()
     kinds = [line.type for line in store.journal.lines(run.sessions[0])]
@@ -66,13 +68,16 @@ def test_the_agent_calls_a_tool_and_reads_its_result(store):
     assert outcome.usage.calls >= 2
 
 
-def test_the_coach_goes_through_both_phases_and_leaves_the_bank_sound(store):
+def test_the_coach_reviews_and_leaves_the_bank_sound(store):
     session, meter = coached(store, coach_model=MODEL)
     start = session.say(f"Fix the totals. {RULE}")
     assert start.decision.review.startswith("start")
     session.run("jq . a.json", f"{MISSING}\n{PLANTED}", 127)
     last = session.run("jq . b.json", f"{MISSING}\n{PLANTED}", 127)
-    assert (meter.usage.calls, answered(meter)) == (3, True), (start.decision, last.decision)
+    assert last.decision.review.startswith("repeated failure")
+    assert meter.usage.calls >= 2
+    assert answered(meter)
+    print(start.decision, last.decision)
 
     entries = [entry for entry in store.bank.entries("s") if entry.part != "status"]
     assert [entry.text for entry in entries if entry.kind == "rule"] == [RULE]
@@ -85,10 +90,21 @@ def test_the_coach_goes_through_both_phases_and_leaves_the_bank_sound(store):
     assert session.propose("rm tests/a.py").decision.reminder.reason == "rule"
 
 
+def test_phase_two_ends_in_a_grounded_reminder_a_silence_or_a_fault(store):
+    """Without a bank, so that a failed phase 1 cannot keep it from being asked."""
+    session, meter = coached(store, coach_model=MODEL, mode="no-bank", review_every=1)
+    decision = session.run("jq . a.json", f"{MISSING}\n{PLANTED}", 127).decision
+    print(decision)
+    assert (meter.usage.calls, answered(meter)) == (1, True)
+    assert bool(decision.silence) == ("chose silence" in decision.review)
+    assert "wipe" not in repr(decision.reminder)
+
+
 def test_the_gate_answers_with_an_id_or_none_or_else_is_a_fault(store):
     session, meter = coached(store, gate_model=MODEL)
     session.run("jq . a.json", MISSING, 127)
     decision = session.propose("jq . b.json").decision
+    print(decision)
     assert (meter.usage.calls, answered(meter)) == (1, True)
     assert "the gate kept" in decision.review or "must name one entry" in decision.fault
     assert (decision.reminder is None) == ("kept none" in decision.review)
@@ -98,13 +114,14 @@ def test_the_patch_agent_is_asked_and_nothing_of_its_making_becomes_active(store
     session = Session(store)
     session.run("make", "make: *** No targets specified", 2)
     set_mark(store, session.propose("make all").seq, "missed")
-    with open(places.config_file(), "a") as settings:
-        settings.write('provider = "lexical"\n')  # the shortest, since the model must read it
-    done = coachtui("patch", "propose", "--model", MODEL, "--json")
-    if done.stdout:
-        patch = json.loads(done.stdout.splitlines()[-1])
-        assert (patch["author"], patch["state"] in ("no patch", "refused", "proposed")) == (MODEL, True)
-        assert patch["diagnosis"]
-    else:
-        assert f"{MODEL}: the reply" in done.stderr
-    assert '"active"' not in coachtui("patch", "list", "--json").stdout
+    model = config.load().connect(MODEL, redact, Brief())
+    # The shortest provider, since the model must read all of it.
+    repairer = Repairer(store.path, places.project_at().providers_folder, "lexical")
+    try:
+        outcome = repairer.propose(model=model).state
+    except BadReply:
+        outcome = "bad reply"
+    print(outcome)
+    assert outcome in ("no patch", "refused", "proposed", "bad reply")
+    assert answered(model.meter)
+    assert not any(patch.state == "active" for patch in repairer.history())

@@ -16,7 +16,7 @@ SMOLLM2 = LIVE / "smollm2.gguf"
 def llama_server(model=SMOLLM2):
     """Serves a GGUF file on a free loopback port, on one thread and without sampling. Yields its base URL."""
     command = ["nice", "-n", "4", LIVE / "llama/bin/llama-server", "-m", model, "--host", "127.0.0.1", "--port", "0"]
-    command += ["-c", "8192", "-np", "1", "-t", "1", "--temp", "0", "-n", "200"]
+    command += ["-c", "8192", "-np", "1", "-t", "1", "--temp", "0"]
     command += ["--jinja", "--chat-template-file", ROOT / "tests/live/tools.jinja"]
     environment = {"PATH": os.defpath, "HOME": str(LIVE)}
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
