@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from coachtui.coach.echoes import refused_if_held, without_holds
+from coachtui.echoes import refused_if_held, without_holds
 from coachtui.events import Action, Event, Finish, Instructions, Result, UserMessage
 from coachtui.memory.redaction import redact, redact_data
 from coachtui.text import head_and_tail

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from coachtui.coach.lookup import look
+from coachtui.echoes import HELD, HELD_FINISH, PREFIX
 from coachtui.events import Action, Finish, Reminder
 from coachtui.memory.decision import Decision, Weighed
 from coachtui.memory.entry import Entry, Origin
@@ -16,10 +17,6 @@ MAX_REMINDER = 399
 MAX_HOLDS = 20
 MAX_WEIGHED = 24
 REASONS = ("failure", "rule", "requirement", "context")
-
-PREFIX = "coachtui: "
-HELD = " Nothing ran; ask again and it will run."
-HELD_FINISH = " Finish again to end as is."
 
 
 class BadOffer(ValueError):

@@ -3,7 +3,6 @@
 import json
 
 from coachtui.coach.cleaning import clean
-from coachtui.coach.echoes import without_holds
 from coachtui.coach.live import LiveCoach
 from coachtui.events import Action, Compact, Event, Finish, Reminder, Result, UserMessage, encode
 from coachtui.hosts.report import Report
@@ -32,7 +31,7 @@ class _Pairing:
                 return self._result(event, report.action, report.handle)
             case Finish():
                 return self._finish(event, report.insists)
-            case UserMessage() if without_holds(event.text):
+            case UserMessage():
                 self._coach.observe(event, self._late)
             case Compact() if not self._just_compacted(event.agent):
                 self._coach.observe(event, self._late)

@@ -2,6 +2,7 @@
 
 import re
 
+from coachtui.echoes import without_holds
 from coachtui.events import Instructions
 from coachtui.logs.values import between
 
@@ -46,7 +47,7 @@ def own_words(text: str) -> str:
     typed = between(text, "<command-args>", "</command-args>") if text.startswith("<command-message>") else None
     if typed is not None:
         return typed.strip()
-    text = _without_host_elements(text).strip()
+    text = without_holds(_without_host_elements(text)).strip()
     if text.startswith(("# Context from my IDE setup", "# Files mentioned by the user")):
         text = text.partition("## My request for Codex:")[2]
     text = text.partition("--- Content from referenced files ---")[0]

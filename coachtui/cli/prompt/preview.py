@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from coachtui.coach.live import LiveCoach
-from coachtui.coach.speaker import HELD, PREFIX
+from coachtui.echoes import HELD, PREFIX
 from coachtui.errors import CoachError
 from coachtui.events import Action, Compact, Event, Reminder
 from coachtui.memory.store import Store

@@ -1,7 +1,13 @@
-"""Our own holds come back: as a tool's result, or as if the person had typed them. They are neither."""
+"""The fixed words of our holds, by which we know them when they come back.
 
-from coachtui.coach.speaker import HELD, HELD_FINISH, PREFIX
+They come as a tool's result, or as if the person had typed them. They are neither.
+"""
+
 from coachtui.events import Result
+
+PREFIX = "coachtui: "
+HELD = " Nothing ran; ask again and it will run."
+HELD_FINISH = " Finish again to end as is."
 
 _HOST_WORDS = 200
 
