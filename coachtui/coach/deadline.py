@@ -1,7 +1,7 @@
 """A time limit on a provider's code, in whichever thread the coach runs."""
 
 import signal
-import threading
+import sys
 import time
 from collections.abc import Callable
 from typing import TypeVar
@@ -14,7 +14,8 @@ class Overdue(BaseException):
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
-    if threading.current_thread() is threading.main_thread():
+    threading = sys.modules.get("threading")  # a hook has no other thread, and does not load the module
+    if threading is None or threading.current_thread() is threading.main_thread():
         return _by_alarm(seconds, work)
     return _by_thread(seconds, work)
 
@@ -40,6 +41,8 @@ def _by_alarm(seconds: float, work: Callable[[], T]) -> T:
 
 
 def _by_thread(seconds: float, work: Callable[[], T]) -> T:
+    import threading
+
     answers: list[T] = []
     errors: list[BaseException] = []
 
