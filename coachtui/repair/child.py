@@ -30,7 +30,7 @@ class Child:
     def __init__(self, store_path: str, folder: str, seconds: float = SECONDS, memory: int = MEMORY_BYTES) -> None:
         self._store_path = store_path
         self._folder = os.path.abspath(folder)
-        self._seconds = seconds
+        self.seconds = seconds
         self._memory = memory
         self.stopping = threading.Event()
         """Any thread may set it to end the job."""
@@ -70,13 +70,13 @@ class Child:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         ) as process:
-            deadline = time.monotonic() + self._seconds
+            deadline = time.monotonic() + self.seconds
             try:
                 while process.poll() is None:
                     if self.stopping.wait(0.02):
                         raise Stopped("stopped")
                     if time.monotonic() > deadline:
-                        raise ChildFailed(f"the {job} took more than {self._seconds:g} s")
+                        raise ChildFailed(f"the {job} took more than {self.seconds:g} s")
             finally:
                 process.kill()
         try:

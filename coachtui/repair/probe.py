@@ -6,7 +6,7 @@ from coachtui.coach import loading
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.loop import Coach
 from coachtui.coach.replay import REPLAY_SECONDS, replay
-from coachtui.events import Action, Event, Finish, Result
+from coachtui.events import Action, Compact, Event, Finish, Result
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Entry
 from coachtui.memory.journal import Record
@@ -102,9 +102,12 @@ def _meet_again(store: Store, entry: Entry, provider: Provider) -> list[Decision
     if not sessions or sessions[0] is None:
         return []
     coach = Coach(store, sessions[0].info, provider, seconds=REPLAY_SECONDS)
+    events = list(_occasion(store, entry, sessions[0].info.id, entry.at))
     store.db.execute("BEGIN")
     try:
-        return [coach.record(event).decision for event in _occasion(store, entry, sessions[0].info.id, entry.at)]
+        for event in events[:1]:  # in the old context a held action would now be let through unseen
+            coach.record(Compact(event.agent, entry.at))
+        return [coach.record(event).decision for event in events]
     finally:
         store.db.rollback()
 

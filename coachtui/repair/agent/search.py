@@ -22,6 +22,7 @@ from coachtui.repair.evidence import Evidence, Sessions
 from coachtui.repair.patch import Diagnosis, Edit, Patch, Stage
 from coachtui.repair.replacing import BadEdit
 
+MAX_SUSPECTS = 8
 MAX_PLAYED = 150_000  # steps, not seconds: the same evidence gives the same patch on any machine
 _MARK = 100  # one step that is certain outweighs what hindsight finds
 _WHOLE_PAST = 400
@@ -51,8 +52,8 @@ def search(sessions: Sessions, patch: Patch, source: str, tried: Sequence[Sequen
         if not suspects:
             return no_trouble(sessions, patch)
         seeker = _Seeker(rehearsal, evidence, source, provider, [Edit(*edit) for edit in tried])
-        for suspect in suspects:
-            if choice := seeker.best_for(suspect):
+        for suspect in suspects[:MAX_SUSPECTS]:
+            if choice := seeker.best_for(suspect, suspects):
                 return _proposal(patch, seeker.code, evidence, suspect, choice)
     why = f"of {seeker.tried} edits tried, none puts these steps right without making another worse"
     return patch._replace(state="no patch", why=why, diagnosis=suspects[0].diagnosis)
@@ -84,17 +85,22 @@ class _Seeker:
         self._workshop = Workshop(self.code)
         self._ruled_out = tried
 
-    def best_for(self, suspect: Suspect) -> _Choice | None:
+    def best_for(self, suspect: Suspect, suspects: list[Suspect]) -> _Choice | None:
+        """If the best edit leaves troubles as certain as this one, one of those may lead to an edit for them all."""
         steps = self._rehearsal.steps
-        excerpt = self._excerpt(suspect)
-        if not excerpt:
-            return None
         troubles = [seq for seq in self._evidence.troubles() if steps[seq].session in suspect.chosen_on]
         weights = {seq: _MARK if self._evidence.is_certain(seq) else 1 for seq in troubles}
+        best = self._improve(None, suspect, weights)
+        left = [other for other in suspects if best and weights.get(other.seq) == _MARK and other.seq not in best.fixed]
+        return self._improve(best, left[0]._replace(chosen_on=suspect.chosen_on), weights) if left else best
+
+    def _improve(self, best: _Choice | None, suspect: Suspect, weights: dict[int, int]) -> _Choice | None:
+        excerpt = self._excerpt(suspect)
+        if not excerpt:
+            return best
         enough = sum(weight for weight in weights.values() if weight == weights[suspect.seq])
-        best: _Choice | None = None
         trace = Trace(self.code, self._rehearsal, excerpt)
-        for candidates in self._workshop.candidates(trace, self._sources(suspect, troubles)):
+        for candidates in self._workshop.candidates(trace, self._sources(suspect, list(weights))):
             self.tried += len(candidates)
             for candidate in self._promising(candidates, excerpt):
                 if self._rehearsal.played > MAX_PLAYED:

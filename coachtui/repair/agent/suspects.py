@@ -15,7 +15,7 @@ from coachtui.repair.patch import Diagnosis, Stage
 from coachtui.signals.step import Step
 
 STAGES: tuple[Stage, ...] = ("write", "recall", "use")
-MAX_SUSPECTS = 8
+_MOST_KINDS = 40
 _RECENT = 3
 _ALIKE = 8
 
@@ -37,7 +37,7 @@ def investigate(rehearsal: Rehearsal, sessions: Sessions, provider: Provider) ->
         records = {seq: rehearsal.record(seq, provider) for seq in rehearsal.steps}
         evidence = weigh(rehearsal.store, records, sessions.marks)
         kinds = sorted(_by_kind(evidence), key=lambda seqs: (not evidence.is_certain(seqs[0]), -len(seqs)))
-        return evidence, [_suspect(rehearsal, evidence, seqs) for seqs in kinds[:MAX_SUSPECTS]]
+        return evidence, [_suspect(rehearsal, evidence, seqs) for seqs in kinds[:_MOST_KINDS]]
 
 
 def _by_kind(evidence: Evidence) -> list[list[int]]:

@@ -1,7 +1,8 @@
 """One fault: a project runs on the broken provider, the patch agent gets one try, and unseen sessions judge it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from coachtui.coach import loading
@@ -10,12 +11,11 @@ from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.replay import replay
 from coachtui.config import Config
 from coachtui.events import Recording
-from coachtui.memory.decision import Decision
 from coachtui.memory.marks import set_mark
 from coachtui.memory.store import Store
 from coachtui.repair.benchmark import scenes
 from coachtui.repair.benchmark.faults import Fault
-from coachtui.repair.evidence import Evidence, replay_all, weigh
+from coachtui.repair.evidence import replay_all
 from coachtui.repair.repairer import Repairer
 
 SEEN_SESSIONS = 3
@@ -48,33 +48,27 @@ class Trial(NamedTuple):
         return self.state == "active" and not self.wrong_after
 
 
-def _said(decision: Decision) -> object:
-    return decision.reminder and decision.reminder.reason, bool(decision.fault)
-
-
 class Reference:
-    """What the unbroken provider does in some sessions."""
+    """What the unbroken provider does in some sessions. Anything else is wrong."""
 
     def __init__(self, provider: str, recordings: Sequence[Recording]) -> None:
         self.recordings = recordings
-        with Store.scratch() as store:
-            self.evidence: Evidence = weigh(store, replay_all(store, recordings, loading.shipped(provider)), {})
+        self._provider = loading.shipped(provider)
 
-    def is_wrong(self, seq: int, decision: Decision) -> bool:
-        """Unlike the reference, unless hindsight shows the reference to be wrong there and this to be right."""
-        return _said(decision) != _said(self.evidence.records[seq].decision) and not self.evidence.wants[seq].is_met(
-            decision
-        )
+    @cached_property
+    def said(self) -> dict[int, str]:
+        return dict(self._said_by(self._provider))
 
-    def wrong_steps(self, provider: Provider) -> set[int]:
-        with Store.scratch() as store:
-            records = replay_all(store, self.recordings, provider)
-        return {seq for seq, record in records.items() if self.is_wrong(seq, record.decision)}
+    def wrong_steps(self, provider: Provider) -> Iterator[int]:
+        return (seq for seq, said in self._said_by(provider) if said != self.said[seq])
 
-    def notices(self, provider: Provider) -> bool:
+    def _said_by(self, provider: Provider) -> Iterator[tuple[int, str]]:
+        """At each event: the reason of the reminder, `fault`, or nothing."""
         with Store.scratch() as store:
-            records = (record for recording in self.recordings for record in replay(store, recording, provider))
-            return any(self.is_wrong(record.seq, record.decision) for record in records)
+            for recording in self.recordings:
+                for record in replay(store, recording, provider):
+                    reminder, fault = record.decision.reminder, record.decision.fault
+                    yield record.seq, reminder.reason if reminder else "fault" * bool(fault)
 
 
 class Bench:
@@ -88,7 +82,7 @@ class Bench:
             broken = loading.from_source(fault.source)
         except BrokenProvider:
             return False
-        return self._seen[fault.provider].notices(broken) and self._unseen[fault.provider].notices(broken)
+        return all(any(sessions[fault.provider].wrong_steps(broken)) for sessions in (self._seen, self._unseen))
 
     def run(self, half: str, fault: Fault, folder: str) -> Trial:
         """The patch agent gets the broken file as a user's own provider, and no word of what was changed."""
@@ -99,8 +93,8 @@ class Bench:
         broken, unseen = loading.from_source(fault.source), self._unseen[fault.provider]
         self._live_through(self._seen[fault.provider], broken, memory)
         patch = Repairer(memory, providers, file, settings=Config(auto_repair=True)).propose()
-        before = unseen.wrong_steps(broken)
-        after = unseen.wrong_steps(active_in(providers, file)) if patch.state == "active" else before
+        before = set(unseen.wrong_steps(broken))
+        after = set(unseen.wrong_steps(active_in(providers, file))) if patch.state == "active" else before
         diagnosed = patch.diagnosis.stage if patch.diagnosis else ""
         outcome = patch.state, patch.title, patch.change, len(before), len(after), len(after - before)
         return Trial(half, fault.provider, fault.kind, fault.place, fault.stage, diagnosed, *outcome, providers)
@@ -109,6 +103,6 @@ class Bench:
         """The marks stand for a person who notices each reminder that is missing or out of place."""
         with Store.open(path) as store:
             for seq, record in replay_all(store, seen.recordings, broken).items():
-                spoke, due = bool(record.decision.reminder), bool(seen.evidence.records[seq].decision.reminder)
-                if spoke != due and seen.is_wrong(seq, record.decision):
+                spoke = bool(record.decision.reminder)
+                if spoke != bool(seen.said[seq]):
                     set_mark(store, seq, "wrong" if spoke else "missed")

@@ -12,7 +12,7 @@ class Idea(NamedTuple):
     title: str
     """Goes into a commit's subject, so it holds nothing from a log."""
     mined: bool = False
-    """It adds a pattern and no more, so one example is enough."""
+    """It adds the wording of an error and no more, so one example is enough."""
 
 
 def literal(value: object) -> str:

@@ -24,13 +24,13 @@ def mined(trace: Trace) -> Iterator[Idea]:
             patterns = ast.literal_eval(node)
             naming = all(re.compile(pattern).groups == 1 for pattern in patterns)
             texts = [*failed, *(text for pattern in patterns for text in searched[pattern])]
-            for new in _wordings(patterns, texts, failed, naming):
-                yield Idea(node, sequence(code, node, node.elts, _raw(new)), "Add a pattern", mined=True)
+            for new, from_error in _wordings(patterns, texts, failed, naming):
+                yield Idea(node, sequence(code, node, node.elts, _raw(new)), "Add a pattern", from_error)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and searched.get(node.value):
             if isinstance(code.parent[node], ast.Tuple):
                 continue
-            for new in _wordings([node.value], searched[node.value], failed, naming=False):
-                yield Idea(node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", mined=True)
+            for new, from_error in _wordings([node.value], searched[node.value], failed, naming=False):
+                yield Idea(node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", from_error)
 
 
 def reshaped(trace: Trace) -> Iterator[Idea]:
@@ -55,17 +55,21 @@ def phrases(line: str, step: Step) -> list[str]:
     return [*map(_escaped, sorted(telling, key=len, reverse=True)[:3]), *codes]
 
 
-def _wordings(patterns: list[str], texts: list[str], failed: dict[str, Step], naming: bool) -> Iterator[str]:
+def _wordings(
+    patterns: list[str], texts: list[str], failed: dict[str, Step], naming: bool
+) -> Iterator[tuple[str, bool]]:
+    """Each with whether it comes from an error. Of a command or a name, only the first few words are tried."""
     for text in list(dict.fromkeys(texts))[:8]:
         if any(re.search(pattern, text) for pattern in patterns):
             continue
         if text not in failed:
-            yield from re.findall(r"[A-Za-z]{3,20}", text[:200])[:4]
+            words = re.findall(r"[A-Za-z]{3,20}", text[:200])[:4]
+            yield from ((word if text.isidentifier() else rf"\b{word}\b", False) for word in words)
             continue
         if naming:
-            yield from _naming(text, failed[text])
+            yield from ((pattern, True) for pattern in _naming(text, failed[text]))
         if not (naming and patterns):
-            yield from phrases(text, failed[text])
+            yield from ((pattern, True) for pattern in phrases(text, failed[text]))
 
 
 def _naming(line: str, step: Step) -> Iterator[str]:

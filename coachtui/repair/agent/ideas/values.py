@@ -14,6 +14,7 @@ from coachtui.repair.agent.ideas.idea import Idea, literal
 from coachtui.repair.agent.tracing import Trace
 
 _VOCABULARIES = [typing.get_args(kind) for kind in (Scope, Outcome, Reason, provider.Trouble)]
+_USUAL = (3, 10, 100, 3_600, 86_400, 1, 0)
 
 
 def _is_number(value: object) -> bool:
@@ -24,7 +25,7 @@ def thresholds(trace: Trace) -> Iterator[Idea]:
     for node in trace.covered():
         if isinstance(node, ast.Constant) and isinstance(node.value, int | float) and _is_number(node.value):
             old = node.value
-            blind = [old * 2, old / 2, old + 1, old - 1, old * 10, old / 10, 3, 10, 100, 1, 0, -old]
+            blind = [old * 2, old / 2, old + 1, old - 1, old * 10, old / 10, *_USUAL, -old]
             for new in dict.fromkeys(_like(old, new) for new in (*_past_the_values(trace, node, old), *blind)):
                 if new != old:
                     yield Idea(node, repr(new), "Raise a threshold" if new > old else "Lower a threshold")
