@@ -10,9 +10,10 @@ test: .venv/installed-dev
 	$(BIN)/pytest -q -n 2
 
 test-live: .venv/installed-dev
-	$(BIN)/python -m pip install -q -e '.[embeddings]'
+	$(BIN)/python -m pip install -q torch==2.13.0 -e '.[embeddings,train]'
 	PYTHON=$(PYTHON) tests/live/install.sh
 	PYTHON=$(PYTHON) tests/live/install-models.sh
+	PYTHON=$(PYTHON) tests/live/install-training.sh
 	$(BIN)/pytest -q -m live
 
 lint: .venv/installed-dev
