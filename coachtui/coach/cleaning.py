@@ -3,9 +3,8 @@
 from typing import Any
 
 from coachtui.echoes import refused_if_held, without_holds
-from coachtui.events import Action, Event, Finish, Instructions, Result, UserMessage
-from coachtui.memory.redaction import redact, redact_data
-from coachtui.text import head_and_tail
+from coachtui.events import Action, Event, Finish, Instructions, Result, SessionInfo, UserMessage
+from coachtui.memory.redaction import redact, redact_data, redact_name
 
 MAX_OUTPUT = 12_000
 MAX_TEXT = 100_000
@@ -24,7 +23,7 @@ def _cleaned(text: str, limit: int) -> str:
 
 def _bounded(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
-        return head_and_tail(value, MAX_TEXT)
+        return value if len(value) <= MAX_TEXT else _cleaned(value, MAX_TEXT)
     if depth > MAX_DEPTH:
         return "…"
     if isinstance(value, dict):
@@ -34,11 +33,19 @@ def _bounded(value: Any, depth: int = 0) -> Any:
     return value if value is None or isinstance(value, int | float) else str(value)
 
 
+def clean_info(info: SessionInfo) -> SessionInfo:
+    texts: dict[str, Any] = {key: redact(getattr(info, key)) for key in ("host", "title", "cwd", "machine", "branch")}
+    return info._replace(id=redact_name(info.id), **texts)
+
+
 def clean(event: Event) -> Event:
     """The event as it may be written or sent: bounded, and without secrets."""
+    event = event._replace(agent=redact_name(event.agent))
     match event:
         case Action():
             return event._replace(
+                id=redact_name(event.id),
+                tool=redact_name(event.tool),
                 command=_cleaned(event.command, MAX_TEXT),
                 paths=tuple(redact(path) for path in event.paths),
                 args=redact_data(_bounded(dict(event.args))),
@@ -48,9 +55,13 @@ def clean(event: Event) -> Event:
         case Result():
             event = refused_if_held(event)
             output = _cleaned(event.output, MAX_OUTPUT)
-            return event._replace(output=output, cut=event.cut or len(event.output) > MAX_OUTPUT)
+            return event._replace(
+                id=redact_name(event.id), output=output, cut=event.cut or len(event.output) > MAX_OUTPUT
+            )
         case UserMessage():
             return event._replace(text=without_holds(_cleaned(event.text, MAX_TEXT)))
-        case Instructions() | Finish():
+        case Instructions():
+            return event._replace(path=redact_name(event.path), text=_cleaned(event.text, MAX_TEXT))
+        case Finish():
             return event._replace(text=_cleaned(event.text, MAX_TEXT))
     return event

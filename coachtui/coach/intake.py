@@ -4,10 +4,10 @@ import time
 from typing import NamedTuple
 
 from coachtui import events
+from coachtui.coach.cleaning import clean_info
 from coachtui.coach.files import Files
 from coachtui.events import Action, Event, Finish, Result, SessionInfo, UserMessage
 from coachtui.memory.journal import Run
-from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.shell import git, paths
 from coachtui.shell.command import Command
@@ -35,8 +35,8 @@ class Intake:
     def __init__(self, store: Store, info: SessionInfo) -> None:
         self._store = store
         self._journal = store.journal
-        self._info = info._replace(title=redact(info.title))
-        self._files = Files(store.journal, info.id)
+        self._info = clean_info(info)
+        self._files = Files(store.journal, self._info.id)
         # Spares a long-lived process a second parse at the result. Checked before use, so it changes no decision.
         self._readings: dict[str, _Reading] = {}
 

@@ -8,6 +8,7 @@ from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Mode
 from coachtui.events import Recording
 from coachtui.memory.journal import Record
+from coachtui.memory.redaction import redact_name
 from coachtui.memory.store import Store
 
 # Recorded steps wait for nobody, so a busy machine must not turn a slow moment into a different decision.
@@ -16,6 +17,7 @@ REPLAY_SECONDS = 5.0
 
 def unused_id(store: Store, wanted: str) -> str:
     """A session id that the store has not seen: the same log given twice is two sessions."""
+    wanted = redact_name(wanted)
     session, copies = wanted, 1
     while store.journal.session(session):
         copies += 1
