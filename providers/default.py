@@ -45,7 +45,7 @@ NETWORK = (
 )
 # It may well work a moment later.
 PASSING = (
-    r"(?i)\b(?:429|50[0234]|timed? ?out|rate.?limit\w*|too many requests|bad gateway)\b",
+    r"(?i)\b(?:429|50[0234]|timed? ?out|rate.?limit\w*|too ?many ?requests|bad gateway)\b",
     r"(?i)\b(?:temporarily|temporary (?:failure|error)|try again|retry)\b",
     r"(?i)connection (?:refused|reset|closed)|(?:failed to|could(?: not|n't)) connect|\bECONN|ETIMEDOUT|EAI_AGAIN",
     r"(?i)\b(?:not (?:yet )?ready|starting|pending|in progress|unavailable|busy|already in use|lock(?:ed)?)\b",

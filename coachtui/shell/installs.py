@@ -55,6 +55,7 @@ _MANAGERS = {
     "bundle": _Manager("bundle", "install add", "--path"),
     "composer": _Manager("composer", "install require"),
     "rustup": _Manager("rustup", "install add"),
+    "corepack": _Manager("corepack", "enable prepare install use"),
     **{name: _Manager(name, "install") for name in ("snap", "port", "pkg", "choco", "winget", "scoop", "cpan")},
     **{name: _Manager(name, "install") for name in ("nvm", "pyenv", "rbenv", "asdf", "mise", "sdk")},
 }

@@ -88,7 +88,11 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
     old = _setting(failed, before)
     if added := [words for mark, words in _setting(step, call).items() if mark not in old]:
         # When the work differs too, there is no telling which of several differences helped.
-        whole = (f"program:{call.name}",) if call.runner and not before.runner else ()
+        # What needs a runner, or needs more rights merely to look, needs them for everything.
+        always = (call.runner and not before.runner) or (
+            programs.only_looks(call) and set(_RIGHTS) & set(call.wrappers)
+        )
+        whole = (f"program:{call.name}",) if always else ()
         return Cure(failed, before, " and ".join(added[:3]), (), exact, whole) if exact or len(added) == 1 else None
     if exact and "" in call.args[1:] and "" not in before.args:  # an option that needs a value here, as BSD sed's -i
         option = call.args[call.args.index("") - 1]

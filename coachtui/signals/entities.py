@@ -50,7 +50,11 @@ def form(command: Command) -> str:
 
 def flags(call: Call) -> list[str]:
     given = (arg.partition("=")[0] for arg in call.args[:24] if re.match(r"--?[A-Za-z][\w-]{0,40}(?:=|$)", arg))
-    return [f"flag:{call.name} {flag}" for flag in given]
+    found = []
+    for flag in given:
+        bundled = 2 < len(flag) < 5 and flag[1:].isalpha()  # `-oP` may be `-o -P`
+        found += [flag, *(f"-{letter}" for letter in flag[1:] if bundled)]
+    return [f"flag:{call.name} {flag}" for flag in found]
 
 
 def objects(call: Call) -> list[str]:

@@ -38,7 +38,7 @@ def test_an_unknown_refusal_needs_two_sightings_and_blames_only_the_subcommand(s
     [
         ("git lfs pull", "git: 'lfs' is not a git command. See 'git --help'.", "git pull", "git lfs pull origin"),
         ("du --max-depth=1", "du: unrecognized option `--max-depth=1'", "du -s", "du -h --max-depth=2 src"),
-        ("date -d yesterday", "date: illegal option -- d\nusage: date [-jnRu]", "date -u", "date -d tomorrow"),
+        ("date -d yesterday", "date: illegal option -- d\nusage: date [-jnRu]", "date -u", "date -ud tomorrow"),
         ("pytest --cov", "pytest: error: unrecognized arguments: --cov", "pytest -q", "pytest tests --cov=shop"),
     ],
 )
@@ -143,10 +143,10 @@ def test_a_harness_that_rejects_one_program_in_one_shape(story):
         ("npm install", "npm error code ERESOLVE\nnpm error unable to resolve dependency tree",
          "npm install --legacy-peer-deps", "npm install left-pad", "--legacy-peer-deps"),
         ("docker ps", "permission denied while trying to connect to the Docker daemon socket",
-         "sudo docker ps", "docker ps -a", "sudo"),
+         "sudo docker ps", "docker images", "sudo"),
         ("jekyll build", "Gem::LoadError: wrong version", "bundle exec jekyll build", "jekyll serve", "bundle exec"),
         ("sed -i s/a/b/ one.c", "sed: 1: bad code o", "sed -i '' s/a/b/ one.c", "sed -i s/x/y/ two.c", "-i ''"),
-        ("./manage.py check", "KeyError: 'SITE_NAME'", "SITE_NAME=dev ./manage.py check", "./manage.py check", "SITE_NAME"),
+        ("./manage.py check", "KeyError: 'SITE'", "SITE=dev ./manage.py check", "./manage.py check", "SITE"),
     ],
 )  # fmt: skip
 def test_a_cure_is_learnt_the_first_time_and_passed_on(story, failing, error, cured, again, cure):
@@ -230,6 +230,7 @@ def test_a_refusal_about_one_path_does_not_blame_the_program(story):
     [
         "E: Could not get lock /var/lib/dpkg/lock-frontend",
         "fatal: Unable to create '.git/index.lock': File exists.",
+        "toomanyrequests: you have reached your pull limit",
         "Error: 429 Too Many Requests",
         "psql: error: the database system is starting up",
         "sqlite3.OperationalError: database is locked",
