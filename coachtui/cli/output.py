@@ -1,5 +1,6 @@
 """How commands print: tables on a terminal, plain text in a pipe, JSON Lines on request."""
 
+import errno
 import json
 import sqlite3
 import sys
@@ -8,6 +9,8 @@ from typing import Any, TypeVar
 
 import click
 
+from coachtui import places
+from coachtui.memory.troubles import ELSEWHERE, explained
 from coachtui.text import inert, one_line
 
 T = TypeVar("T")
@@ -25,11 +28,20 @@ def warn(text: str) -> None:
 
 def complain(error: Exception) -> None:
     if isinstance(error, OSError) and error.strerror:
-        warn(f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
+        place = f"{error.filename}: " if error.filename else ""
+        warn(f"{place}{error.strerror}{_way_forward(error)}")
     elif isinstance(error, sqlite3.Error):
-        warn(f"the store could not be used ({error}); `coachtui doctor` tells more")
+        warn(str(explained(error, places.project_at().store_path)))
     else:
         warn(str(error))
+
+
+def _way_forward(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "; make room and try again"
+    if error.errno in (errno.EROFS, errno.EACCES) and str(error.filename).startswith(places.data_folder()):
+        return f"; make it writable, {ELSEWHERE}"
+    return ""
 
 
 def print_json(record: Mapping[str, Any]) -> None:

@@ -10,13 +10,9 @@ from coachtui.memory import schema
 from coachtui.memory.bank import Bank
 from coachtui.memory.graph import Graph
 from coachtui.memory.journal import Journal
+from coachtui.memory.troubles import DamagedStore as DamagedStore
+from coachtui.memory.troubles import explained
 from coachtui.places import make_private
-
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-class DamagedStore(CoachError):
-    pass
 
 
 class Transaction:
@@ -70,9 +66,7 @@ class Store:
                 f"cannot create {path}: {error.strerror}; set COACHTUI_HOME to a folder that you can write to"
             ) from error
         except sqlite3.Error as error:
-            if error.sqlite_errorcode & 0xFF in _DAMAGE:
-                raise DamagedStore(f"{path} is damaged ({error}); `coachtui doctor --fix` sets it aside") from error
-            raise CoachError(f"cannot open {path}: {error}; `coachtui doctor` tells more") from error
+            raise explained(error, path) from error
 
     @classmethod
     def scratch(cls) -> "Store":
