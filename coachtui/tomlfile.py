@@ -106,6 +106,8 @@ def _quoted(text: str, complaint: str) -> str:
     if place is None:
         return ""
     line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    if re.search(r"(?i)(?:key|token(?!s|_budget)|secret|password)|://.{0,400}@", line[:4000]):
+        return "; the line is not shown, since it may hold a secret"
     return f": {line[max(column - 30, 0) : column + 30]!r}"
 
 

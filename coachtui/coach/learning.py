@@ -12,6 +12,7 @@ from coachtui.coach.loop import Coach
 from coachtui.coach.precedence import deferring
 from coachtui.coach.replay import REPLAY_SECONDS
 from coachtui.events import Event, Finish, Instructions, Recording, encode
+from coachtui.memory.redaction import redact_name
 from coachtui.memory.removal import was_removed
 from coachtui.memory.store import Store
 
@@ -56,7 +57,7 @@ class Learner:
         events = [event for event in recording.events if not isinstance(event, Instructions)]
         dated = bool(recording.info.started or any(event.at for event in events))
         digests = _digests(events)
-        session = self._session_of(recording.info.id, digests)
+        session = self._session_of(redact_name(recording.info.id), digests)
         info = recording.info._replace(id=session, started=recording.info.started if dated else saved)
         provider = deferring(self._provider, self._store, lambda other: dated or bool(self._bookmark(other)))
         coach = Coach(self._store, info, provider, silent=True, seconds=REPLAY_SECONDS)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from coachtui.memory.secret_names import KEYWORDS, is_secret_literal, named_secrets
+from coachtui.text import digest
 
 REDACTED = "[redacted]"
 
@@ -94,6 +95,12 @@ def redact(text: str) -> str:
             break
         text = redacted
     return text
+
+
+def redact_name(name: str) -> str:
+    """For ids, which must stay apart where they differ only in a secret."""
+    redacted = redact(name)
+    return name if redacted == name else f"{redacted}-{digest(name)}"
 
 
 def _without(text: str, spans: list[Span]) -> str:
