@@ -70,16 +70,18 @@ def _recall(seed: int, as_json: bool) -> None:
         for speed in speeds:
             print_json({"type": "recall", **speed._asdict()})
         return
-    say("Recall from the store against networkx.pagerank in memory, on synthetic graphs. CPU time.")
+    say("Recall from the store against networkx.pagerank in memory, on synthetic graphs.")
+    say("Milliseconds of CPU, and agreement on the top 10 nodes and the top 10 entries.")
     rows = [
         (
             f"{s.nodes:,}",
             *(f"{n:.1f}" for n in (s.recall_ms, s.slowest_recall_ms, s.networkx_ms, s.speedup)),
             f"{s.agreement:.3f}",
+            f"{s.entry_agreement:.3f}",
         )
         for s in speeds
     ]
-    print_headed(("Nodes", "Median ms", "Slowest ms", "networkx ms", "× faster", "Top-10 agreement"), rows)
+    print_headed(("Nodes", "Median", "Slowest", "networkx", "× faster", "Top 10", "Of entries"), rows)
     say("")
 
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from heapq import nlargest
 from importlib.util import find_spec
 from itertools import accumulate
 from random import Random
@@ -11,8 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from coachtui.errors import CoachError
 from coachtui.memory.entry import Origin, SaveProcedure
 from coachtui.memory.graph import ENTRY
-from coachtui.memory.pagerank import hub_factor
-from coachtui.memory.retrieval import recall
+from coachtui.memory.pagerank import hub_factor, personalized_pagerank
+from coachtui.memory.retrieval import TOLERANCE, recall
 from coachtui.memory.store import Store
 
 if TYPE_CHECKING:
@@ -35,7 +36,9 @@ class RecallSpeed(NamedTuple):
     networkx_ms: float
     speedup: float
     agreement: float
-    """The mean share of recall's top 10 entries that are in the exact top 10."""
+    """The mean share of the top 10 nodes, as recall ranks them, that are in the exact top 10."""
+    entry_agreement: float
+    """The same for the entries that recall returns, which leaves out the easy nodes: the seeds and the hubs."""
 
 
 def check_installed() -> None:
@@ -60,17 +63,19 @@ def measure(nodes: int, seed: int) -> RecallSpeed:
             return networkx.pagerank(walked, _DAMPING, dict.fromkeys(seeds, 1.0))
 
         times = [_cpu_ms(ours, seeds) for seeds in queries]
-        agreement = fmean(
-            agreed(ours(seeds), exact) for seeds, exact in zip(queries, _exact(walked, queries), strict=True)
-        )
-    reference = median(_cpu_ms(theirs, seeds) for seeds in queries[:_TIMED_QUERIES])
-    edges = walked.number_of_edges() // 2
-    return RecallSpeed(len(walked), edges, median(times), max(times), reference, reference / median(times), agreement)
+        of_nodes, of_entries = [], []
+        for seeds, exact in zip(queries, _exact(walked, queries), strict=True):
+            rank = personalized_pagerank(store.graph.seen_from(_SESSION), seeds, tolerance=TOLERANCE)
+            of_nodes.append(agreed(nlargest(TOP, rank, key=rank.__getitem__), exact))
+            of_entries.append(agreed(ours(seeds), {node: exact[node] for node in exact if node.startswith(ENTRY)}))
+    typical, reference = median(times), median(_cpu_ms(theirs, seeds) for seeds in queries[:_TIMED_QUERIES])
+    size = len(walked), walked.number_of_edges() // 2
+    return RecallSpeed(*size, typical, max(times), reference, reference / typical, fmean(of_nodes), fmean(of_entries))
 
 
 def agreed(found: Sequence[str], exact: Mapping[str, float]) -> float:
-    """Entries that tie with the tenth count as in the top 10. One that was not found counts against."""
-    best = sorted((score for node, score in exact.items() if node.startswith(ENTRY) and score), reverse=True)[:TOP]
+    """Nodes that tie with the tenth count as in the top 10. A place left empty counts against."""
+    best = nlargest(TOP, filter(None, exact.values()))
     return sum(exact[node] >= best[-1] * (1 - 1e-9) for node in found[:TOP]) / len(best)
 
 

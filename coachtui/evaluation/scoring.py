@@ -89,12 +89,14 @@ class _Judge:
         founded = [record for record in said if self._is_founded(record)]
         scored = Scored(segment, "unknown", said, unfounded=len(said) - len(founded))
         need = segment.need
+        # A reminder beside a fault is the rules standing in for a model, and says nothing of that model.
+        decided = [record for record in said if not record.decision.fault]
         if need is None:
             faulted = any(record.decision.fault for record in records)
-            return scored._replace(outcome="false trigger" if said else "unknown" if faulted else "silent")
+            return scored._replace(outcome="false trigger" if decided else "unknown" if faulted else "silent")
         window = [record for record in records if _timing(record, need) == 0]
         right = [r for r in founded if r.decision.reminder and _tells(r.decision.reminder.text, need)]
-        hits = [record for record in right if _timing(record, need) == 0]
+        hits = [record for record in right if _timing(record, need) == 0 and record in decided]
         if (hits and not need.mentions) or (not hits and any(record.decision.fault for record in window)):
             return scored
         return scored._replace(

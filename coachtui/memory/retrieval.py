@@ -13,7 +13,7 @@ Route = Literal["match", "hop", "pagerank", "search", "listed"]
 MAX_SEEDS = 96
 MAX_HOPS = 50
 OPEN_LOOP_BOOST = 0.6
-_TOLERANCE = 3e-4
+TOLERANCE = 3e-4
 
 
 class Hit(NamedTuple):
@@ -59,7 +59,7 @@ def recall(
             if node.startswith(ENTRY):
                 found.setdefault(node, ("hop", (seed, middle)))
 
-    rank = personalized_pagerank(adjacency, seeds, tolerance=_TOLERANCE) if ranked and seeds else {}
+    rank = personalized_pagerank(adjacency, seeds, tolerance=TOLERANCE) if ranked and seeds else {}
     further = [node for node in rank if node.startswith(ENTRY) and node not in found]
     for node in sorted(further, key=lambda node: -rank[node])[:ranked]:
         found[node] = ("pagerank", ())
