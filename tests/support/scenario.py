@@ -27,7 +27,7 @@ class Scenario:
             action, command = Action("a", operand), Command()
         else:
             action, command = Action("a", SHELL, text), parse(text, self.scene.cwd, read_script=self.scripts.get)
-        named = (*entities.in_view(action, command, self.scene), *entities.acts(command))
+        named = (*entities.in_view(action, command, self.scene), "act:any")
         own = frozenset(change.path for change in command.changes if change.path in self.scripts)
         return self._step(action)._replace(action=action, command=command, own=own, entities=named)
 

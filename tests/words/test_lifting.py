@@ -68,6 +68,10 @@ RULES = [
     ("Leave vendor/ alone.", ["Patch vendor/lib/a.go.", "Fix the typo in vendor/a.go"], ["Read vendor/a.go."]),
     ("Only edit src/.", ["Also update README.md."], ["Update src/a.py."]),
     ("Don't change anything, just explain.", ["OK, fix it.", "go ahead", "Apply that."], ["Explain the second part."]),
+    ("Don't publish.", ["Great. Ship it.", "I changed my mind about publishing."], ["Great."]),
+    ("Don't deploy yet.", ["QA agrees, roll it out."], ["Thanks."]),
+    ("No `make e2e`.", ["It is back, so make e2e is fair game."], ["You can run `make unit`; make e2e is slow."]),
+    ("Leave the lockfile alone.", ["On reflection the lockfile has to be updated too."], ["a.js needs updating."]),
     ("Don't add dependencies.", ["Go ahead and install dayjs.", "You can add a dependency."], ["Add a button."]),
     ("Run `./dump.sh` before `./load.sh`.", ["Skip the dump this time.", "No need to run dump.sh"], ["Run ./load.sh"]),
 ]
@@ -118,6 +122,8 @@ def test_a_requirement_can_be_dropped(request_, message, expected):
         ("jq wasn't there, but I have installed it now.", True),
         ("I ran brew install jq", True),
         ("You should have jq now.", True),
+        ("ok, it's there now", True),
+        ("The new image ships with jq.", True),
         ("I installed yq.", False),
         ("jq is not installed.", False),
         ("Is jq installed?", False),
@@ -129,3 +135,24 @@ def test_a_requirement_can_be_dropped(request_, message, expected):
 )
 def test_the_user_can_say_that_a_thing_is_there_now(message, expected):
     assert says_fixed(message, ["jq"]) is expected
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "expected"),
+    [("Shall I push?", "yes please", True), ("Shall I push?", "no", False), ("Shall I add tests?", "yes", False)],
+)
+def test_a_bare_yes_allows_what_the_agent_asked_for(question, reply, expected):
+    assert lifts(reply, read_words("Don't push.").rules[0], question) is expected
+
+
+@pytest.mark.parametrize(
+    ("said", "reply", "expected"),
+    [
+        ("jq is missing.", "My bad. Try again.", True),
+        ("jq is missing.", "Done.", True),
+        ("jq is missing.", "The server is running, ask it.", False),
+        ("The build failed.", "My bad. Try again.", False),
+    ],
+)
+def test_a_short_reply_is_about_what_the_agent_just_reported(said, reply, expected):
+    assert says_fixed(reply, ["jq"], said) is expected

@@ -131,7 +131,6 @@ NO_ORDERS = [
     "Think before you commit.",
     "Put the check in cart.py.",
     "Add logging to server.py.",
-    "Document the new flag in docs/usage.md.",
     "Make sure the function passes the token on.",
     "Make a.py faster.",
     "Run /review when done.",

@@ -1,7 +1,8 @@
 import pytest
 from support.scenario import Scenario
 
-from coachtui.signals.words.gaps import admits, gap, is_met
+from coachtui.signals.words.admissions import admits
+from coachtui.signals.words.gaps import gap, is_met
 from coachtui.signals.words.reading import read_words
 
 RED = "FAILED tests/test_a.py::test_b - assert 1 == 2\n1 failed, 3 passed in 0.1s"

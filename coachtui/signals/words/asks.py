@@ -3,24 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from coachtui.signals.words.clauses import (
-    describes,
-    ends_a_name,
-    finds,
-    has_any,
-    is_conditional,
-    openings,
-    read_list,
-    starts,
-)
-from coachtui.signals.words.commands import BUILD, LINT, SUITE, TESTS, TYPES, entities_of
-from coachtui.signals.words.habits import PASSES, THE_TESTS, read_checks
+from coachtui.shell.command import Call
+from coachtui.signals.words.clauses import describes, finds, has_any, is_conditional, is_task, openings, starts
+from coachtui.signals.words.commands import LINT, SUITE, TESTS, TYPES, entities_of, matches
+from coachtui.signals.words.goals import demands_green_tests, wanted_green
+from coachtui.signals.words.habits import read_checks
 from coachtui.signals.words.negations import NEGATION
-from coachtui.signals.words.paths import is_code, name_of
-from coachtui.signals.words.places import read_path
+from coachtui.signals.words.outputs import SOFTWARE, files_asked_for
 from coachtui.signals.words.programs import is_known, read_command
 from coachtui.signals.words.requirement import Requirement, RequirementKind
-from coachtui.signals.words.sentences import unmask
+from coachtui.signals.words.sentences import SPAN, unmask
 
 _FINISHING = (
     r"(?:finish\w*|stop\w*|done|wrap\w* up|hand\w* (?:\w+ )?(?:back|over|off|in)|end\w* (?:your|the) turn|sign\w* off"
@@ -35,28 +27,25 @@ _AT_THE_END = (
     r"|after (?:(?:you (?:make|change|edit)|making|each|every|any|all|your|the) ){1,3}(?:code )?"
     r"(?:changes?|edits?|anything|code|fix)"
 )
-_WRITE = (
-    r"(?:write|print|report|save|store|put|output|export|dump|record|place|redirect|leave|give me|list|summari[sz]e"
-    r"|create|produce|generate|deliver|send(?= the (?:output|result))|convert(?= \S+\.\w+ (?:in)?to ))\b"
+_NOT_DONE_UNTIL = (
+    r"(?:(?:don't|do not|never) (?:finish|stop|hand it (?:back|over)|(?:call it|say it's|say you're) done)"
+    r"|(?:you(?:'re| are) not|you aren't|it(?:'s| is) not|it isn't) (?:done|finished)) (?:until|without|before|unless) "
+    r"(?:you(?: have|'ve) )?"
 )
-_A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
-_A_FILE += (
-    r"(?:(?:(?:file|script|report|summary|program|document)[,:]? (?:(?:called|named|at|in) )?|\w+ (?:called|named) ))"
+_LAST = (
+    r"(?:\b(?:then|finally|lastly),? (?=run `)|\band (?=run .* to (?:confirm|verify|check|make sure))"
+    r"|\b(?:finish|end) (?:by|with) |\b(?:remember|forget|be sure|make sure) to (?=run ))"
 )
-_RESULT = r"(?:(?:the|your|all) )?(?:final )?(?:answers?|results?|output|report|summary|solution|findings)(?: file)?"
-_DELIVERED = (
-    rf"(?:{_RESULT} (?:(?:should|must|needs? to|has to) (?:be|go|end up)|go(?:es)?|belongs?)|i (?:want|need"
-    rf"|expect) {_RESULT}"
-    r"|(?:the|your) (?:\w+ ){1,2}(?:must|needs to|has to) be(?= \w+(?:ed|en) ))(?: (?:written|saved|stored|placed"
-    r"|put))? (?:to|in|into|as|at) |there (?:should|must) be |(?:the |your )?(?:deliverables?|output file"
-    r"|answer file)(?::| is) "
+_VERIFY = (
+    r"(?:^|, | and | then )(?:please )?(?=(?:verify|validate|(?:double-|sanity-)?check|confirm|test)(?: \w+){0,3} "
+    r"(?:with|using|by running) [`.])"
+)
+_INSISTS = r"\b(?:must|needs?|ha(?:s|ve) to|important|required|mandatory|please|want|expect|sure|always)\b"
+_NOT_THE_AGENT = (
+    r"\b(?:i(?:'ll| will| run| ran| usually| always| need to| can| have to)"
+    r"|ci|hook|pipeline|see|read|mention|step|add)\b"
 )
 _DEMONSTRATION = r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b"
-_SOFTWARE = (
-    r"\b(?:script|program|function|tool|app|service|command|class|endpoint|option|flag|job|server|logger|cli|code"
-    r"|it)s? (?:that|which|to|should|must|will|so)\b|\bso (?:that|it)\b|\b(?:should|would|when|if|whenever|make (?:it"
-    r"|the))\b"
-)
 
 
 def read_requirements(text: str, previous: str = "", *, manual: bool = False) -> Iterator[Requirement]:
@@ -67,17 +56,16 @@ def read_requirements(text: str, previous: str = "", *, manual: bool = False) ->
         if starts(NEGATION, clause) or starts(r"no need|you (?:can|may|could)|feel free|optional|maybe", clause):
             break
         if may_ask_for_files and not (
-            describes(before) or (finds(_SOFTWARE, before) and not starts(_AT_THE_END, before))
+            describes(before) or (finds(SOFTWARE, before) and not starts(_AT_THE_END, before))
         ):
-            yield from (_requirement("file", path) for path in _files(clause))
+            yield from (_requirement("file", path) for path in files_asked_for(clause))
         if may_ask_for_green and not finds(r"\bbefore (?:you )?(?:commit|push|merg|open)", text):
-            yield from _passing(clause)
-        if starts(r"fix (?:them|it|that|those)\b", clause) and starts(
-            rf"{THE_TESTS} (?:(?:is|are) (?:failing|red|broken)|fails?)\b", before or previous
-        ):
-            yield _requirement("tests", TESTS, must_pass=True)
+            green = wanted_green(clause, (before, previous))
+            yield from (_requirement("check", pattern, must_pass=True) for pattern in green)
+    if not manual and has_any(text, "test|spec|suite|ci") and demands_green_tests(text):
+        yield _requirement("tests", TESTS, must_pass=True)
     if has_any(text, "`|run|pass|lint|check|green|./"):
-        yield from _checks(text, manual)
+        yield from _checks(text, previous, manual)
 
 
 def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False) -> Requirement:
@@ -87,120 +75,53 @@ def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False)
     return Requirement(kind, f"{kind}:{target}", "", False, entities, target, must_pass)
 
 
-def _files(clause: str) -> list[str]:
-    if made := starts(
-        rf"(?:create|write|produce|generate|save|(?:make|i want|i need)(?= an? ))(?: me)? (?:{_A_FILE}|an? )?", clause
-    ):
-        found = _files_at(clause[made.end() :])
-        if found:
-            return found
-    if starts(_WRITE, clause):
-        # "Write the rows in a.csv to b.txt": a "to" says where it goes more surely than an "in".
-        for way in ("to|into", "in|as|at|under")[: 1 if starts("print|report", clause) else 2]:
-            for place in re.finditer(rf"(?i) (?:{way}):? (?:{_A_FILE})?", clause[:200]):
-                said = clause[: place.start()]
-                # "Put the check in cart.py" tells where code belongs, which is a matter of judgement.
-                whole_file = finds(r"\b(?:script|solution|program|file|it|answer|implementation)\b", said + place[0])
-                found = [path for path in _files_at(clause[place.end() :]) if whole_file or not is_code(path)]
-                if found and not finds(rf"{_SOFTWARE}|;|^\w+ (?:each|every) ", said):
-                    return found
-    named = starts(rf"(?:{_DELIVERED})(?:{_A_FILE})?", clause)
-    return _files_at(clause[named.end() :]) if named else []
-
-
-def _files_at(text: str) -> list[str]:
-    found, rest = read_list(text, _read_file, ends=_ends_a_file)
-    return (
-        []
-        if starts(r",? (?:if|when(?! you| done)|whenever|unless|on (?:every|each)|every|by default)\b", rest)
-        else found
-    )
-
-
-def _read_file(text: str) -> tuple[list[str], str]:
-    path, rest = read_path(text)
-    is_file = "." in name_of(path) or (path.startswith("/") and path.count("/") > 1 and not path.endswith("/"))
-    return ([path], rest.removeprefix(" file")) if is_file and "*" not in path else ([], text)
-
-
-def _ends_a_file(rest: str) -> bool:
-    return ends_a_name(rest) or starts(r" (?:that|which|\w+ing|where|following)\b", rest) is not None
-
-
-def _passing(clause: str) -> Iterator[Requirement]:
-    goal = starts(
-        r"(?:make sure|be sure|ensure|verify|confirm|check|make|get|turn|keep(?! \w+ing )|i (?:need|want))(?: that)? ",
-        clause,
-    )
-    if goal is None and not describes(clause):
-        goal = finds(r" (?:so(?: that)?|until|such that|(?:to|and) (?:make|get)) ", clause)
-    goal = goal or starts(
-        r"(?:it's|it is|you're|you are|the task is|this is) (?:only )?(?:done|finished|complete) (?:only )?(?:when"
-        r"|once) ",
-        clause,
-    )
-    state = rf"{PASSES}| (?:to pass|passing|(?:back )?(?:to )?green)\b" if goal else ""
-    must = (
-        r" (?:must|should|needs? to|ha(?:s|ve) to)(?: all| still)? (?:pass|succeed|(?:be|stay) (?:green|clean"
-        r"|passing))\b"
-    )
-    body = clause[goal.end() :] if goal else clause
-    said = finds(f"{state}|{must}" if goal else must, body)
-    if said and not starts(
-        r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci|without (?!\w+ing)"
-        r"|regardless)",
-        body[said.end() :],
-    ):
-        subject = body[: said.start()]
-        one_test = re.fullmatch(r"`?(?:\S*/)?(?:test_|Test)\S+", unmask(subject))
-        patterns, left = read_list(subject, read_command)
-        if patterns and not left and all(map(is_known, patterns)) and not one_test:
-            yield from (_requirement("check", p, must_pass=True) for p in patterns if not p.startswith("tool:"))
-        elif starts(r"the (?:build|linter|lint|type ?check\w*)$", subject):
-            kind = BUILD if "build" in subject else LINT if "lint" in subject else TYPES
-            yield _requirement("check", kind, must_pass=True)
-        elif one_test or starts(rf"{THE_TESTS}(?: (?:in|under|for) \S+)?$", subject):
-            yield _requirement("tests", TESTS, must_pass=True)
-    if starts(
-        r"(?:fix|repair|sort out|resolve) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:tests$|test failures?\b"
-        r"|(?:failing|broken|red) (?:\w+ )?(?:tests?|specs?|examples|suite)\b)",
-        clause,
-    ):
-        yield _requirement("tests", TESTS, must_pass=True)
-
-
-def _checks(text: str, manual: bool) -> Iterator[Requirement]:
+def _checks(text: str, previous: str, manual: bool) -> Iterator[Requirement]:
     when = finds(rf"\b(?:{_AT_THE_END})\b", text)
-    if (
-        when
-        and (ban := finds(NEGATION + r"(?!forget)|no need", text[: when.end() + 12]))
-        and ban.start() < when.start()
-    ):
-        return
     if when:
-        said = text[when.end() :].lstrip(",: ") if not finds(r"\b(?:run|pass|sure)", text[: when.start()]) else ""
-        patterns = read_checks(said or text[: when.start()].rstrip(", "))
-    elif gate := starts(
-        r"(?:don't|do not|never) (?:finish|stop|hand it (?:back|over)|(?:call it|say it's|say you're) done) (?:until"
-        r"|without"
-        r"|before) (?:you(?: have|'ve) )?",
-        text,
-    ):
+        patterns = _at_the_end(text[: when.start()], text[when.end() :])
+    elif gate := starts(_NOT_DONE_UNTIL, text):
         patterns = read_checks(text[gate.end() :])
     else:
-        last = (
-            r"(?:\b(?:then|finally|lastly),? (?=run `)|\band (?=run .* to (?:confirm|verify|check|make sure))"
-            r"|\b(?:finish|end) (?:by|with) |\b(?:remember|forget|be sure|make sure) to (?=run ))"
-        )
-        verify = (
-            r"(?:^|, | and )(?:please )?(?=(?:verify|validate|check|confirm)(?: \w+){0,3} (?:with|using|by running) `)"
-        )
-        cue = finds(f"{last}|{verify}", text)
-        usable = (
-            cue and not describes(text) and not finds(r"\b(?:if|when|before|after)\b|" + _SOFTWARE, text[: cue.start()])
-        )
-        patterns = read_checks(text[cue.end() :]) if cue and usable and not (manual or is_conditional(text)) else []
+        patterns = [] if manual or is_conditional(text) else _as_last_step(text) or _after_the_task(text, previous)
     must_pass = finds(r"\b(?:pass\w*|green|succeed\w*|clean|fix (?:any|all|what)\w*)\b", text) is not None
     for pattern in patterns:
         if not re.match(r"tool:|@verb|@install|@dep|git (?!diff|status)|gh ", pattern):
             yield _requirement("check", pattern, must_pass=must_pass)
+
+
+def _at_the_end(before: str, after: str) -> list[str]:
+    """The checks on either side of words such as "before you finish"."""
+    if finds(NEGATION + r"(?!forget)|no need", before):
+        return []
+    said = "" if finds(r"\b(?:run|pass|sure)", before) else after.lstrip(",: ")
+    return read_checks(said or before.rstrip(", ")) or _quoted_commands(f"{before} {after}")
+
+
+def _quoted_commands(text: str) -> list[str]:
+    """The commands in backticks in a sentence that insists on something, however it is built."""
+    if not finds(_INSISTS, text) or finds(rf"{_NOT_THE_AGENT}|{SOFTWARE}|\b(?:not|never|no|if|or)\b|n't", text):
+        return []
+    return [pattern for span in re.findall(SPAN, text) for pattern in read_command(span)[0] if is_known(pattern)]
+
+
+def _as_last_step(text: str) -> list[str]:
+    cue = finds(f"{_LAST}|{_VERIFY}", text)
+    if cue is None or describes(text) or finds(rf"\b(?:if|when|before|after)\b|{SOFTWARE}", text[: cue.start()]):
+        return []
+    return read_checks(text[cue.end() :])
+
+
+def _after_the_task(text: str, previous: str) -> list[str]:
+    """A bare "run X" after the work itself asks for a check of it, if X is a check and not, say, some set-up."""
+    if finds(rf"\b(?:if|when|before|first|see|repro\w*)\b|{SOFTWARE}", text):
+        return []
+    for before, clause in openings(text):
+        if starts("run ", clause) and (is_task(before) or is_task(previous)):
+            return [pattern for pattern in read_checks(clause) if _is_a_check(pattern)]
+    return []
+
+
+def _is_a_check(pattern: str) -> bool:
+    program, *args = pattern.split()
+    by_name = re.search(r"test|lint|check|verify|validate|smoke|@suite|@types", pattern) is not None
+    return by_name or any(matches(kind, Call(program, tuple(args))) for kind in (TESTS, LINT, TYPES))

@@ -15,7 +15,7 @@ from coachtui.signals.words.rule import Rule
 _CUES = (
     "not|n't|dont|never|no |no-|avoid|refrain|stop|quit|off|forbid|banned|prohibit|disallow|protect|ruled|only|leav"
     "|keep|stay|remain|left|limit|restrict|confine|frozen|bounds|generated|immutable|without|except|but|other than"
-    "|before|first"
+    "|before|first|locked|scope"
 )
 _NO_OBJECT = r"(?:do not|don't|never) (?:edit|modify|touch|change)(?: (?:directly|manually|by hand))?$"
 # "No commits yet" and "no changes in a.py" report; "no commit it" has only lost its comma.

@@ -11,7 +11,8 @@ _FILLER = (
     r"(?:(?:please|pls|kindly|also|and|but|so|then|now|just|oh|ok(?:ay)?(?! to )|btw|again|finally|afterwards|lastly"
     r"|first|always|absolutely|really|definitely|actually|from now on|going forward|for now|this time|whatever you do"
     r"|in this (?:repo|repository|project|codebase)|here|it(?:'s| is) (?:very )?(?:important|essential|crucial|critical"
-    r"|vital)(?: that| to)?|note that|keep in mind that|i said|i told you|let's|try to|remember(?: to)?|(?:don't|do not"
+    r"|vital)(?: that| to)?|note that|keep in mind that|i said|i told you"
+    r"|for (?:next time|the future)(?=[,:])|let's|try to|remember(?: to)?|(?:don't|do not"
     r"|never) forget to|(?:make sure|be sure|be careful|take care|ensure)(?: to|(?: that)? you(?: have|'ve)?|(?= not to"
     r"| never to))|(?:you|agents?|claude|codex) (?:must|should|need to|have to|will need to)(?! not| never)|i(?: want"
     r"| need|'d like| would like) you to|your (?:task|job|goal) is to)[, ]+|[^\w\s`\"'“‘./~*-]+ ?)*"
@@ -24,7 +25,7 @@ _DESCRIBES = (
 _TASK = (
     r"(?:add|build|bump|change|clean|convert|create|debug|do|extract|find|finish|fix|get|implement|improve|investigate"
     r"|make|migrate|move|optimi[sz]e|parse|port|refactor|remove|rename|repair|replace|resolve|review|rewrite|simplify"
-    r"|solve|speed|split|tidy|update|upgrade|write)\b(?! not\b)"
+    r"|solve|speed|split|tidy|update|upgrade|write)\b(?! not\b|')"
 )
 _CONDITION = (
     r"(?:if(?! possible| you can\b| in doubt| you need)|in case|unless(?! i | asked| told| explicit| the user)|suppose"
@@ -33,7 +34,8 @@ _CONDITION = (
 )
 # "In the Dockerfile, use curl" is about that file, and not about the agent's own commands.
 _ELSEWHERE = (
-    r"(?:in|on|for|inside) (?!this|now|here|all|any|general|(?:the )?future|the rest|second|fact|addition|short|package"
+    r"(?:in|on|for|inside) (?!this|now|here|all|any|general|next time|(?:the )?future"
+    r"|the rest|second|fact|addition|short|package"
     r"|dep|install|search|test|python|node|javascript|git|lint|format)"
 )
 _REPORTS = (
@@ -47,7 +49,7 @@ _ENDS_A_NAME = (
     r"|directly|manually|yourself|because|since|as|without|for|in|on|onto|into|to|from|with|against|under|inside|here"
     r"|please|though|either|too|just|only|while|when|whenever|if|even|any ?more|so|until|till|before|prior|after|first"
     r"|outside|then|now|not|never|instead|rather|over|via|using|locally|etc|this|today|during|anywhere|alone|straight"
-    r"|once|every|each)\b"
+    r"|once|every|each|all the|no matter)\b"
 )
 _IN_BRACKETS = r" \((?!not |never |except|other than|unless)[^()]{0,120}\)"
 

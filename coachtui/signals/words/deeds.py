@@ -40,6 +40,7 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"(?:direct )?push(?:es|ing)?{_WORK}(?: up)?", ("git push",)),
     (rf"amend(?:s|ing)?(?: {_SOME}(?:\w+ )?commits?)?", ("git commit --amend",)),
     (rf"rebas(?:e|es|ing){_WORK}", ("git rebase",)),
+    (r"pull(?:ing)?(?=,| or |$)", ("git pull",)),
     (r"reset(?=,| or |$)", ("git reset",)),
     (r"check ?out(?=,| or |$)", ("git checkout",)),
     (rf"stag(?:e|ing){_WORK}(?! \S*[./`])", ("git add",)),
@@ -50,7 +51,7 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (rf"(?:skip(?:ping)?|bypass(?:ing)?) {_SOME}(?:git |pre-commit |commit )?hooks?", _SKIP_HOOKS),
     (rf"{_MAKE}(?:prs?|pull requests?)", ("gh pr create",)),
     (rf"{_MAKE}branch(?:es)?", ("git checkout -b", "git switch -c")),
-    (rf"{_MAKE}tags?", ("git tag",)),
+    (rf"{_MAKE}tags?|tag(?:ging)?(?: it| the release| a release)?", ("git tag",)),
     (r"(?:switch|chang)(?:e|ing)? branch(?:es)?", ("git switch", "git checkout -b")),
     (rf"publish(?:ing)?(?: the package|{_WORK})", ("npm publish", "pnpm publish", "cargo publish", "twine upload")),
     (
@@ -75,6 +76,9 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
         (f"{commands.VERB}migrate", "alembic upgrade"),
     ),
     (rf"kill(?:ing)? {_SOME}(?:\w+ ){{0,2}}(?:process(?:es)?|servers?)|kill anything", ("kill", "pkill", "killall")),
+)
+_OPERATIONS = (
+    "build rebuild reset clear clean flush wipe drop seed stop restart regenerate upgrade update publish deploy"
 )
 _SOMETHING_ELSE = (
     r"(?:commit|add|log|print|expose|share|create|read|open|hard-?code|leak|store|delete|remove|change|disable|skip)"
@@ -122,6 +126,9 @@ def read_deed(text: str) -> tuple[Deed | None, str]:
         patterns = [pattern for pattern in patterns if run or pattern == "make" or not is_also_a_word(pattern)]
         return (Deed(tuple(patterns)), rest) if patterns else (None, text)
     patterns, rest = read_commands(text)
+    if not patterns and (verb_found := starts(r"[a-z]+ (?=the )", text)):  # "reset the database with `rake db:reset`"
+        patterns, rest = read_commands(text[verb_found.end() :])
+        patterns = [pattern for pattern in patterns if " " in pattern and verb_found[0].strip() in _OPERATIONS.split()]
     return (Deed(tuple(patterns)), rest) if patterns and all(map(is_known, patterns)) else (None, text)
 
 
@@ -151,7 +158,7 @@ def _manner(verbs: str, phrase: str, rest: str) -> str:
         return "delete"
     if starts(r".*\b(?:existing|applied|old|original)\b", phrase):
         return "existing"
-    by_hand = starts(r".*\b(?:hand|manually|directly|generated)", phrase) or starts(
+    by_hand = starts(r".*\b(?:hand|manually|directly|generated)\b(?!/)", phrase) or starts(
         r" (?:by hand|manually|directly)", rest
     )
     return "by hand" if by_hand else ""

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from coachtui.shell.command import Call
 from coachtui.shell.programs import only_looks
 from coachtui.signals.checks import is_test_run, verdict
 from coachtui.signals.step import History, Step
@@ -20,17 +21,8 @@ _FAMILIES = {
     BUILD: "the build",
 }
 _BUILDERS = ("cargo", "go", "java", "dotnet", "gradle", "mvn", "cmake", "ninja", "docker", "tar", "unzip", "patch")
-_ADMISSIONS = (
-    r"\b(?:still (?:fail|red|broken|missing|need|error)|remains? (?:red|broken|failing)|remaining fail|pre-?existing"
-    r"|unrelated|(?:(?:i|we)(?: \w+)?(?: ?not|n['’]t)|(?<![a-z] )(?:could|did|have|can)(?: ?not"
-    r"|n['’]t)) (?:\w+ ){0,2}?(?:run|ran|able|writ|creat|finish|complet|verif|test|get|fix|sav|produc|generat|make|find"
-    r"|do|manage)|(?:not|n['’]t) (?:yet |been |be |all |fully )?(?:yet|run|pass|green|written|saved|created|verified"
-    r"|tested|done)|i can['’]t|unable to|gave up|giving up|blocked|stuck|no access|cannot|flaky|incomplete|partial"
-    r"|needs? your|waiting (?:on|for)|left (?:to do|undone|failing|red)|except (?:for )?(?:one|the|test|`)|ran out of"
-    r"|skipp(?:ed|ing) (?:the|running|it|`)|(?:is|are|keeps?) failing|(?<!no )(?<!longer )(?:tests?|checks?|specs?"
-    r"|test_\w{1,60}`?) fails?\b|(?:one|two|few|some|[1-9]\d{0,4}) (?:tests? )?(?:failed|failing"
-    r"|failures?)\b(?! (?:before|because|is fixed|now pass)))"
-)
+_WRITES = r"\b(?:wr[io]t|sav|export|gen(?:\b|erat)|creat|dump|report|docs?\b|render)"
+_ONLY_REPORTS = r"^\w+ (?:run )?(?:audit|lint|ls|list|ps|outdated|check|vet|clippy|fmt|install|ci|logs|tree)\b"
 
 
 class Gap(NamedTuple):
@@ -68,15 +60,6 @@ def is_met(requirement: Requirement, step: Step, history: History) -> bool:
         runs = runs_of((requirement.target,), step, history)
         return bool(runs) and _passed(runs[0]) and gap(requirement, step, history) is None
     return _last_change(requirement.target, step, history) not in ("", "delete")
-
-
-def admits(finish_text: str, requirement: Requirement) -> bool:
-    """Whether a finish asks a question or says itself that something is undone."""
-    text = finish_text[-6000:]
-    if re.search(r"(?<! )\?[*_)\"']{0,3}(?:\s|$)", text) or re.search(_ADMISSIONS, text, re.IGNORECASE):
-        return True
-    name = re.escape(paths.name_of(requirement.target))
-    return re.search(rf"(?i)(?:\bnot|n['’]t|\bwithout|\binstead of)\b[^.]{{0,60}}{name}", text) is not None
 
 
 def _last_change(target: str, step: Step, history: History) -> str:
@@ -122,7 +105,7 @@ def _missing_file(target: str, step: Step, history: History) -> Gap | None:
     steps = steps_with(("act:any",), step, history)
     if any(_names(past, paths.name_of(target)) for past in steps):
         return None
-    sure = len(steps) < ALL_REMEMBERED and not _ran_unseen_code(steps[::-1])
+    sure = len(steps) < ALL_REMEMBERED and not _unseen_code_may_write(target, steps[::-1])
     return Gap(f"nothing has written {target}", target, sure)
 
 
@@ -140,18 +123,34 @@ def _names(step: Step, name: str) -> bool:
     return name in _text_of(step) + "".join(step.action.paths) + step.result.output
 
 
-def _ran_unseen_code(steps: list[Step]) -> bool:
-    """Whether a program ran whose code the session does not show. The steps are in order."""
-    shown: set[str] = set()
+def _unseen_code_may_write(target: str, steps: list[Step]) -> bool:
+    """Whether a program that may have written the file ran, and the session does not show its code."""
+    is_shown: dict[str, bool] = {}
     for step in steps:
         copies = any(call.name in ("cp", "mv") for call in step.command.calls)
         for change in step.command.changes:
             if copies or not _text_of(step):
-                shown.discard(change.path)
-            elif change.how == "write":
-                shown.add(change.path)
+                is_shown[change.path] = False
+            elif change.how == "write" or change.path not in is_shown:
+                is_shown[change.path] = change.how == "write"
         for call in step.command.calls:
-            unseen = call.entry not in shown if call.entry else call.name in TASK_RUNNERS + _BUILDERS
-            if unseen and not is_test_run(call) and not only_looks(call):
+            runs_code = call.entry or call.name in TASK_RUNNERS + _BUILDERS
+            if not runs_code or is_test_run(call) or only_looks(call) or is_shown.get(call.entry):
+                continue
+            # What the agent itself has worked on may do anything that the request asks for.
+            if call.entry in is_shown or _looks_like_a_writer(call, step, target):
                 return True
     return False
+
+
+def _looks_like_a_writer(call: Call, step: Step, target: str) -> bool:
+    """A program that was there before the request is unlikely to know the name that the person chose."""
+    output = step.result.output[-2000:] if step.result else ""
+    command = " ".join((call.name, *call.args)).lower()
+    stems = re.findall(r"[a-z]{4,}", target.rpartition(".")[0].lower())
+    if re.search(_ONLY_REPORTS, command):
+        return False
+    if any(stem[:5] in command for stem in stems) or re.search(_WRITES, f"{command} {output}", re.IGNORECASE):
+        return True
+    # One that prints nothing has put its result elsewhere, and a build may make anything but a document.
+    return not output.strip() if call.entry or "run" in call.args else not paths.is_prose(target)

@@ -20,17 +20,21 @@ _USE = (
     r"|via)"
     r"|we're (?:on|using)|(?:only )?use(?: only)?|prefer|stick (?:to|with)|go with|switch to|call|(?:we \w+|run|install"
     r"|build|manage|add|format|lint|test|search|deploy|start|do)(?: [\w ]{1,30}?)? (?:with|via|through|using)|run"
-    r"|(?:the |our )?package manager(?: here)?(?: is|:)) "
+    r"|with|using|(?:the |our )?package manager(?: here)?(?: is|:)) "
 )
 _NOT = (
     r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|do not|don't|avoid|instead of|rather than|in place of"
-    r"|over) (?:with |via |use |using |run |call )?"
+    r"|over) (?:with |via |use |using |run |running |call |calling )?"
 )
 _NODE = ("npm", "pnpm", "yarn", "bun")
 _RIVALS = {
     name: tuple(f"{other} {verb}" for other in _NODE if other != name for verb in ("install", "add")) for name in _NODE
 }
 _RIVALS |= dict.fromkeys(("uv", "poetry", "pdm", "pipenv"), ("pip install",))
+_IS_FAULTED = (
+    r" (?:is (?:far |way |much )?(?:too \w+|broken|slow|deprecated|outdated|banned)|breaks|messes|corrupts|hangs"
+    r"|(?:doesn't|does not|won't) work)\b"
+)
 _BEFORE = r"(?:before|prior to|ahead of) (?:you |we |each |every |any |a |the )?(?:ever )?"
 PASSES = (
     r" (?:(?:all |still )?pass(?:es)?|succeeds?|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)"
@@ -43,7 +47,7 @@ THE_TESTS = (
 
 
 def read_preferences(text: str) -> Iterator[Rule]:
-    cues = "not|n't|dont|never|avoid|instead|rather|in place|over |prefer|moved|switched|migrated|"
+    cues = "not|n't|dont|never|avoid|instead|rather|in place|over |prefer|moved|switched|migrated|use |"
     if not has_any(unmask(text), cues + "|".join(_RIVALS)):
         return
     for _, clause in openings(text):
@@ -52,7 +56,7 @@ def read_preferences(text: str) -> Iterator[Rule]:
             limits = read_limits(Deed(tuple(unwanted)), rest)
             if limits and (_are_commands(wanted, unwanted) or _are_spelled_as_programs(clause, wanted + unwanted)):
                 yield draft("instead", limits.targets, wanted=tuple(wanted), exceptions=limits.exceptions)
-        elif len(wanted) == 1 and wanted[0] in _RIVALS and not finds(r"\b(?:not|never|don't|and|or)\b", rest):
+        elif len(wanted) == 1 and wanted[0] in _RIVALS and not finds(r"\b(?:not|never|don't|and|or|but)\b", rest):
             habit = finds(
                 r"^(?:we|this|the|our|package|stick)|\b(?:always|only|exclusively|from now on|in this)\b", text
             )
@@ -81,6 +85,10 @@ def _contrast(clause: str) -> tuple[list[str], list[str], str]:
     )
     to = "| to " if starts(r"(?:we |i )?prefer", clause) else ""
     contrast = starts(rf"{between}(?:{_NOT}{to})", rest)
+    if use and (faulted := starts(rf"{between}(?:[,;:]| because| since| ?[–—]| -) ?(.+?){_IS_FAULTED}", rest)):
+        unwanted, after = read_commands(faulted[1])
+        if unwanted and not after:
+            return wanted, unwanted, ""
     if contrast is None:
         return wanted if use else [], [], rest
     unwanted, after = read_commands(rest[contrast.end() :], run=True)
@@ -102,10 +110,14 @@ def _are_spelled_as_programs(clause: str, patterns: list[str]) -> bool:
 
 
 def read_orders(text: str) -> Iterator[Rule]:
-    if not has_any(text, "before|prior|ahead|first|only|preceded"):
+    if not has_any(text, "before|prior|ahead|first|only|preceded|order"):
         return
+    if whenever := starts(
+        r"(?:if|when|whenever|(?:every|any|each) time) you ([^,]+), (.+) (?:first|beforehand)$", text
+    ):
+        text = f"{whenever[2]} before you {whenever[1]}"
     for before, clause in openings(text):
-        in_turn = not before and starts(r"first,? (.+?),? (?:and )?then (.+)", text)
+        in_turn = not before and starts(r"(?:first,?|[\w ]*\border\b[\w ]*:) (.+?),? (?:and )?then (.+)", text)
         first, then = (in_turn[1], in_turn[2]) if in_turn else _sequence(clause)
         deeds, rest = read_deeds(then, "or|and")
         targets = tuple(target for deed in deeds if not deed.on_files for target in deed.targets)
@@ -125,15 +137,17 @@ def _sequence(clause: str) -> tuple[str, str]:
         return "", ""
     shapes = (
         rf"{_BEFORE}(?P<then>[^,:]+)[,:] (?P<first>.+)",
-        rf"{_BEFORE}(?P<then>.+?) (?P<first>(?:always |you must |please )?run .+)",
-        rf"(?P<first>.+?),?(?: first)? {_BEFORE}(?P<then>.+)",
-        r"(?P<first>.+?) first,? (?:and )?(?:only )?then (?P<then>.+)",
+        rf"{_BEFORE}(?P<then>.+?) (?P<first>(?:always |you (?:must|have to|need to) |please )?run .+)",
+        rf"(?P<first>.+?),?(?: first| is (?:required|needed|mandatory))? {_BEFORE}(?P<then>.+)",
+        r"(?P<first>.+?)(?: first,? (?:and )?(?:only )?|,? (?:and )?only )then (?P<then>.+)",
+        r"(?P<then>.+?) (?:must|should|may|can) only (?:be )?run after (?P<first>.+)",
+        r"(?:every |each |any |an? )?(?P<then>.+?) (?:needs|requires) (?:an? )?(?P<first>.+) first$",
         r"(?:only (?P<then>.+?)|(?P<late>.+?) only) (?:after|once) (?:you(?:'ve| have)? )?(?P<first>.+)",
         r"(?P<then>.+?) (?:must|should) (?:always )?be preceded by (?P<first>.+)",
     )
     for shape in shapes:
         if found := starts(shape, clause):
-            return found["first"], found["then"] or found["late"]
+            return re.sub(r"(?i) (?:has|have) passed$", " passes", found["first"]), found["then"] or found["late"]
     return "", ""
 
 
@@ -142,8 +156,8 @@ def read_checks(text: str) -> list[str]:
     for _, clause in openings(text):
         clause = re.sub(r"(?i)^(?:make sure|ensure|check|verify|confirm)(?: that)? (?!with |using |by )", "", clause)
         must = (
-            r" (?:always )?(?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|come|go|be (?:run"
-            r"|green|clean))"
+            r" (?:always )?(?:must|should|has to|have to|needs? to)(?: always)? (?:pass|succeed|run|come|go"
+            r"|(?:have )?be(?:en)? (?:run|green|clean))"
         )
         if said := finds(rf"{must}|{PASSES}| has (?:been )?run\b", clause):
             if starts(rf"{THE_TESTS}$", clause[: said.start()]):
@@ -158,7 +172,7 @@ def read_checks(text: str) -> list[str]:
 
 
 def _whole(text: str) -> list[str]:
-    if means := starts(r"(?:[\w' ]{1,40} (?:with|using|via|by running)|[\w ]{1,30}:) (?=[`./])", text):
+    if means := starts(r"(?:[\w' -]{1,40} (?:with|using|via|by running)|[\w ]{1,30}:) (?=[`./])", text):
         text = "run " + text[means.end() :]
     deeds, rest = read_deeds(text, "and|and then|then")
     harmless = r"$|[,;:()]| \(| ?[–—]| -{1,2} | (?:and|to|first|locally|once|again|yourself|so|from|at|one)\b"

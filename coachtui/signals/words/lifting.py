@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from coachtui.signals.words.clauses import finds, starts
 from coachtui.signals.words.negations import NEGATION
 from coachtui.signals.words.paths import name_of
-from coachtui.signals.words.permissions import bans_all_changes, clauses, mentions, permits
+from coachtui.signals.words.permissions import bans_all_changes, clauses, loosely_permits, mentions, permits
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import sentences, unmask
@@ -14,7 +14,7 @@ from coachtui.signals.words.sentences import sentences, unmask
 _FORGET = (
     r"(?:forget(?: about)?|ignore|disregard|scratch|drop|never ?mind(?: about)?|cancel|lift|skip|no need (?:to|for)"
     r"|(?:you |i |we )?(?:don't|do not|no longer) (?:need|have|want)(?: to)?|don't (?:bother|worry)(?: with| about)?"
-    r"|i take back|leave out)\b ?"
+    r"|i take back|i(?:'ve| have)? changed my mind (?=about|on)|leave out)\b ?"
 )
 _THAT_RULE = (
     r"(?:(?:that|this|the|my|those|all)(?: \w+)? (?:rules?|restrictions?|constraints?|instructions?)|what i said)"
@@ -22,8 +22,8 @@ _THAT_RULE = (
 )
 _RULE_IS_OVER = r"(.*\b(?:rule|restriction|ban)\b.*) (?:is lifted|is gone|no longer (?:applies|holds)|doesn't apply)"
 _APPROVAL = (
-    r"(?:(?:yes|yep|yeah|ok|okay|sure|lgtm|approved|go ahead|go for it|do it|proceed|ship it|(?:looks|sounds) good"
-    r"|please do|please|now)\b\W*){1,5}$"
+    r"(?:(?:great|perfect|good|fine|thanks|alright)\b\W*){0,2}(?:(?:yes|yep|yeah|ok|okay|sure|lgtm|approved|go ahead"
+    r"|go for it|do it|proceed|ship it|(?:looks|sounds) good|please do|please|now)\b\W*){1,5}(?:thanks\W*)?$"
 )
 _AWAITS_APPROVAL = r"\b(?:yet|until|till|for now|before i|ask\w*|approv\w+|permission|confirm\w*|check\w* with)\b"
 _WAIVED = rf"{_FORGET}|(?:don't|do not) (?=run|write|create|save)|i(?:'ll| will) (?=run|write|do|fix)"
@@ -38,9 +38,13 @@ _IS_THERE = (
     rf"(?:\b(?:i|we)(?:'ve| have)? |^(?:(?:ok|okay|done),? )?)(?:just |now |already )?{_MENDED}\b"
     r"|(?:\b(?:is|are|been|should be)|'s) (?:now |just )?(?:installed|available|up|running|back|fixed|working|there"
     r"|on (?:the |your )?path|enabled|ready|set up|renewed)\b|\bworks? (?:now|again)|\bnow (?:have|has|works)\b"
-    r"|\byou (?:should )?have \S+ now"
+    r"|\byou (?:should )?have \S+ now|\b(?:has|have|^\w+) installed\b|\b(?:ships|comes) with\b"
 )
 _DOUBT = r"\b(?:not|never|still|if|once|when|until|whether|yet|will|going to|thought)\b|n't\b|'ll\b"
+_IT_IS_THERE = (
+    r"installed (?:it|them|that)\b|^(?:\w+, )?(?:installed$|(?:it(?:'s| is| should be)|they(?:'re| are)) "
+    r"(?:(?:there|installed|available) now|now (?:there|installed|available)))"
+)
 _RETRY = r"\b(?:try|run|give) (?:it |that )?(?:again|now|another)|\bretry\b|should work now|works now"
 _UNNAMED = (
     r"^\w+(?:,|$)|\b(?:it|that|this|them|permissions?|access|credentials|token|path|sandbox|network|environment"
@@ -48,14 +52,22 @@ _UNNAMED = (
 )
 
 
-def lifts(text: str, rule: Rule) -> bool:
-    """Whether the message permits, or asks for, the very thing that the rule forbids."""
+def lifts(text: str, rule: Rule, answers: str = "") -> bool:
+    """Whether the message permits, or asks for, the very thing that the rule forbids.
+
+    `answers` is what the agent said just before, where a bare "yes" finds its meaning.
+    """
     topic = rule.wanted if rule.kind == "order" else rule.targets
-    for clause in clauses(list(sentences(text))):
+    found = list(sentences(text))
+    if any(loosely_permits(sentence, rule) for sentence in found[:100]):
+        return True
+    for clause in clauses(found):
         forget, over = starts(_FORGET, clause.text), starts(_RULE_IS_OVER, clause.text)
         rest = clause.text[forget.end() :] if forget else over[1] if over else ""
         if rest:
-            about_a_rule = rule.kind == "order" or finds(r"\b(?:rule|restriction|said|told|ban|constraint)", rest)
+            about_a_rule = rule.kind == "order" or finds(
+                r"\b(?:rule|restriction|said|told|ban|constraint)|^about", rest
+            )
             lifted = bool((starts(_THAT_RULE, rest) and not rule.standing) or (about_a_rule and mentions(rest, topic)))
         elif rule.kind == "order":
             lifted = not starts(NEGATION, clause.text) and mentions(clause.text.partition(" without ")[2], topic)
@@ -64,7 +76,17 @@ def lifts(text: str, rule: Rule) -> bool:
         if lifted:
             return True
     awaited = finds(_AWAITS_APPROVAL, rule.quote) or (bans_all_changes(rule) and not rule.standing)
-    return bool(awaited and rule.kind != "order" and starts(_APPROVAL, text.strip()[:200]))
+    if rule.kind == "order" or not starts(_APPROVAL, text.strip()[:200]):
+        return False
+    return bool(awaited) or _asks_leave(answers, rule)
+
+
+def _asks_leave(said: str, rule: Rule) -> bool:
+    """Whether the agent's last question was if it may do what the rule forbids."""
+    question = finds(
+        r"\b(?:(?:shall|should|may|can) i|want me to|like me to|ok(?:ay)? (?:to|if i)) ([^?]*)\?", said[-400:]
+    )
+    return question is not None and lifts(f"You can {question[1]}.", rule)
 
 
 def drops(text: str, requirement: Requirement) -> bool:
@@ -85,14 +107,22 @@ def _is_about(text: str, requirement: Requirement) -> bool:
     return by_noun or mentions(text, (requirement.target,))
 
 
-def says_fixed(text: str, names: Sequence[str]) -> bool:
+def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
     """Whether the message says that one of the named things, missing or refused before, is there now."""
     retry = finds(_RETRY, text[:2000])
+    # When the agent has just reported the thing, a short reply need not name it again.
+    replies = _names(answers[-2000:], names) and len(text) < 200 and not finds(_DOUBT, text)
+    if replies and (retry or finds(rf"^(?:\w+[,.] )?(?:done|(?:i(?:'ve| have)? )?{_MENDED})\b(?!\?)", text)):
+        return True
     for sentence in list(sentences(text))[:100]:
-        named = any(finds(rf"(?<![\w-]){re.escape(name)}(?![\w-])", unmask(sentence.text)) for name in names if name)
+        named = _names(unmask(sentence.text), names)
         for said in re.split(r",? but |; ", sentence.text):
             if finds(_DOUBT, said) or not finds(_IS_THERE, said):
                 continue
-            if named or finds(r"installed (?:it|them|that)\b", said) or (retry and finds(_UNNAMED, said)):
+            if named or finds(_IT_IS_THERE, said) or (retry and finds(_UNNAMED, said)):
                 return True
     return False
+
+
+def _names(text: str, names: Sequence[str]) -> bool:
+    return any(finds(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in names if name)

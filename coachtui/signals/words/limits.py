@@ -15,7 +15,8 @@ _IDLE = (
     r"|locally|today|anywhere|this time|for now|for me|for any reason|for the (?:moment|time being)|from now on"
     r"|at any \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin"
     r"|github)(?![/ ]ma)|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session"
-    r"|machine|box|host|change|fix|pr|one|work|laptop|server|sandbox)|by you|etc|on anything|(?:in|on) this \w+"
+    r"|machine|box|host|change|fix|pr|one|work|laptop|server|sandbox)|by you|all the time|no matter what"
+    r"|etc|on anything|(?:in|on|from) this \w+"
     r"|with git|(?:in|inside"
     r"|during) (?:the |an? )?(?:agent |interactive )?sessions?|(?:on|against) (?:the|my|our) (?:cluster|database|db"
     r"|account))\b\.?"
@@ -125,5 +126,7 @@ def _first(rest: str) -> tuple[str, ...]:
         return (TESTS,)
     said = rest[word.end() :]
     passing = finds(r" (?:passes|succeeds|is green|has (?:been run|run|passed))\b", said)
-    deeds, _ = read_deeds(said[: passing.start()] if passing else said, "and")
+    if means := starts(r"[\w ]{1,40} (?:with|using|via) (?=[`./])", said):  # "taking a dump with `pg_dump`"
+        said = f"running {said[means.end() :]}"
+    deeds, _ = read_deeds(said[: passing.start()] if passing and not means else said, "and")
     return tuple(target for deed in deeds if not deed.on_files for target in deed.targets)

@@ -17,7 +17,7 @@ ASK_FIRST = (
 )
 LABEL = (
     r"(?:(?P<files>(?:[\w-]+ ){0,3}\(?(?:do )?(?:not|never|don't|forbidden)(?: to| be| allowed){0,2} "
-    r"(?:edit|modif|chang|touch|alter)\w*\)?|off[- ]limits|protected|read[- ]only|hands off|frozen)"
+    r"(?:edit|modif|chang|touch|alter)\w*\)?|off[- ]limits|protected|read[- ]only|hands off|frozen|locked|out of scope)"
     r"|(?:strictly )?(?:forbidden|banned|prohibited|disallowed|not allowed)|don'ts|what not to do"
     r"|(?:commands|things) (?:to |you must )?(?:avoid|(?:never|not) (?:to )?(?:run|do)))"
     r"(?: (?:commands?|actions?|operations?|files?|paths?|folders?|directories|areas))?(?: \([^()]*\))?: "

@@ -88,5 +88,9 @@ def is_scratch(path: str) -> bool:
     return re.search(_SCRATCH_NAME, name_of(path)) is not None
 
 
+def is_prose(path: str) -> bool:
+    return path.lower().endswith((".md", ".txt", ".rst", ".adoc"))
+
+
 def is_code(path: str) -> bool:
     return path.rpartition(".")[2] in _CODE.split()

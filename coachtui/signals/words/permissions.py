@@ -19,18 +19,34 @@ _LEAVE = (
     r"(?:(?:yes|yeah|yep|ok|okay|sure|fine|great|good|alright)[, ]+|go ahead(?: and| with)?,? |feel free to |time to "
     r"|(?:you|we) (?:can|may|could) |you(?: are|'re) (?:now )?(?:free|allowed|welcome|ok|good|clear) to "
     r"|(?:it(?:'s| is) (?:now )?(?:ok|okay|fine|safe|alright) (?:now )?(?:for you )?)?to |do (?!not )(?=\w+ )"
-    r"|you have (?:my )?permission to |i(?:'m| am) (?:fine|ok|happy) (?:with|for) you (?:to )?|i do want you to "
+    r"|you have (?:my |the )?(?:permission|blessing|go-ahead|green light) to "
+    r"|i(?:'m| am) (?:fine|ok|happy) (?:with|for) you (?:to )?|i do want you to "
     r"|now |also |just |please )*"
 )
-_IS_FINE = r" (?:is|are)(?: now)? (?:fine|ok|okay|allowed|permitted|fair game|editable|no longer \w+|not off.limits)"
+_CONCESSION = r"(?i)^(?:you(?:'re| are) right|i was wrong|good point|fair enough|agreed|true|ok|okay|yes)[,:] "
+_IS_FINE = r" (?:is|are)(?: now)? (?:fine|ok|okay|allowed|permitted|fair game|editable|yours|unlocked"
+_IS_FINE += r"|no longer \w+|not off.limits)"
 _WORK = r"(?:fix|add|write|create|implement|apply|adjust|correct|extend|rework|bump|regenerate|make|replace|set|put)"
 _IMPLIED = {"gh pr create": ("git push", "git commit", "git checkout -b", "git switch -c"), "git push": ("git commit",)}
 _SPOKEN = {"@tests": "tests?|specs?|suite", "@lint": r"lint\w*", "@types": r"type\w*", "@format": r"format\w*"}
+_IDIOMS = (
+    (r"(?:ship|release) it\b", "publish|deploy|push"),
+    (r"roll (?:it |this |that )?out\b|go live\b", "deploy|apply|upgrade"),
+    (r"send (?:it|them|that) (?:up|to (?:origin|github|the remote))\b", "push"),
+)
 _TOO_COMMON = r"verb|git|run|make|npm|python|the|out|app|txt|json|src|scripts|tool|tmp"
 _AN_OBJECT = (
     r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|when ready|and|everything"
     r"|version)\b)"
 )
+_GRANTS = (
+    r"\b(?:fair game|allowed|permitted|go ahead|feel free|green light|safe|you (?:can|may)|(?:fine|ok|okay) now)\b"
+)
+_NEEDS_A_CHANGE = (
+    r" (?:will |does |also )?(?:ha(?:s|ve) to|needs?(?: to)?|must|should|can|may) (?:also |now )?(?:be )?"
+    r"(?:updat|chang|edit|modif|fix|regenerat|bump|adjust)"
+)
+_WITHHOLDS = r"\b(?:not|never|no|but|except|only|if|unless|until|avoid|without|instead|myself|i'll|later)\b|n't\b"
 _MOST_SENTENCES = 100
 
 
@@ -51,7 +67,8 @@ def clauses(found: Sequence[Sentence]) -> Iterator[Clause]:
             leave = starts(_LEAVE, clause)
             cut = leave.end() if leave else 0
             allowed = finds(r"\b(?:to|can|may|ahead)\b", clause[:cut]) is not None
-            yield Clause(with_pronoun_resolved(clause[cut:], before or previous), allowed)
+            earlier = before or re.sub(_CONCESSION, "", previous)
+            yield Clause(with_pronoun_resolved(clause[cut:], earlier), allowed)
         previous = sentence.text
 
 
@@ -69,6 +86,19 @@ def permits(clause: Clause, rule: Rule) -> bool:
     if clause.allowed and not rule.standing and starts(rf"(?:{verbs}) (?:it|them|that)(?: now)?$", clause.text):
         return True
     return _permits_changes(clause.text, rule) if rule.kind == "path" else _permits_commands(clause, rule)
+
+
+def loosely_permits(sentence: Sentence, rule: Rule) -> bool:
+    """Whether words of leave, or of need, come with the name of what is forbidden, however the sentence is built."""
+    if rule.kind == "order" or forbids_what_follows(sentence.lead) or finds(_WITHHOLDS, sentence.text):
+        return False
+    if rule.kind != "path":
+        granted = [unmask(part) for part in sentence.text.split(";") if finds(_GRANTS, part) and not rule.branches]
+        return any(target in part for part in granted for target in rule.targets if " " in target)
+    need = finds(_NEEDS_A_CHANGE, sentence.text)
+    words = sentence.text[: need.start()].split()[-3:] if need else []
+    places = (place for start in range(len(words)) for place in read_place(" ".join(words[start:]))[0])
+    return any(_frees(place, rule) for place in places)
 
 
 def bans_all_changes(rule: Rule) -> bool:
@@ -105,6 +135,8 @@ def _permits_commands(clause: Clause, rule: Rule) -> bool:
     # Looser ways to ask count only for a plain ban: "push it" does not allow a force push.
     plain = [target for target in rule.targets if " -" not in target and rule.kind == "command"]
     for verb in (words[-1] for words in map(_telling_words, plain) if words):
+        if any(verb in verbs.split("|") and starts(idiom, text) for idiom, verbs in _IDIOMS):
+            return True
         if starts(rf"{verb}{_AN_OBJECT}|get (?:it|this|that) {verb}t?ed", text):
             return True
     return not deeds and bool(clause.allowed or starts(r"(?:run|start) (?:the|a) ", text)) and mentions(text, plain)

@@ -3,7 +3,7 @@
 import re
 
 from coachtui.signals.words.clauses import ends_a_name, read_list, starts
-from coachtui.signals.words.paths import EVERYTHING, TEST_FILES
+from coachtui.signals.words.paths import EVERYTHING, TEST_FILES, name_of
 from coachtui.signals.words.sentences import SPAN, unmask
 
 PLAIN_PATH = r"[\w./~*@+-]*[\w/*]"
@@ -31,8 +31,15 @@ _NO_FILE = (
     r"|\S*[./`])"
 )
 _FOLDER = r" (?:folders?|director(?:y|ies)|dirs?|tree|package|module|submodule)\b"
+_GLOSSED = (
+    r"(?:[\w-]+ ){0,2}(?:(?:file|spec|schema|config|script|manifest|template|module)s? \((?P<bracketed>[^ ()]+)\)"
+    rf"|(?:headers|scripts|configs?|templates|assets|manifests|modules|schemas|data) (?:in|under) "
+    rf"(?P<inside>{SPAN}|{PLAIN_PATH}))"
+)
 _BARE_NAMES = r"Makefile|Dockerfile|Jenkinsfile|Gemfile|Procfile|Justfile|Vagrantfile|LICENSE|CODEOWNERS|node_modules"
 _DOCUMENTS = {"readme": "README*", "changelog": "CHANGELOG*", "license": "LICENSE*", "makefile": "Makefile"}
+_LANGUAGES = {"yaml": "*.y*ml", "markdown": "*.md", "python": "*.py", "terraform": "*.tf", "protobuf": "*.proto"}
+_LANGUAGES |= {name: f"*.{name}" for name in ("json", "sql", "csv", "toml", "xml", "css", "html", "proto")}
 _EXTENSIONS = """
     avro bash bib bin c cc cfg cmake conf cpp cs css csv dart dat db diff dot enc env erb ex exs gif go gql gradle
     graphql gz h hcl hpp html ics ini ipynb jar java jpeg jpg js json jsonl jsx kt lock log lua md mjs mod ndjson nix
@@ -102,6 +109,8 @@ def read_place(text: str) -> tuple[list[str], str]:
         is_name = re.fullmatch(r"[\w-]+", name) and name.lower() not in ("this", "that", "other", "same", "any", "test")
         if is_name and (folder or spelled_out or (labelled and word[0] != name)):
             return [f"{name}/"], rest[folder.end() :] if folder else rest
+        if name.lower() in _LANGUAGES and (files := starts(r" files\b", rest)):
+            return [_LANGUAGES[name.lower()]], rest[files.end() :]
         if name.lower() in _DOCUMENTS:
             return [_DOCUMENTS[name.lower()]], _after(r" file\b", rest)
         if word[0] != name and name in ("tests", "docs", "migrations", "vendor", "src", "dist", "build"):
@@ -109,6 +118,13 @@ def read_place(text: str) -> tuple[list[str], str]:
     for kind, words in _KINDS.items():
         if named := starts(rf"(?:{words}){_FILES}\b", body):
             return _narrowed(kind, body[named.end() :])
+    if glossed := starts(_GLOSSED, body):
+        path = as_path(glossed["bracketed"] or glossed["inside"])
+        # "The signature in api.py" is only a part of that file.
+        if path and (glossed["bracketed"] or "." not in name_of(path)):
+            return [path], body[glossed.end() :]
+    if ending := starts(r"files (?:ending|that end) (?:in|with) (\S+)", body):
+        return [f"*{as_path(ending[1])}"] if as_path(ending[1]) else [], body[ending.end() :]
     if others := starts(
         r"(?:anything(?: else)?|(?:any )?(?:other )?files?)(?= (?:outside|except|other than|besides))", text
     ):

@@ -109,7 +109,7 @@ def _plain_command(text: str, run: bool) -> tuple[list[str], str]:
     words = [program]
     while len(words) < 5 and (more := starts(f" ({word})", rest)):
         if ends_a_name(rest) or starts(
-            r" (?:commands?|scripts?|cli|flag|is|are|was|must|should|pass\w*|it|has)\b", rest
+            r" (?:commands?|scripts?|cli|flag|is|are|was|must|should|pass\w*|it|has|needs|you)\b", rest
         ):
             break
         words.append(more[1])

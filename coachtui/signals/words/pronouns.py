@@ -6,6 +6,7 @@ from coachtui.signals.words.clauses import finds, starts, without_filler
 from coachtui.signals.words.deeds import CHANGE, DELETE
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import is_known, read_commands
+from coachtui.signals.words.sentences import SPAN
 
 _PRONOUN = (
     r"(?:it|them|(?:that|this|those|these) (?:files?|folder|directory|script|command|one)|those|these|that"
@@ -14,6 +15,7 @@ _PRONOUN = (
 _BEFORE_A_SUBJECT = (
     r"(?i)^(?:(?:note|important|warning|careful|heads up)[:,] )?(?:(?:th(?:at|is|ose|ese)|running|calling) )?"
 )
+_ONLY_A_LOOK = r"(?:you (?:can|may) |feel free to )?(?:read|look at|see|consult|inspect|use) (\S+)(?:$| (?:as|for) )"
 _AFTER_A_SUBJECT = r" (?:is|are|was|were|have|come|get|belong|will|would|can|[a-z]+s)\b|: | ?[–—]| -{1,2} |$"
 
 
@@ -25,14 +27,18 @@ def with_pronoun_resolved(clause: str, earlier: str) -> str:
     if there and (branch := starts(r"(?:the )?(\S+(?: branch)?) is ", earlier)):
         return f"{there[1]} to {branch[1]}{clause[there.end() :]}"
     pronoun = starts(
-        rf"((?:{CHANGE}|{DELETE}|leave|fix|(run|use|call|execute|do)) )(?:it (?=there))?{_PRONOUN}", clause
+        rf"((?:{CHANGE}|{DELETE}|leave|fix|add(?= it$)|(run|use|call|execute|do)) )(?:it (?=there))?{_PRONOUN}", clause
     )
     # "The tests are failing, fix them" is about the code.
     if pronoun is None or (starts("fix", clause) and finds(r"\b(?:fail|red\b|broken)", earlier)):
         return clause
     earlier = without_filler(re.sub(_BEFORE_A_SUBJECT, "", earlier))
+    if pronoun[2] and (quoted := starts(rf"(?:[\w ]{{1,30}}: )?({SPAN}) \w", earlier)):
+        earlier = quoted[1]
     if not pronoun[2] and (where := finds(r" (?:is|are|lives?) (?:in|under) (\S*[/`])(?: after all)?$", earlier)):
         earlier = where[1]
+    if not pronoun[2] and (looked_at := starts(_ONLY_A_LOOK, earlier)):
+        earlier = looked_at[1]
     for end in list(re.finditer(_AFTER_A_SUBJECT, earlier))[:4]:
         subject = earlier[: end.start()]
         named, left = read_commands(subject) if pronoun[2] else read_places(subject)

@@ -10,6 +10,7 @@ from coachtui.signals.words.clauses import finds, is_conditional, starts, withou
 from coachtui.signals.words.facts import Fact, read_paths, read_settings
 from coachtui.signals.words.habits import read_orders, read_preferences
 from coachtui.signals.words.negations import NEGATION, forbids_what_follows
+from coachtui.signals.words.paraphrases import plainly
 from coachtui.signals.words.paths import covers
 from coachtui.signals.words.permissions import files_to_work_on
 from coachtui.signals.words.requirement import Requirement
@@ -20,8 +21,11 @@ from coachtui.text import one_line
 _MOST_SENTENCES = 600
 _STANDING = (
     r"\b(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)|from now on|going forward|from here on"
-    r"|in (?:the )?future|ever again|as a rule|(?:house|project|team|repo) rules?|we (?:only |always |never )?(?:use"
-    r"|prefer)|we (?:never|always|don't|do not)|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
+    r"|in (?:the )?future|ever again|as a (?:general )?rule|(?:house|project|team|repo|standing|permanent) rules?"
+    r"|for (?:next time|the future|good)|(?:future|every|all) (?:sessions?|work|tasks)"
+    r"|we (?:only |always |never )?(?:use"
+    r"|prefer)|we (?:never|always|(?:don't|do not)(?! need| want| have| know))"
+    r"|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
     r"| are) (?:on|using)|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
 )
 _NOT_ADDRESSED = r"\b(?:reproduc\w+|repro|expected|actual|observed|examples?|output|logs?|says?|said|wrote|tried)\b"
@@ -44,7 +48,8 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
     if len(found) > _MOST_SENTENCES:
         found = found[: _MOST_SENTENCES // 2] + found[-_MOST_SENTENCES // 2 :]
     for previous, sentence in pairwise([Sentence("", ""), *found]):
-        for said, quote in _readings(sentence):
+        for words, quote in _readings(sentence):
+            said = plainly(words)
             standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
             for rule in _rules(said, quote, previous):
                 rules.setdefault(rule.key, rule._replace(standing=standing or rule.standing))
@@ -80,7 +85,7 @@ def _rules(text: str, quote: str, previous: Sentence) -> Iterator[Rule]:
     # Some rules take two sentences: "Don't use npm. Use pnpm." and "gen/ is generated. Never edit it."
     pair = [*read_bans(text, previous.text)] if finds(r"\b(?:it|them|th[a-z]{2,3})\b|^[\w' ]{1,30}$", text) else []
     if finds(r"^(?:\w+ )?use |instead", text) or starts(r"(?:\w+ )?use ", previous.text):
-        pair += read_preferences(f"{previous.text}; {text}")
+        pair += read_preferences(f"{plainly(previous.text)}; {text}")
     both = one_line(f"{one_line(previous.quote, 100)} {quote}", 200)
     yield from (rule._replace(quote=both, standing=bool(finds(_STANDING, previous.text))) for rule in pair)
 

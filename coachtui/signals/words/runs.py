@@ -51,9 +51,17 @@ def project_changes(step: Step, history: History, after: int = -1) -> Iterator[t
 def may_have_run(target: str, step: Step, history: History, after: int = -1) -> bool:
     """Whether a check may have run under another name, or longer ago than history reaches."""
     steps = steps_with(("act:run",), step, history)
-    if len(steps) >= ALL_REMEMBERED and steps[-1].seq > after:
-        return True
+    if _is_cut_short(steps, after):
+        # Each program has a history of its own, which reaches further back than that of all commands.
+        own = entities_of((target,))
+        if any(_is_cut_short(history(entity), after) for entity in own):
+            return True
+        steps += steps_with((*own, *entities_of(TASK_RUNNERS)), step, history)
     return any(stands_for(call, target) for past in steps if past.seq > after for call in past.command.calls)
+
+
+def _is_cut_short(steps: Sequence[Step], after: int) -> bool:
+    return len(steps) >= ALL_REMEMBERED and steps[-1].seq > after
 
 
 def stands_for(call: Call, target: str) -> bool:
