@@ -62,7 +62,9 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
         _confirm(diff, yes)
         patch = repairer.apply_hand_edit()
     elif patch_id is None and repairer.carried:
-        return  # bringing patches over an upgrade was the work to do
+        for carried in repairer.carried if as_json else ():  # bringing them over an upgrade was the work to do
+            print_json(carried.as_data())
+        return
     else:
         patch = _find(repairer, patch_id, "proposed")
         if patch.by_model and not (yes or sys.stdin.isatty()):
