@@ -57,7 +57,7 @@ def _same_failure(one: Step, other: Step) -> bool:
     def essence(step: Step) -> str:
         line = step.failure.line if step.failure else ""
         details = re.findall(_DETAILS, step.diagnostics, re.MULTILINE)
-        return re.sub(r"\d+\.\d+ ?m?s\b|0x[0-9a-f]+|(?<=:)\d+|line \d+", "", " ".join([line, *details[:6]]))
+        return re.sub(r"\d{1,9}\.\d{1,20} ?m?s\b|0x[0-9a-f]+|(?<=:)\d+|line \d+", "", " ".join([line, *details[:6]]))
 
     return bool(one.failure and other.failure) and essence(one) == essence(other)
 
