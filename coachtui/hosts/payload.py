@@ -8,6 +8,7 @@ from coachtui.errors import CoachError
 from coachtui.events import Action, Compact, Event, Finish, SessionInfo, UserMessage
 from coachtui.hosts.report import Report
 from coachtui.logs.values import Record, first_string, label, string
+from coachtui.memory.redaction import redact_name
 from coachtui.text import head_and_tail, one_line
 
 MAX_RESULT = 400_000
@@ -81,4 +82,4 @@ def bounded(text: str) -> str:
 
 
 def _name(value: object) -> str:
-    return one_line(label(value), 200)
+    return one_line(redact_name(label(value)[:4000]), 200)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from coachtui import events
-from coachtui.coach.cleaning import clean
+from coachtui.coach.cleaning import clean, clean_info
 from coachtui.events import Action, Event, Result, SessionInfo
 
 
@@ -24,7 +24,7 @@ class Report(NamedTuple):
         """As it may be written: bounded, and without secrets."""
         return {
             **self._asdict(),
-            "info": self.info._asdict(),
+            "info": clean_info(self.info)._asdict(),
             "event": self.event and events.encode(clean(self.event)),
             "action": self.action and events.encode(clean(self.action)),
             "endings": [events.encode(clean(result)) for result in self.endings],
