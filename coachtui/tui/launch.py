@@ -75,8 +75,9 @@ def _show(first: Callable[[Repairs], CoachScreen[Any]]) -> None:
             asyncio.get_running_loop().add_signal_handler(number, app.exit)
         await app.run_async()
 
-    # Otherwise each full collection walks all the modules and logs, which is felt as a stutter.
+    # A full collection is felt as a stutter: keep modules and logs out of it, and make it rare.
     gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 100)
     try:
         asyncio.run(run())
     finally:

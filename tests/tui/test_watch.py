@@ -1,5 +1,6 @@
 from support.tui import FIRST, NOON, SECOND, project_store, record, repairs, showing
 
+from coachtui.coach import editing
 from coachtui.coach.loop import Coach
 from coachtui.events import SHELL, Action, Reminder, SessionInfo, UserMessage
 from coachtui.memory import erasure
@@ -42,6 +43,14 @@ async def test_two_agents_at_work_do_not_pull_the_screen_back_and_forth():
             assert person.place == ("two", 1)
             one.record(UserMessage("Still here.", at=NOON + 600))
             await person.until(lambda: person.place == ("one", 3))
+
+
+async def test_an_entry_added_elsewhere_shows_without_a_new_step():
+    record(FIRST)
+    async with showing(ProjectScreen(repairs())) as person:
+        with project_store() as store:
+            editing.add(store, "Never run sudo.")
+        await person.sees("Never run sudo.")
 
 
 async def test_a_session_deleted_elsewhere_leaves_the_screen():

@@ -35,12 +35,12 @@ class MemoryPane(Page):
         self.entitle("Memory")
         self.show(lambda width: self._parts({part: [] for part in _EMPTY}, 0, (), width))
 
-    def show_step(self, session: str, row: Row, cited: Collection[str]) -> None:
+    def show_step(self, session: str, row: Row, cited: Collection[str], rewind: bool) -> None:
         self.entitle(f"Memory at step {row.number}")
         parts = self.ledger.at(session, row.seqs)
         for standings in parts.values() if cited else ():
             standings.sort(key=lambda standing: standing.id not in cited)
-        self.show(lambda width: self._parts(parts, row.seqs[-1], cited, width))
+        self.show(lambda width: self._parts(parts, row.seqs[-1], cited, width), rewind)
 
     def _parts(self, parts: dict[str, list[Standing]], at: int, cited: Collection[str], width: int) -> list[Text]:
         """All three parts always fit. Entries take several lines where there is room."""

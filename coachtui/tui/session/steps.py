@@ -217,22 +217,21 @@ class StepsScreen(CoachScreen[None]):
             f"Steps {self.rows.cursor + 1:,}/{len(steps.rows):,}" if row else "Steps", note=counts if row else ""
         )
         self.records = [record for seq in row.seqs if (record := self.store.journal.record(seq))] if row else []
-        drawn, self._drawn = self._drawn, (row, self.records)
-        if drawn == self._drawn:
-            return
         if row and self.records:
             decisions = [record.decision for record in self.records]
-            self.memory.show_step(
-                steps.session, row, [cite for d in decisions if d.reminder for cite in d.reminder.cites]
-            )
+            cited = [cite for decision in decisions if decision.reminder for cite in decision.reminder.cites]
+            self.memory.show_step(steps.session, row, cited, rewind)
         elif row:
             self.memory.entitle("Memory")
             self.memory.say("The replay has not come this far yet.")
         else:
             self.memory.show_nothing()
-        self.recall.show_step(self.records)
-        if row:
-            self._show_detail(row, rewind or not drawn or drawn[0] is not row)
+        # Memory can change under a step that does not, as when a person adds to it in another terminal.
+        drawn, self._drawn = self._drawn, (row, self.records)
+        if drawn != self._drawn:
+            self.recall.show_step(self.records)
+            if row:
+                self._show_detail(row, rewind or not drawn or drawn[0] is not row)
 
     def _show_detail(self, row: Row, rewind: bool) -> None:
         records = self.records or [Record(0, "", row.number, 0, clean(event), Decision()) for event in row.ahead]
