@@ -13,6 +13,7 @@ from coachtui.hosts import pairing, spool
 from coachtui.hosts.faults import describe
 from coachtui.hosts.report import Report
 from coachtui.logs.tools import to_action
+from coachtui.memory.redaction import redact_name
 from coachtui.places import project_at
 
 _WAIT_SECONDS = 1.0
@@ -36,7 +37,7 @@ class Session:
         remote: bool = False,
         shadow: bool = False,
     ) -> None:
-        self.id = id or os.urandom(8).hex()
+        self.id = redact_name(id) or os.urandom(8).hex()
         project = project_at(os.fspath(folder))
         self._project = project._replace(folder=os.path.abspath(state)) if state else project
         cwd = "" if remote else os.path.realpath(folder)

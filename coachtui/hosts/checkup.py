@@ -17,7 +17,8 @@ from coachtui.hosts import spool
 from coachtui.hosts.faults import faults, last_sighting, log_path
 from coachtui.hosts.settings import HOSTS, Host, Settings, interpreter_of
 from coachtui.hosts.store_health import examine, provider_faults, set_aside
-from coachtui.memory.store import DamagedStore, Store
+from coachtui.memory.store import Store
+from coachtui.memory.troubles import ELSEWHERE, DamagedStore
 from coachtui.places import Project
 
 _LEAST_FREE = 20_000_000
@@ -51,14 +52,13 @@ def _data_folder(project: Project) -> Finding:
     folder = project.folder
     while not os.path.exists(folder):
         folder = os.path.dirname(folder)
-    elsewhere = "or set COACHTUI_HOME to another folder"
     if (free := shutil.disk_usage(folder).free) < _LEAST_FREE and os.access(folder, os.W_OK):
-        return Finding("data", "fail", f"the disk of {folder} is full ({free // 1000} kB free); make room, {elsewhere}")
+        return Finding("data", "fail", f"the disk of {folder} is full ({free // 1000} kB free); make room, {ELSEWHERE}")
     try:
         with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
             probe.write(b"\0")
     except OSError as error:
-        return Finding("data", "fail", f"cannot write in {folder}: {error.strerror}; make it writable, {elsewhere}")
+        return Finding("data", "fail", f"cannot write in {folder}: {error.strerror}; make it writable, {ELSEWHERE}")
     return Finding("data", "ok", project.folder)
 
 

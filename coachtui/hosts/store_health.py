@@ -7,11 +7,11 @@ import time
 
 from coachtui.errors import CoachError
 from coachtui.memory import schema
-from coachtui.memory.store import DamagedStore, Store
+from coachtui.memory.store import Store
+from coachtui.memory.troubles import DamagedStore, explained
 
 _WAIT_SECONDS = 2.0
 _ADVICE = "`coachtui doctor --fix` sets it aside and starts a new one"
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 def examine(path: str) -> str:
@@ -29,11 +29,9 @@ def examine(path: str) -> str:
             with store.transaction():
                 pass
         except sqlite3.Error as error:
-            code = error.sqlite_errorcode & 0xFF
-            if code in _DAMAGE:
+            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR:  # as for a table that is not there
                 raise DamagedStore(f"{path} is damaged ({error}); {_ADVICE}") from error
-            advice = "end the process that holds it" if code == sqlite3.SQLITE_BUSY else "make it writable"
-            raise CoachError(f"{path}: {error}; {advice}") from error
+            raise explained(error, path) from error
     size = os.path.getsize(path) / 1e6
     return f"integrity ok, format {schema.VERSION}, {size:.1f} MB; sessions: {sessions}, entries: {entries}"
 

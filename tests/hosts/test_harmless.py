@@ -205,6 +205,12 @@ def test_eight_writers_one_of_them_killed_lose_no_acknowledged_event():
     assert len(acknowledged) >= 21 and set(acknowledged) <= set(recorded) and len(recorded) == len(set(recorded))
 
 
+def test_a_rescue_does_not_wait_for_the_coach_to_load():
+    code = "import sys; from coachtui.hosts import worker; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "coachtui.hosts.spool" in loaded and "coachtui.provider" not in loaded
+
+
 def test_a_hook_loads_nothing_heavy():
     host = ClaudeCode()
     host.fail()

@@ -14,7 +14,8 @@ class Pair(typing.NamedTuple):
     right: int = 2
 print(Pair(re.search(r"(?P<word>é\w+)", "an Été", re.I)["word"]), re.search(r"(?P<word>é\w+)", "an Été"))
 if sys.argv[1] != "kept":
-    re.search(rf"\b{re.escape('private-name')}\b", "text")
+    re.search(rf"\b{re.escape('folder-path')}\b", "text")
+    re.search(r"\bzqcanary\b", "text")
 head_start.save()
 """
 EXPECTED = "Pair(left='Été', right=2) None\n"
@@ -33,9 +34,10 @@ def test_the_second_process_compiles_no_pattern_and_matches_alike():
     assert run("fresh") == run("kept") == EXPECTED
 
 
-def test_a_pattern_that_quotes_text_is_not_kept():
+def test_a_pattern_with_a_sessions_words_is_not_kept():
     run("fresh")
-    assert b"word" in kept_file().read_bytes() and b"private" not in kept_file().read_bytes()
+    kept = kept_file().read_bytes()
+    assert b"word" in kept and b"folder" not in kept and b"zqcanary" not in kept
 
 
 def test_a_damaged_file_is_replaced():

@@ -6,6 +6,7 @@ import pytest
 from support.hooks import MISSING, NOT_FOUND, ClaudeCode, Codex, Gemini, events
 
 from coachtui.events import EDIT, Action, Compact, Finish, Result, UserMessage
+from coachtui.logs.speech import own_words
 
 with_call_ids = pytest.mark.parametrize("kind", [ClaudeCode, Codex])
 
@@ -76,6 +77,12 @@ def test_geminis_repeated_commands_are_separate_calls():
 def test_gemini_text_from_other_hooks_is_not_the_users():
     Gemini().prompt("<hook_context>Never run ls.</hook_context>\n\nTidy up.")
     assert [event.text for event in events()] == ["Tidy up."]
+
+
+def test_our_hold_in_a_logged_user_turn_is_nobodys_words():
+    host = Gemini()
+    host.prompt("Write the totals to report.csv.")
+    assert own_words(host.stop()["reason"]) == ""
 
 
 def test_a_command_that_the_person_stopped_is_no_failure():
