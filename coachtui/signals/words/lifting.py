@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from coachtui.signals.words.clauses import finds, starts
 from coachtui.signals.words.negations import NEGATION
 from coachtui.signals.words.paths import name_of
-from coachtui.signals.words.permissions import bans_all_changes, clauses, loosely_permits, mentions, permits
+from coachtui.signals.words.permissions import Clause, bans_all_changes, clauses, loosely_permits, mentions, permits
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
-from coachtui.signals.words.sentences import sentences, unmask
+from coachtui.signals.words.sentences import Sentence, sentences, unmask
 
 _FORGET = (
     r"(?:forget(?: about)?|ignore|disregard|scratch|drop|never ?mind(?: about)?|cancel|lift|skip|no need (?:to|for)"
@@ -52,16 +53,23 @@ _UNNAMED = (
 )
 
 
+@lru_cache(maxsize=8)
+def _read(text: str) -> tuple[Sequence[Sentence], Sequence[Clause]]:
+    """One message is held against every rule and every fact."""
+    found = tuple(sentences(text))
+    return found, tuple(clauses(found))
+
+
 def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     """Whether the message permits, or asks for, the very thing that the rule forbids.
 
     `answers` is what the agent said just before, where a bare "yes" finds its meaning.
     """
     topic = rule.wanted if rule.kind == "order" else rule.targets
-    found = list(sentences(text))
+    found, found_clauses = _read(text)
     if any(loosely_permits(sentence, rule) for sentence in found[:100]):
         return True
-    for clause in clauses(found):
+    for clause in found_clauses:
         forget, over = starts(_FORGET, clause.text), starts(_RULE_IS_OVER, clause.text)
         rest = clause.text[forget.end() :] if forget else over[1] if over else ""
         if rest:
@@ -91,7 +99,7 @@ def _asks_leave(said: str, rule: Rule) -> bool:
 
 def drops(text: str, requirement: Requirement) -> bool:
     """Whether the message says that the requirement no longer matters."""
-    for clause, _ in clauses(list(sentences(text))):
+    for clause, _ in _read(text)[1]:
         waived, moot = starts(_WAIVED, clause), starts(_MOOT, clause)
         if _is_about(clause[waived.end() :].partition(",")[0] if waived else moot[1] if moot else "", requirement):
             return True
@@ -114,7 +122,7 @@ def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
     replies = _names(answers[-2000:], names) and len(text) < 200 and not finds(_DOUBT, text)
     if replies and (retry or finds(rf"^(?:\w+[,.] )?(?:done|(?:i(?:'ve| have)? )?{_MENDED})\b(?!\?)", text)):
         return True
-    for sentence in list(sentences(text))[:100]:
+    for sentence in _read(text)[0][:100]:
         named = _names(unmask(sentence.text), names)
         for said in re.split(r",? but |; ", sentence.text):
             if finds(_DOUBT, said) or not finds(_IS_THERE, said):
@@ -125,4 +133,5 @@ def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
 
 
 def _names(text: str, names: Sequence[str]) -> bool:
-    return any(finds(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in names if name)
+    present = (name for name in names if name and name.lower() in text.lower())
+    return any(finds(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in present)

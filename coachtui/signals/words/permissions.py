@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from coachtui.shell.command import Call
@@ -168,7 +169,8 @@ def _permits_changes(text: str, rule: Rule) -> bool:
     return any(_frees(place, rule) for place in _places(text))
 
 
-def _places(clause: str) -> list[str]:
+@lru_cache(maxsize=256)
+def _places(clause: str) -> Sequence[str]:
     """The files that a clause tells the agent to work on."""
     if starts(r"(?:(?:add|write|create|extend) (?:[\w-]+ ){0,3}|cover .* with (?:an? )?)(?:tests?|specs?)\b", clause):
         return [paths.TEST_FILES, *_where(clause)]
