@@ -80,6 +80,8 @@ class Store:
             store = cls(db, path)
             db.execute("PRAGMA synchronous = NORMAL")
             db.execute(f"PRAGMA secure_delete = {'ON' if path else 'OFF'}")
+            if not path:  # it need not survive a crash, and a journal on disk costs more than all its writes
+                db.execute("PRAGMA journal_mode = MEMORY")
             if store._version() < schema.VERSION:
                 store._migrate(wait)
         except BaseException:
