@@ -197,6 +197,8 @@ def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:
         return False
     if any(_makes(change, absence) for change in step.command.changes) and not step.failure:
         return True
+    if not installs_something(step):
+        return False
     output = step.result.output
     arrivals = " ".join(re.findall(_WHAT_CAME, output, re.MULTILINE))
     if not arrivals and (step.failure or re.search(_NOTHING_NEW, output, re.MULTILINE)):
