@@ -1,6 +1,7 @@
 """Which commands run tests, and what their output says of them."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from coachtui.shell.command import Call
@@ -86,11 +87,16 @@ def verdict(step: Step) -> Verdict | None:
     result, calls = step.result, step.command.calls
     if result is None or result.outcome != "ran" or not any(is_test_run(call) for call in calls):
         return None
-    output = inert(head_and_tail(result.output, 20_000))
+    # Behind a pipe or before another command, the exit code is not the runner's.
+    return _verdict_of(result.output, result.exit_code if is_test_run(calls[-1]) and not calls[-1].piped else None)
+
+
+@lru_cache(maxsize=16)
+def _verdict_of(printed: str, code: int | None) -> Verdict | None:
+    """Several findings ask about the same result."""
+    output = inert(head_and_tail(printed, 20_000))
     if re.search(_RED, output, re.MULTILINE):
         return "red"
-    # Behind a pipe or before another command, the exit code is not the runner's.
-    code = result.exit_code if is_test_run(calls[-1]) and not calls[-1].piped else None
     if re.search(_GREEN, output, re.MULTILINE) and "Ran 0 tests" not in output:
         return None if code else "green"
     if code is None or code in (126, 127) or re.search(_NOT_STARTED, output, re.MULTILINE):
