@@ -65,9 +65,12 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
     for entry in memory.entries("requirement"):
         if drops(text, _requirement(entry)):
             yield Revise(entry.id, data=waived, open=False)
-    for entry in memory.entries("missing") + memory.entries("refusal"):
-        if entry.data["names"] and says_fixed(text, entry.data["names"], question):
-            yield Retire(entry.id, "the user said that it is fixed")
+    named = [entry for entry in memory.entries("missing") + memory.entries("refusal") if entry.data["names"]]
+    # Hardly any message says that anything is fixed, and one reading tells.
+    if named and says_fixed(text, [name for entry in named for name in entry.data["names"]], question):
+        for entry in named:
+            if says_fixed(text, entry.data["names"], question):
+                yield Retire(entry.id, "the user said that it is fixed")
 
 
 def _requirement(entry: Entry) -> Requirement:
