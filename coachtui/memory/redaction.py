@@ -5,6 +5,7 @@ This runs on every event in a new process, so a pattern is compiled only once a 
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from coachtui.memory.secret_names import KEYWORDS, is_secret_literal, named_secrets
@@ -85,10 +86,21 @@ _KEY_EDGE = r"-----{} [A-Z\d ]{{0,30}}PRIVATE KEY(?: BLOCK)?-----"
 _LONGEST_KEY = 20_000
 _DEEPEST = 100
 _PASSES = 5
+_SHORT = 300
 
 
 def redact(text: str) -> str:
     """`text` with `[redacted]` in place of each secret."""
+    return _redacted(text) if len(text) > _SHORT else _redacted_before(text)
+
+
+@lru_cache(maxsize=2048)
+def _redacted_before(text: str) -> str:
+    """Keys, paths and entities come again and again."""
+    return _redacted(text)
+
+
+def _redacted(text: str) -> str:
     for _ in range(_PASSES):  # Taking one secret out can uncover another that was glued to it.
         redacted = _without(text, sorted(_secrets(text)))
         if redacted == text:
