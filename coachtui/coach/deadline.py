@@ -1,10 +1,14 @@
 """A time limit on a provider's code, in whichever thread the coach runs."""
 
-import signal
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import signal
+else:  # `signal` is this module plus enums, and trying each handler against them costs more than a stage's work
+    import _signal as signal
 
 T = TypeVar("T")
 
