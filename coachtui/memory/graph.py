@@ -4,6 +4,7 @@ Nodes are entries (`entry:p3`), the episodes that they rest on (`step:41`) and e
 when it was made and ended, so the graph of any earlier step can be had.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
@@ -20,6 +21,14 @@ NOW = 2**62
 MAX_NEIGHBOURS = 200
 
 _VISIBLE = "owner IN ('', :session) AND since <= :at AND (until IS NULL OR until > :at)"
+_WALK = f"""
+    SELECT target, weight, (
+        SELECT count(*) FROM (SELECT 1 FROM edges WHERE source = near.target AND {_VISIBLE} LIMIT {MAX_NEIGHBOURS})
+    ) FROM (
+        SELECT target, weight, since FROM edges WHERE source = :node AND {_VISIBLE}
+        ORDER BY weight DESC, since DESC, target LIMIT {MAX_NEIGHBOURS}
+    ) AS near ORDER BY weight DESC, since DESC, target
+"""
 
 
 class Graph:
@@ -73,32 +82,54 @@ class StoredAdjacency(Mapping[str, Mapping[str, Mapping[str, float]]]):
     def __init__(self, db: sqlite3.Connection, session: str, at: int) -> None:
         self._db = db
         self._values = {"session": session, "at": at}
-        self._read: dict[str, dict[str, dict[str, float]]] = {}
+        self._degrees: dict[str, int] = {}
+        self._walked: dict[str, dict[str, dict[str, float]]] = {}
 
     def preload(self, nodes: Iterable[str]) -> None:
-        """Find in one query the nodes that have no edges: most seeds of most actions."""
-        wanted = {f"n{i}": node for i, node in enumerate(nodes)}
+        """Count some nodes' edges in one query. Most seeds of most actions have none."""
+        wanted = list(nodes)
         rows = self._db.execute(
-            f"SELECT column1 FROM (VALUES {', '.join(f'(:{name})' for name in wanted)}) "
-            f"WHERE NOT EXISTS (SELECT 1 FROM edges WHERE source = column1 AND {_VISIBLE})",
-            {**self._values, **wanted},
+            f"SELECT (SELECT count(*) FROM edges WHERE source = value AND {_VISIBLE}) FROM json_each(:nodes)",
+            {**self._values, "nodes": json.dumps(wanted)},
         )
-        self._read.update({node: {} for (node,) in rows})
+        self._degrees.update(zip(wanted, (degree for (degree,) in rows), strict=True))
+
+    def edges_of(self, node: str) -> Mapping[str, Mapping[str, float]]:
+        """Their far ends are counted along the way, since of most of those only the degree will be asked."""
+        if node not in self._walked:
+            rows = self._db.execute(_WALK, {**self._values, "node": node}).fetchall()
+            self._walked[node] = {target: {"weight": weight} for target, weight, _ in rows}
+            for target, _, degree in rows:
+                self._degrees.setdefault(target, degree)
+        return self._walked[node]
 
     def __getitem__(self, node: str) -> Mapping[str, Mapping[str, float]]:
-        if node not in self._read:
-            rows = self._db.execute(
-                f"SELECT target, weight FROM edges WHERE source = :node AND {_VISIBLE} "
-                f"ORDER BY weight DESC, since DESC, target LIMIT {MAX_NEIGHBOURS}",
-                {**self._values, "node": node},
-            )
-            self._read[node] = {target: {"weight": weight} for target, weight in rows}
-        if not self._read[node]:
+        if node not in self._degrees:
+            self.preload([node])
+        if not self._degrees[node]:
             raise KeyError(node)
-        return self._read[node]
+        return _Neighbours(self, node, self._degrees[node])
 
     def __iter__(self) -> Iterator[str]:
         return (row[0] for row in self._db.execute(f"SELECT DISTINCT source FROM edges WHERE {_VISIBLE}", self._values))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+class _Neighbours(Mapping[str, Mapping[str, float]]):
+    """A seed's length is its whole degree, even where that is more than is walked."""
+
+    def __init__(self, adjacency: StoredAdjacency, node: str, degree: int) -> None:
+        self._adjacency = adjacency
+        self._node = node
+        self._degree = degree
+
+    def __getitem__(self, node: str) -> Mapping[str, float]:
+        return self._adjacency.edges_of(self._node)[node]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._adjacency.edges_of(self._node))
+
+    def __len__(self) -> int:
+        return self._degree

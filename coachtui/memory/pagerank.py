@@ -38,7 +38,8 @@ def personalized_pagerank(
                 if other not in degrees:
                     degrees[other] = len(adjacency[other])
                 weights.append((other, edge.get("weight", 1.0) * hub_factor(degrees[other])))
-            total = sum(weight for _, weight in weights)
+            # Where only some neighbours are walked, the others still take their share.
+            total = sum(weight for _, weight in weights) * (degrees[node] / len(weights))
             moves[node] = [(other, (1 - restart) * weight / total) for other, weight in weights]
         for other, share in moves[node]:
             residual[other] = waiting = residual.get(other, 0.0) + mass * share
