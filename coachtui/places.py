@@ -4,6 +4,7 @@ import os
 import sys
 from typing import NamedTuple
 
+from coachtui.errors import CoachError
 from coachtui.text import digest
 
 
@@ -70,7 +71,10 @@ def _git_dir(folder: str) -> str:
 
 def project_at(cwd: str = ".") -> Project:
     """The project that holds a folder. Reads git's own files, since starting git would double a hook's time."""
-    start = root = os.path.realpath(cwd)
+    try:
+        start = root = os.path.realpath(cwd)
+    except FileNotFoundError:
+        raise CoachError("the current folder no longer exists; `cd` to one that does") from None
     while not (git_dir := _git_dir(root)) and root != os.path.dirname(root):
         root = os.path.dirname(root)
     if git_dir:

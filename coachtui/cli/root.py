@@ -2,7 +2,10 @@
 
 import importlib
 import importlib.util
+import io
+import os
 import sqlite3
+import sys
 
 import click
 
@@ -61,13 +64,47 @@ def root(ctx: click.Context) -> None:
 
 def run(argv: list[str]) -> int:
     """Run a command line and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 lacks some of our characters
     try:
-        root.main(argv, prog_name="coachtui")
+        try:
+            root.main(argv, prog_name="coachtui")
+        finally:
+            _flush()
     except SystemExit as stop:
         return stop.code if isinstance(stop.code, int) else 1
-    except (CoachError, OSError, sqlite3.Error) as error:
+    except BrokenPipeError:
+        return 1
+    except Exception as error:
         from coachtui.cli.output import complain
 
-        complain(error)
+        cause = error if isinstance(error, CoachError | OSError) else _damage() or error
+        if not isinstance(cause, CoachError | OSError | sqlite3.Error):
+            raise
+        complain(cause)
         return 1
     return 0
+
+
+def _flush() -> None:
+    """Now, so that a failure is reported as ours, and not by the interpreter as it exits."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _damage() -> CoachError | None:
+    """A garbled row can surface as any error, anywhere. So the store is checked before we blame our own code."""
+    from coachtui.cli.here import store_here
+    from coachtui.memory.soundness import verify
+    from coachtui.memory.troubles import DamagedStore
+
+    try:
+        with store_here() as store:
+            verify(store)
+    except (CoachError, OSError) as error:
+        return error if isinstance(error, DamagedStore) else None
+    return None

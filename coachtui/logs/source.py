@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import json
+import os
 import re
 import sys
 import zlib
@@ -39,6 +40,7 @@ def load(name: str) -> Source:
             data = _unpacked(sys.stdin.buffer, shown, warnings)
         else:
             with open(name, "rb") as file:
+                _check_size(os.fstat(file.fileno()).st_size, shown)
                 data = _unpacked(file, shown, warnings)
     except OSError as error:
         raise CoachError(f"{shown}: cannot be read: {error.strerror or error}") from None
@@ -68,14 +70,18 @@ def _unpacked(file: BinaryIO, name: str, warnings: list[str]) -> bytes:
     return data
 
 
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_LOG_BYTES:
+        raise CoachError(f"{name}: larger than the limit of {MAX_LOG_BYTES // 2**20} MiB; split the log")
+
+
 def _bounded(file: Any, name: str, warnings: list[str]) -> bytes:
     """Read piece by piece, so that an endless stream or a gzip bomb is refused at the limit."""
     pieces, size = [], 0
     try:
         while piece := file.read1(2**20):
             size += len(piece)
-            if size > MAX_LOG_BYTES:
-                raise CoachError(f"{name}: larger than the limit of {MAX_LOG_BYTES // 2**20} MiB; split the log")
+            _check_size(size, name)
             pieces.append(piece)
     except (EOFError, zlib.error, gzip.BadGzipFile):
         if not pieces:
