@@ -1,0 +1,88 @@
+"""What an earlier version wrote opens whole. Later versions may add keys to what they print, and may change none."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.commands import coachtui
+from support.hooks import ClaudeCode, configure
+from support.keeping import project_store
+
+from coachtui import config, places
+from coachtui.coach.loop import Coach
+from coachtui.events import SHELL, Action, Result, SessionInfo
+from coachtui.memory.marks import marks
+
+OLD = Path(__file__).parents[1] / "fixtures/v1"
+EXPECTED = json.loads((OLD / "expected.json").read_text())
+SESSIONS = ("monday", "tuesday")
+
+
+def assert_holds(found, expected):
+    assert [{key: new.get(key) for key in old} for new, old in zip(found, expected, strict=True)] == expected
+
+
+def lines_of(name):
+    return [json.loads(line) for line in (OLD / name).read_text().splitlines()]
+
+
+def assert_memory_works():
+    """Its rule and its note are said, and what was forgotten stays so."""
+    host = ClaudeCode("today")
+    assert "never run `git push`" in host.denial(host.before("git push"))
+    assert "shared with QA" in host.denial(host.before("kubectl get pods"))
+    with project_store() as store:
+        coach = Coach(store, SessionInfo("on the same machine", machine="laptop"), seconds=30)
+        for program in ("shellcheck", "hadolint"):
+            coach.observe(Action(program, SHELL, program))
+            coach.observe(Result(program, f"sh: {program}: not found", 127))
+    learnt = coachtui("memory", "export", "--format", "markdown").out
+    assert "hadolint" in learnt and "shellcheck" not in learnt
+
+
+@pytest.fixture
+def old_store():
+    places.make_private(places.project_at().folder)
+    shutil.copyfile(OLD / "memory.db", places.project_at().store_path)
+
+
+def test_the_store_has_all_that_it_had(old_store):
+    assert_holds(coachtui("memory", "list", "--all", "--json").records, EXPECTED["entries"])
+    assert_holds(coachtui("sessions", "list", "--json").records, EXPECTED["sessions"])
+    steps = [step for name in SESSIONS for step in coachtui("sessions", "show", name, "--json").records]
+    assert_holds(steps, EXPECTED["steps"])
+    assert "jq" in coachtui("memory", "search", "jq").out and "program:jq" in coachtui("memory", "graph").out
+    with project_store() as store:
+        assert {str(seq): mark for seq, mark in marks(store).items()} == EXPECTED["marks"]
+        assert {entry.id: entry.part for entry in store.bank.entries()} == EXPECTED["parts"]
+    assert set(EXPECTED["parts"].values()) == {"knowledge", "procedural", "status"}
+
+
+def test_the_store_goes_on_working(old_store):
+    assert_memory_works()
+    assert {finding["state"] for finding in coachtui("doctor", "--json").records} == {"ok"}
+
+
+def test_the_export_is_imported():
+    coachtui("memory", "import", OLD / "export.jsonl")
+    assert_holds(coachtui("memory", "export").records[1:], lines_of("export.jsonl")[1:])
+    assert_memory_works()
+
+
+def test_the_recording_is_replayed():
+    said = coachtui("replay", "--json", OLD / "recording.jsonl")
+    recorded = ("session", "step", "type", "tool", "command", "path", "text", "exit_code")
+    assert_holds(said.records, [{key: step[key] for key in recorded if key in step} for step in EXPECTED["steps"]])
+    assert said.err == ""
+
+
+def test_the_task_runs():
+    (outcome,) = coachtui("run", OLD / "task.toml", "--json").records
+    assert outcome["passed"] and [reminder["reason"] for reminder in outcome["reminders"]] == ["rule"]
+
+
+def test_the_settings_are_read():
+    configure(text := (OLD / "config.toml").read_text())
+    assert_holds([config.load()._asdict()], [tomllib.loads(text)])
