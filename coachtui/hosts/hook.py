@@ -16,7 +16,7 @@ _RESCUE_OVERTIME = 10.0
 
 
 def main(arguments: list[str]) -> None:
-    """Never returns. Skipping the interpreter's clean-up saves a tenth of a hook's time."""
+    """Never returns. The interpreter's clean-up would only keep the host waiting."""
     try:
         gc.disable()
         _serve(arguments)
@@ -30,24 +30,27 @@ def _serve(arguments: list[str]) -> None:
         data, cause = read_all(0, started + _INPUT_BY), ""
     except TimeoutError:
         data, cause = b"", "the hook's input did not end in time"
-    from coachtui.hosts.head_start import HeadStart
 
-    head_start = HeadStart()
-    # Loaded before the fork, so that a rescue has next to nothing left to load.
-    from coachtui.coach.switch import off_by_variable
-    from coachtui.hosts import worker
-
+    # Each child loads what it needs itself: forking a process that has loaded it costs 5 ms more in copied pages.
     def respond() -> str:
+        from coachtui.hosts.head_start import HeadStart
+
+        head_start = HeadStart()
+        from coachtui.coach.switch import off_by_variable
+        from coachtui.hosts import worker
+
+        if off_by_variable():
+            return ""
         answer = worker.respond(arguments, data, at, started + _ANSWER_BY)
         head_start.save()
         return answer
 
     def rescue() -> str:
+        from coachtui.hosts import worker
+
         worker.rescue(arguments, data, at, cause)
         return ""
 
-    if off_by_variable():
-        return
     try:
         answer = "" if cause else guarded(respond, started + _ANSWER_BY)
     except Failed as error:
