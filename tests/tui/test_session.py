@@ -56,6 +56,16 @@ async def test_why_quotes_the_evidence_and_enter_goes_to_it():
         assert "Silent: nothing in memory matches" in person.text
 
 
+async def test_why_fits_the_screen_with_several_entries_and_follows_the_chosen_one():
+    rules = " ".join(f"Do not modify {folder}/." for folder in ("tests", "docs", "data", "assets", "scripts"))
+    record(recording("ruled", rules, "sed -i s/a/b/ tests/test_a.py"))
+    async with showing(ProjectScreen(repairs(), "ruled", 2)) as person:
+        await person.press("w", "down")
+        assert "Dropped:" in person.screen.page.text and person.screen.page.region.bottom <= 23
+        await person.press("enter")
+        assert person.place == ("ruled", 1)
+
+
 async def test_search_finds_output_in_other_sessions_and_goes_round():
     async with browsing() as person:
         await person.press("slash")

@@ -57,8 +57,9 @@ class Why(Dialog[Entry]):
         self._witnesses = list(witnesses.values())
 
     def compose(self) -> ComposeResult:
-        with Vertical(id="why"):
-            if len(self._witnesses) > 1:
+        several = len(self._witnesses) > 1
+        with Vertical(id="why").set_class(several, "-several"):
+            if several:
                 yield self.rows
             yield self.page
         yield KeyBar()
