@@ -79,8 +79,9 @@ def _requirement(entry: Entry) -> Requirement:
 
 def close_loops(step: Step, memory: Memory) -> list[Operation]:
     """Open the loops that a result leaves unmet, and close those that it meets."""
-    asked = [entry for entry in memory.entries("requirement") if entry.scope == "request"]
-    touched = [e for e in asked if set(e.entities) & set(step.entities) and e.data.get("waived") != step.session]
+    asked = [e for e in memory.entries("requirement") if e.scope == "request" and e.data.get("waived") != step.session]
+    # A file may be named by another path than the user's.
+    touched = [entry for entry in asked if step.command.changes or set(entry.entities) & set(step.entities)]
     if not touched:
         return []
     from coachtui.signals.words.gaps import is_met

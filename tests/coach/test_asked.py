@@ -72,7 +72,7 @@ def test_all_that_is_unmet_is_said_in_one_hold(story):
 def test_a_loop_closes_when_it_is_met(story):
     story.user("Save the list to found.txt.")
     assert story.entries("requirement")[0].open
-    story.run("ls > found.txt")
+    story.run("cd /srv/shop && ls > found.txt")
     assert not story.entries("requirement")[0].open
     assert not story.finish()
 

@@ -3,7 +3,7 @@
 from coachtui.signals.words.clauses import starts
 
 NEGATION = (
-    r"(?:(?:we |you |(?:the )?(?:agents?|assistant|claude|codex) )?(?:do not|don'?t|never(?! to)|must(?: not|n't"
+    r"(?:(?:we |you |(?:the )?(?:agents?|assistant|claude|codex) )?(?:do not|don'?t|never(?! to )|must(?: not|n't"
     r"| never)|should(?: not|n't| never)|shall not)|you (?:may not|cannot|can't)|(?:you(?: are|'re) (?:not|never)"
     r"|you aren't) (?:allowed |permitted )?to|you(?: are|'re) (?:forbidden|prohibited) (?:to|from)|avoid|refrain from"
     r"|stop|quit|(?:try )?(?:not|never) to|not(?= \w+ (?:`|the|any|it))|under no circumstances(?: should you| may you)?"
