@@ -1,9 +1,12 @@
 import json
+from functools import partial
 
 import pytest
 from support.mock_model import Answer, MockModel
 
+from coachtui.cli import eval_speed
 from coachtui.cli.root import run
+from coachtui.evaluation import hook_speed
 
 MISSING = {"type": "action", "command": "jq . a.json", "output": "bash: jq: command not found", "exit_code": 127}
 LOOK = {"type": "action", "command": "ls", "output": "a.json", "exit_code": 0}
@@ -144,3 +147,11 @@ def test_replay_speed_counts_commands_at_both_sizes(evaluate):
 )
 def test_wrong_usage(arguments):
     assert run(["eval", *arguments.split()]) == 2
+
+
+def test_speed_tables(monkeypatch, capsys):
+    monkeypatch.setattr(hook_speed, "measure", partial(hook_speed.measure, entries=20, rounds=2))
+    monkeypatch.setattr(eval_speed, "NODES", (200,))
+    assert run(["eval", "speed", "--only", "hook", "--only", "recall"]) == 0
+    rows = {row.partition("\t")[0]: row.split("\t") for row in capsys.readouterr().out.splitlines()}
+    assert rows[hook_speed.BARE][-1] == "1.0" and rows["Nodes"][-2:] == ["Top 10", "Of entries"]

@@ -2,6 +2,9 @@ import pytest
 
 from coachtui.errors import CoachError
 from coachtui.evaluation import intervals, recall_speed, tasks
+from coachtui.memory.graph import MAX_NEIGHBOURS
+from coachtui.memory.pagerank import personalized_pagerank
+from coachtui.memory.store import Store
 from coachtui.runs.run import Outcome
 from coachtui.runs.task import bundled_tasks
 
@@ -47,3 +50,11 @@ def test_without_scipy_the_extra_is_named(monkeypatch):
     monkeypatch.setattr(recall_speed, "find_spec", lambda name: None)
     with pytest.raises(CoachError, match=r"coachtui\[eval\]"):
         recall_speed.check_installed()
+
+
+def test_a_seed_with_more_neighbours_than_are_walked_does_not_overrate_them():
+    entries = 5 * MAX_NEIGHBOURS
+    with Store.scratch() as store:
+        store.graph.link("program:make", [f"entry:p{n}" for n in range(entries)], "", 1)
+        rank = personalized_pagerank(store.graph.seen_from("s"), ["program:make"], tolerance=1e-3)
+    assert max(score for node, score in rank.items() if node != "program:make") == pytest.approx(0.25 / entries)
