@@ -147,7 +147,7 @@ def test_a_locked_store_costs_the_coaching_and_not_the_command(start, project):
     user = start()
     with project_store() as store, store.transaction():
         user.enter("touch ran")
-    assert (project / "ran").exists() and user.saw("the store could not be used")
+    assert (project / "ran").exists() and user.saw("is locked by another process")
 
 
 def test_a_preview_records_nothing_and_uses_up_no_hold(project):

@@ -46,6 +46,13 @@ class TerminalUser:
     def sees(self, text):
         self._until(lambda: _visible(text) in _visible(self.output), text)
 
+    def sees_or_ends(self, text):
+        self._until(lambda: self.saw(text) or self.process.poll() is not None, text)
+        self.drain()
+
+    def drain(self):
+        self._until(lambda: not select.select([self.master], [], [], 0)[0], "a pause")
+
     def saw(self, text):
         return _visible(text) in _visible(self.output)
 
