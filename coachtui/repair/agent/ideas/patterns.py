@@ -9,6 +9,7 @@ from coachtui.repair.agent.ideas.conditions import sequence
 from coachtui.repair.agent.ideas.idea import Idea
 from coachtui.repair.agent.tracing import Trace
 from coachtui.repair.code import Code
+from coachtui.signals.quoting import reported
 from coachtui.signals.step import Step
 
 _NAME = r"([\w./+-]{0,200}[\w+])"
@@ -49,6 +50,7 @@ def reshaped(trace: Trace) -> Iterator[Idea]:
 
 def phrases(line: str, step: Step) -> list[str]:
     """Patterns for the parts of an error that would read the same for another command, the longest first."""
+    line = reported(line).removesuffix(" …")
     runs = [run.strip(_PUNCTUATION + " ") for part in _fixed_parts(line, step) for run in re.split(r"[:.;] ", part)]
     telling = [" ".join(run.split()[:_MOST_WORDS]) for run in runs if " " in run or len(run) > 8]
     codes = [rf"\b{number}\b" for number in re.findall(r"(?<![\w.:/])[45]\d\d\b", line)]
@@ -74,6 +76,7 @@ def _wordings(
 
 def _naming(line: str, step: Step) -> Iterator[str]:
     """Patterns whose group takes the place of a program or module that the command called for."""
+    line = reported(line).removesuffix(" …")
     wanted = [entity.partition(":")[2] for entity in step.entities if entity.startswith(("module:", "program:"))]
     for match in (m for name in wanted for m in re.finditer(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", line)):
         before = " ".join(_fixed_parts(line[: match.start()], step)[-1].split(" ")[-_MOST_WORDS - 1 :]).lstrip()
