@@ -104,11 +104,16 @@ def write_whole(path: str, data: bytes) -> None:
     """Readers see the old content or the new, whenever we are killed."""
     places.make_private(os.path.dirname(path))
     draft = f"{path}.{os.getpid()}.part"
-    with open(draft, "wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    os.replace(draft, path)
+    try:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        if os.path.exists(draft):
+            os.unlink(draft)
+        raise OSError(error.errno, error.strerror, path) from error
 
 
 def _stamp(path: str) -> object:

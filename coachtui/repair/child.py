@@ -10,12 +10,16 @@ import time
 from typing import Any
 
 from coachtui import places
+from coachtui.coach.active import write_whole
 from coachtui.errors import CoachError
+from coachtui.memory.soundness import verify
 from coachtui.memory.store import Store
 from coachtui.text import one_line
 
 SECONDS = 600
 MEMORY_BYTES = 2 * 2**30
+CANNOT_WRITE = os.EX_IOERR
+"""The child's exit status when the disk failed it, which says nothing of a patch."""
 
 
 class ChildFailed(CoachError):
@@ -42,9 +46,14 @@ class Child:
             if os.path.exists(self._store_path):
                 with Store.open(self._store_path) as store:
                     store.copy_to(os.path.join(self._folder, "memory.db")).close()
-            with open(os.path.join(self._folder, "job.json"), "w", encoding="utf-8") as file:
-                json.dump({"job": job, "given": given, "memory": self._memory}, file)
+            order = {"job": job, "given": given, "memory": self._memory}
+            write_whole(os.path.join(self._folder, "job.json"), json.dumps(order).encode())
             answer = self._answer(job)
+        except ChildFailed:
+            if os.path.exists(self._store_path):  # a damaged store must not count against a patch
+                with Store.open(self._store_path) as store:
+                    verify(store)
+            raise
         finally:
             shutil.rmtree(self._folder, ignore_errors=True)
         if "error" in answer:
@@ -69,6 +78,7 @@ class Child:
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
+            umask=0o077,
         ) as process:
             deadline = time.monotonic() + self.seconds
             try:
@@ -83,6 +93,8 @@ class Child:
             with open(os.path.join(self._folder, "answer.json"), encoding="utf-8") as file:
                 answer = json.load(file)
         except (OSError, ValueError):
+            if process.returncode == CANNOT_WRITE:
+                raise CoachError(f"the {job} could not write in {self._folder}; is the disk full?") from None
             raise ChildFailed(f"the {job} ended with status {process.returncode} and no answer") from None
         if "crash" in answer:
             raise ChildFailed(f"the {job} crashed with {one_line(answer['crash'], 200)}")

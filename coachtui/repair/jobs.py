@@ -3,6 +3,8 @@
 import json
 import os
 import resource
+import sqlite3
+import sys
 import threading
 import traceback
 from contextlib import suppress
@@ -10,6 +12,7 @@ from typing import Any
 
 from coachtui.errors import CoachError
 from coachtui.memory.store import Store
+from coachtui.repair.child import CANNOT_WRITE
 from coachtui.repair.evidence import gather
 from coachtui.repair.patch import Patch, plain
 
@@ -48,11 +51,16 @@ def main() -> None:
     except CoachError as error:
         answer = {"error": str(error)}
     except Exception as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            sys.exit(CANNOT_WRITE)
         # Not its message, which may quote a log.
         place = traceback.extract_tb(error.__traceback__)[-1]
         answer = {"crash": f"{type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}"}
-    with open("answer.json", "w", encoding="utf-8") as file:
-        json.dump(answer, file)
+    try:
+        with open("answer.json", "w", encoding="utf-8") as file:
+            json.dump(answer, file)
+    except OSError:
+        sys.exit(CANNOT_WRITE)
 
 
 if __name__ == "__main__":

@@ -92,7 +92,7 @@ class Repository:
         from git import GitCommandError
 
         try:
-            return str(self._git.execute(["git", *arguments]))
+            return str(self._git.execute(["git", *arguments], umask=0o077))
         except GitCommandError as error:
             said = one_line(error.stderr.strip().removeprefix("stderr: "), 200)
             raise CoachError(f"git {arguments[0]} failed in {self.folder}: {said}") from error

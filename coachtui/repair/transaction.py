@@ -43,7 +43,7 @@ class Transaction:
         """Keep other repairs out, and finish what a killed one left."""
         state = active.state_folder(self._folder)
         places.make_private(state)
-        with open(os.path.join(state, "lock"), "a") as lock:
+        with open(os.open(os.path.join(state, "lock"), os.O_WRONLY | os.O_CREAT, 0o600), "w") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:

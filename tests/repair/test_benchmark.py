@@ -8,12 +8,14 @@ from support.repair_world import CANARY, KNOWN, MISS, twice
 
 from coachtui.cli.eval_repair import repair_command
 from coachtui.coach.active import base_source
+from coachtui.coach.loading import shipped_names
+from coachtui.errors import CoachError
 from coachtui.repair.benchmark import scenes
 from coachtui.repair.benchmark.faults import draw
 from coachtui.repair.benchmark.halves import HALVES
 from coachtui.repair.benchmark.on_logs import repair_and_score
 from coachtui.repair.benchmark.report import figures
-from coachtui.repair.benchmark.trial import Trial
+from coachtui.repair.benchmark.trial import Reference, Trial
 
 
 @pytest.mark.parametrize("half", HALVES)
@@ -23,6 +25,14 @@ def test_faults_are_repeatable_and_spread_over_kinds_stages_and_providers(half):
     assert {fault.kind for fault in first} == {kind.__name__ for kind in HALVES[half]}
     assert len({fault.stage for fault in first}) == len({fault.provider for fault in first}) == 3
     assert all(fault.source != base_source(fault.provider) for fault in first)
+
+
+@pytest.mark.parametrize("name", shipped_names())
+def test_a_reference_speaks_and_is_refused_if_it_raises(name, monkeypatch):
+    assert "failure" in Reference(name, scenes.sessions("a", 1)).said.values()
+    monkeypatch.setattr("coachtui.provider.Memory.__init__", lambda *given, **named: 1 / 0)
+    with pytest.raises(CoachError, match="no reference"):
+        Reference(name, [KNOWN]).said  # noqa: B018
 
 
 def test_sessions_depend_on_the_seed_alone():

@@ -86,6 +86,15 @@ def test_the_probe_sees_none_of_our_environment(monkeypatch):
     assert world.apply(HARMLESS).state == "active"
 
 
+def test_a_damaged_store_is_named_and_does_not_count_against_a_patch():
+    world = World(KNOWN)
+    with Store.open(world.project.store_path) as store:
+        store.db.execute("UPDATE steps SET event = '{' WHERE seq = 2")
+    with pytest.raises(CoachError, match="is damaged"):
+        world.apply(HARMLESS)
+    assert world.repairer().history()[0].probe is None
+
+
 def test_a_refused_edit_is_never_committed():
     world = World(KNOWN)
     patch = world.apply(Edit(GATE, "open('ran', 'w')"))

@@ -10,6 +10,7 @@ from coachtui.coach.active import active_in
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.replay import replay
 from coachtui.config import Config
+from coachtui.errors import CoachError
 from coachtui.events import Recording
 from coachtui.memory.marks import set_mark
 from coachtui.memory.store import Store
@@ -57,7 +58,10 @@ class Reference:
 
     @cached_property
     def said(self) -> dict[int, str]:
-        return dict(self._said_by(self._provider))
+        said = dict(self._said_by(self._provider))
+        if "fault" in said.values():
+            raise CoachError(f"the unbroken {self._provider.id} provider raises or hangs, so it can be no reference")
+        return said
 
     def wrong_steps(self, provider: Provider) -> Iterator[int]:
         return (seq for seq, said in self._said_by(provider) if said != self.said[seq])
