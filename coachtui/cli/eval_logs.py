@@ -10,7 +10,7 @@ from coachtui.cli.output import json_option, print_json, progress, warn
 from coachtui.cli.replay import read_logs
 
 if TYPE_CHECKING:
-    from coachtui.evaluation.hindsight import Judged, Tally
+    from coachtui.coach.hindsight import Judged, Tally
 
 
 @click.command("logs")
@@ -31,8 +31,8 @@ def logs_command(files: tuple[str, ...], provider: str, gate_model: str | None, 
       coachtui eval logs --misses monday.jsonl tuesday.jsonl
       coachtui eval logs --gate-model openai:NAME logs/
     """
+    from coachtui.coach.hindsight import judge, tally
     from coachtui.coach.replay import replay
-    from coachtui.evaluation.hindsight import judge, tally
     from coachtui.memory.store import Store
 
     systems = coaches(provider, gate_model)

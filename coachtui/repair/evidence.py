@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from coachtui import logs
+from coachtui.coach import hindsight
+from coachtui.coach.hindsight import Sequel
 from coachtui.coach.loading import Provider
 from coachtui.coach.replay import replay, unused_id
-from coachtui.evaluation import hindsight
-from coachtui.evaluation.hindsight import Sequel
 from coachtui.events import Recording
 from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record

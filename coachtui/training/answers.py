@@ -5,7 +5,7 @@ Each gives the ids that may be kept, () for silence, or None where it cannot tel
 
 from collections.abc import Iterable
 
-from coachtui.evaluation.hindsight import Sequel, kind_of
+from coachtui.coach.hindsight import Sequel, kind_of
 from coachtui.evaluation.labels import Segment
 from coachtui.training.asking import Asked, Marked
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from coachtui.coach import hindsight
 from coachtui.coach.loading import Provider
 from coachtui.coach.replay import replay
-from coachtui.evaluation import hindsight, systems
+from coachtui.evaluation import systems
 from coachtui.evaluation.histories.generate import generate
 from coachtui.events import Recording
 from coachtui.memory.store import Store

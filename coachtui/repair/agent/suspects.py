@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from coachtui.coach.hindsight import kind_of
 from coachtui.coach.loading import Provider
-from coachtui.evaluation.hindsight import kind_of
 from coachtui.events import Action, Result
 from coachtui.memory.entry import Entry
 from coachtui.memory.store import Store

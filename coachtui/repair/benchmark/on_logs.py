@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from coachtui.coach import loading
 from coachtui.coach.active import active_in
+from coachtui.coach.hindsight import Tally, judge, tally
 from coachtui.coach.loading import Provider
 from coachtui.config import Config
-from coachtui.evaluation.hindsight import Tally, judge, tally
 from coachtui.events import Recording
 from coachtui.memory.store import Store
 from coachtui.repair.evidence import replay_all

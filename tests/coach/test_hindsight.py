@@ -2,7 +2,7 @@ import pytest
 from support.repair_world import KNOWN, MISS, SOURCE, session
 
 from coachtui.coach import loading
-from coachtui.evaluation.hindsight import judge, tally
+from coachtui.coach.hindsight import judge, tally
 from coachtui.events import Action, Compact, Result
 from coachtui.memory.store import Store
 from coachtui.repair.evidence import replay_all
