@@ -20,7 +20,7 @@ _TASK_RUNNERS = (
     r"|manage\.py|setup\.py|django-admin|django|xcodebuild"
 )
 _INTERPRETERS = r"python[\d.]*|pypy3?|node|ruby|php|perl|bash|sh|zsh|coverage"
-_TEST_TASK = r"(?:[\w-]*[:_-])*(?:tests?|spec|e2e|unit|nextest)(?:[:_-].*)?"
+_TEST_TASK = r"(?:[\w:-]*[:_-])?(?:tests?|spec|e2e|unit|nextest)(?:[:_-].*)?"
 _TEST_SCRIPT = r"(?:run[_-]?)?(?:all[_-]|unit[_-]?)?(?:tests?|specs?)(?:[_-][\w-]+)?(?:\.\w+)?|[\w-]+[_.]tests?\.\w+"
 _RUNS_NOTHING = ("--version", "--help", "-h", "--collect-only", "--co", "--list", "--listTests", "--no-run", "-list")
 
