@@ -7,11 +7,11 @@ import time
 
 from coachtui.errors import CoachError
 from coachtui.memory import schema
+from coachtui.memory.soundness import verify
 from coachtui.memory.store import Store
-from coachtui.memory.troubles import DamagedStore, explained
+from coachtui.memory.troubles import explained
 
 _WAIT_SECONDS = 2.0
-_ADVICE = "`coachtui doctor --fix` sets it aside and starts a new one"
 
 
 def examine(path: str) -> str:
@@ -19,18 +19,14 @@ def examine(path: str) -> str:
     if not os.path.lexists(path):
         return "none yet"
     with Store.open(path, _WAIT_SECONDS) as store:
+        verify(store)
         try:
-            verdict = store.db.execute("PRAGMA integrity_check(1)").fetchone()[0]
-            if verdict != "ok":
-                raise DamagedStore(f"{path} is damaged ({verdict}); {_ADVICE}")
             sessions, entries = store.db.execute(
                 "SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM entries WHERE live)"
             ).fetchone()
             with store.transaction():
                 pass
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR:  # as for a table that is not there
-                raise DamagedStore(f"{path} is damaged ({error}); {_ADVICE}") from error
             raise explained(error, path) from error
     size = os.path.getsize(path) / 1e6
     return f"integrity ok, format {schema.VERSION}, {size:.1f} MB; sessions: {sessions}, entries: {entries}"
