@@ -1,5 +1,6 @@
 """The top-level command. Each sub-command's module is imported only when it is asked for."""
 
+import gc
 import importlib
 import importlib.util
 import io
@@ -64,6 +65,7 @@ def root(ctx: click.Context) -> None:
 
 def run(argv: list[str]) -> int:
     """Run a command line and return its exit status."""
+    gc.set_threshold(50_000)  # logs are read into many small objects with no cycles among them
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a terminal that is not UTF-8 lacks some of our characters
     try:

@@ -49,12 +49,18 @@ class Trace:
         self._files: dict[str, str | None] = {}
         self._looked_for: set[str] = set()
         self._steps = self._parsed = self._copied = 0
-        self._deadline = time.thread_time() + MOST_SECONDS
+        self._deadline: float | None = None
 
     def step(self) -> None:
         self._steps += 1
-        if self._steps > MOST_STEPS or (self._parsed > _SMALL and self.calls and time.thread_time() > self._deadline):
+        if self._steps > MOST_STEPS or (self._parsed > _SMALL and self.calls and self._is_late()):
             raise Exhausted
+
+    def _is_late(self) -> bool:
+        """The clock starts with the first question: reading it is a system call, and small commands never ask."""
+        now = time.thread_time()
+        self._deadline = self._deadline or now + MOST_SECONDS
+        return now > self._deadline
 
     def spend(self, characters: int) -> None:
         self._copied += characters

@@ -1,6 +1,7 @@
 """Everything worth keeping from one message or instruction file."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -48,22 +49,33 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
     if len(found) > _MOST_SENTENCES:
         found = found[: _MOST_SENTENCES // 2] + found[-_MOST_SENTENCES // 2 :]
     for previous, sentence in pairwise([Sentence("", ""), *found]):
-        for words, quote in _readings(sentence):
-            said = plainly(words)
-            standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
-            for rule in _rules(said, quote, previous):
-                rules.setdefault(rule.key, rule._replace(standing=standing or rule.standing))
-            for asked in read_requirements(said, previous.text, manual=instructions):
-                every_task = standing or finds(r"\balways\b", said) is not None
-                _keep(requirements, asked._replace(quote=quote, standing=every_task))
-        paths.update((fact.key, fact) for fact in read_paths(sentence))
-        settings.update((fact.key, fact) for fact in read_settings(sentence))
+        said = _read_sentence(sentence, previous, instructions)
+        for rule in said.rules:
+            rules.setdefault(rule.key, rule)
+        for asked in said.requirements:
+            _keep(requirements, asked)
+        paths.update((fact.key, fact) for fact in said.paths)
+        settings.update((fact.key, fact) for fact in said.settings)
     kept = [rule for rule in rules.values() if not _is_restated(rule, list(rules.values()))]
     if any(rule.kind == "path" for rule in kept):
         files = [asked.target for asked in requirements.values() if asked.kind == "file"]
         files += [] if instructions else files_to_work_on(found)
         kept = [_sparing(rule, files) for rule in kept]
     return Words(tuple(kept), tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
+
+
+@lru_cache(maxsize=2048)  # a harness wraps every task in the same sentences
+def _read_sentence(sentence: Sentence, previous: Sentence, instructions: bool) -> Words:
+    rules, requirements = [], []
+    for words, quote in _readings(sentence):
+        said = plainly(words)
+        standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
+        for rule in _rules(said, quote, previous):
+            rules.append(rule._replace(standing=standing or rule.standing))
+        for asked in read_requirements(said, previous.text, manual=instructions):
+            every_task = standing or finds(r"\balways\b", said) is not None
+            requirements.append(asked._replace(quote=quote, standing=every_task))
+    return Words(tuple(rules), tuple(requirements), tuple(read_paths(sentence)), tuple(read_settings(sentence)))
 
 
 def _readings(sentence: Sentence) -> list[tuple[str, str]]:
