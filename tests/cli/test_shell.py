@@ -129,9 +129,13 @@ def test_slash_commands_and_completion(start, project):
     user = start()
     user.enter("/add Don't run `make deploy`.")
     assert user.saw("k1 is a rule")
-    for keys, completed in (("/mu\t", "te"), ("\t", "k1")):
-        user.press(keys)
-        user.sees(completed)
+    user.press("/mu\t")
+    user.sees("te")
+    # A new line, since a second Tab would only move in the first one's menu while that is still being filled.
+    user.press("\x03")
+    user.at_prompt()
+    user.press("/mute \t")
+    user.sees("k1")
     user.enter("")
     assert user.saw("k1 is muted")
     user.enter("/show k9")

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 from support.commands import COACHTUI, attempt, coachtui
+from support.terminal_user import TerminalUser
 
 from coachtui.agent import processes
 
@@ -50,3 +51,17 @@ def test_processes_are_ended_where_there_is_no_proc(monkeypatch):
         assert {int(sh.stdout.readline()), sh.pid} == processes.started_by([sh.pid])
         processes.end([sh.pid])
         assert sh.stdout.read() == b""
+
+
+def test_an_error_in_the_shells_prompt_waits_for_no_key(monkeypatch, tmp_path):
+    """As when a terminal's answer comes while the prompt is being torn down."""
+    fault = "import prompt_toolkit.renderer as r; r.Renderer.report_absolute_cursor_row = lambda *_: 1 / 0"
+    (tmp_path / "sitecustomize.py").write_text(fault)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    user = TerminalUser("shell")
+    try:
+        user.sees("division by zero")
+        user.press("echo $((6 * 7))\r")
+        user.sees("42\n")
+    finally:
+        user.close()

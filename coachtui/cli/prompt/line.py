@@ -85,7 +85,8 @@ class LineReader:
         off = why_off(self._coach.project)
         self._idle = f"The coach is off: {off}" if off else "coachtui  /help  /list  /add  Ctrl+D leaves"
         try:
-            return self._session.prompt(default=start, pre_run=self._begin)
+            # The library's own handler asks for Enter, which nobody presses once a signal has told us to leave.
+            return self._session.prompt(default=start, pre_run=self._begin, set_exception_handler=False)
         finally:
             self._previewer.look_at(None)
 
