@@ -43,7 +43,7 @@ class RecallSpeed(NamedTuple):
 
 def check_installed() -> None:
     if not (find_spec("numpy") and find_spec("scipy")):
-        raise CoachError("`networkx.pagerank` needs numpy and scipy: pip install 'coachtui[eval]'")
+        raise CoachError("`networkx.pagerank` needs numpy and scipy: pip install '.[eval]' in coachtui's folder")
 
 
 def measure(nodes: int, seed: int) -> RecallSpeed:

@@ -25,7 +25,7 @@ def _file(name: str) -> str:
 class MiniLM:
     def __init__(self) -> None:
         if not all(find_spec(name) for name in _NEEDED):
-            raise CoachError("`embeddings = true` needs the extra: pip install 'coachtui[embeddings]'")
+            raise CoachError("`embeddings = true` needs the extra: pip install '.[embeddings]' in coachtui's folder")
         self._vectors: dict[str, Any] = {}
 
     @cached_property
