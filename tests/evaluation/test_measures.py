@@ -48,7 +48,7 @@ def test_recall_agrees_with_networkx_on_a_small_graph():
 
 def test_without_scipy_the_extra_is_named(monkeypatch):
     monkeypatch.setattr(recall_speed, "find_spec", lambda name: None)
-    with pytest.raises(CoachError, match=r"coachtui\[eval\]"):
+    with pytest.raises(CoachError, match=r"install .\.\[eval\]"):
         recall_speed.check_installed()
 
 

@@ -53,5 +53,5 @@ def test_a_synonym_edge_serves_a_coach_that_has_no_model(store):
 
 def test_without_the_extra_the_setting_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(CoachError, match=r"coachtui\[embeddings\]"):
+    with pytest.raises(CoachError, match=r"install .\.\[embeddings\]"):
         Setup(embeddings=True).waiting_adviser(Config(), Meter())
