@@ -75,9 +75,11 @@ def _show(first: Callable[[Repairs], CoachScreen[Any]]) -> None:
             asyncio.get_running_loop().add_signal_handler(number, app.exit)
         await app.run_async()
 
-    # A full collection is felt as a stutter: keep modules and logs out of it, and make it rare.
+    # A long collection is felt as a stutter: keep modules and logs out, the young ones small and the full one rare.
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], 100)
+    gc.set_threshold(700, 10, 1000)
+    # Keys are read and frames written by other threads, which would wait 5 ms for each turn.
+    sys.setswitchinterval(0.001)
     try:
         asyncio.run(run())
     finally:

@@ -1,5 +1,6 @@
 """The panes of a session, kept in step with the cursor and with a store that others are writing to."""
 
+import asyncio
 import sqlite3
 from collections.abc import Iterable
 from typing import ClassVar
@@ -168,9 +169,11 @@ class StepsScreen(CoachScreen[None]):
         self.show_title()
 
     @on(Rows.Moved, "#timeline")
-    def _cursor_moved(self) -> None:
+    async def _cursor_moved(self) -> None:
         self._show_step()
         self.moved()
+        # The other panes get a turn to ask for paint, so that they share the cursor's frame.
+        await asyncio.sleep(0)
 
     def on_scrubber_sought(self, sought: Scrubber.Sought) -> None:
         self.seek(self.timeline.session, sought.place)

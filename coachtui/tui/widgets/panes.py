@@ -1,6 +1,6 @@
 """A page of text and a list of rows. Both draw only the lines in view, so their length costs nothing."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from rich.segment import Segment
@@ -9,6 +9,7 @@ from rich.text import Text
 from textual import events, on
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
+from textual.filter import ANSIToTruecolor, LineFilter
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
@@ -23,6 +24,16 @@ T = TypeVar("T")
 def strip_of(widget: Widget, text: Text, width: int, base: Style | None = None) -> Strip:
     base = base or widget.rich_style
     return Strip(Segment.apply_style(text.render(widget.app.console), base)).adjust_cell_length(width, base)
+
+
+class _Painted(Strip):
+    """Textual's strip caches itself when left undivided. Such cycles pile up for a collection that stalls a key."""
+
+    __slots__ = ()
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class Pane(ScrollView, can_focus=True, inherit_bindings=False):
@@ -47,7 +58,11 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         if (look := (self.rich_style, self.room)) != self._look:
             self._look = look
             self._strips.clear()
-        return super().render_lines(crop)
+        return [_Painted(strip, strip.cell_length) for strip in super().render_lines(crop)]
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        # The themes have no ANSI colours to convert, and looking for them copies every line.
+        return [each for each in super().get_line_filters() if not isinstance(each, ANSIToTruecolor)]
 
     def _strip(self, text: Text, role: str = "") -> Strip:
         key, (base, room) = (text.plain, *text.spans, role), self._look
@@ -55,6 +70,15 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
             base = base + self.app.console.get_style(role) if role else base
             strip = self._strips[key] = strip_of(self, text, room, base)
         return strip
+
+    def _set_length(self, lines: int) -> None:
+        size = Size(0, lines)
+        if self.styles.is_auto_height or not self.size:
+            self.virtual_size = size
+        elif size != self.virtual_size:
+            # Assigning it would lay out and paint the screen, then do both again if the scrollbar comes or goes.
+            self.set_reactive(Widget.virtual_size, size)
+            self._scroll_update(size)
 
     def entitle(self, *title: Piece, note: Piece = "") -> None:
         if (title, note) != self._titles:
@@ -100,9 +124,7 @@ class Page(Pane):
         """A hidden page has no width. It drops its old lines, and draws when it is shown."""
         before, self._drawn_for = self.lines, self.size
         self.lines = self._draw(self.room) if self.room > 0 else ()
-        # A new virtual size lays the screen out again, and a page of fixed height that is not full needs none.
-        least = 1 if self.styles.is_auto_height else self.size.height
-        self.virtual_size = Size(0, max(len(self.lines), least))
+        self._set_length(max(len(self.lines), 1))
         if self.lines != before:
             self.refresh()
 
@@ -166,7 +188,7 @@ class Rows(Pane, Generic[T]):
     def fill(self, items: Sequence[T], cursor: int | None = None) -> None:
         """Without a `cursor`, the view stays where the person has scrolled it."""
         self.items = items
-        self.virtual_size = Size(0, len(items))
+        self._set_length(len(items))
         if cursor is not None or self.cursor >= len(items):
             self.place(self.cursor if cursor is None else cursor)
         self.refresh()
@@ -181,17 +203,21 @@ class Rows(Pane, Generic[T]):
         self.scroll_to(y=top, animate=False, force=True)
         self.refresh()
 
+    def _moved(self, overshoot: int = 0) -> None:
+        # Straight to the screen: while it bubbled up, the cursor would be painted in a frame of its own.
+        self.screen.post_message(self.Moved(self, overshoot))
+
     def action_move(self, by: int) -> None:
         before = self.cursor
         self.place(before + by)
-        self.post_message(self.Moved(self, by if abs(by) == 1 and self.cursor == before else 0))
+        self._moved(by if abs(by) == 1 and self.cursor == before else 0)
 
     def action_page(self, direction: int) -> None:
         self.action_move(direction * max(self.size.height - 1, 2))
 
     def action_edge(self, last: int) -> None:
         self.place(last * len(self.items))
-        self.post_message(self.Moved(self))
+        self._moved()
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -202,7 +228,7 @@ class Rows(Pane, Generic[T]):
         else:
             self.cursor = offset.y + self.scroll_offset.y
             self.refresh()
-            self.post_message(self.Moved(self))
+            self._moved()
 
     def on_resize(self) -> None:
         self.place(self.cursor)
