@@ -14,7 +14,7 @@ test-live: .venv/installed-dev
 	PYTHON=$(PYTHON) tests/live/install.sh
 	PYTHON=$(PYTHON) tests/live/install-models.sh
 	PYTHON=$(PYTHON) tests/live/install-training.sh
-	$(BIN)/pytest -q -m live
+	HARBOR_PYTHON=$(CURDIR)/.live/harbor/bin/python $(BIN)/pytest -q -m live
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
