@@ -7,8 +7,10 @@ with it after a kill. So whenever we die, the active provider is a probed one.
 import fcntl
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import IO
 
 from coachtui import places
 from coachtui.coach import active
@@ -24,6 +26,8 @@ Prober = Callable[[Patch, str, str], Probe]
 """Given a patch and the sources before and after it."""
 
 INTERRUPTED = "its probe was interrupted"
+LOCK_GRACE = 2.0
+"""Seconds to wait for the lock. A child that a killed repair had just forked shares it until it is dead too."""
 
 
 class Transaction:
@@ -44,10 +48,8 @@ class Transaction:
         state = active.state_folder(self._folder)
         places.make_private(state)
         with open(os.open(os.path.join(state, "lock"), os.O_WRONLY | os.O_CREAT, 0o600), "w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CoachError(f"another repair is at work in {self._folder}; try again when it is done") from None
+            if not _take(lock):
+                raise CoachError(f"another repair is at work in {self._folder}; try again when it is done")
             shutil.rmtree(active.work_folder(self._folder), ignore_errors=True)
             self._recover()
             yield
@@ -161,3 +163,15 @@ class Transaction:
                 self.ledger.save(patch._replace(state="reverted", why=INTERRUPTED, revert=revert))
             elif patch.state == "active":
                 self.ledger.save(patch._replace(state="dropped", why="an upgrade or a revert was interrupted"))
+
+
+def _take(lock: IO[str]) -> bool:
+    deadline = time.monotonic() + LOCK_GRACE
+    while True:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.02)

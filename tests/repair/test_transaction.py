@@ -1,4 +1,6 @@
+import fcntl
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ from coachtui.coach import active
 from coachtui.coach.loop import Coach
 from coachtui.errors import CoachError
 from coachtui.memory.store import Store
+from coachtui.repair import transaction
 from coachtui.repair.child import Stopped
 from coachtui.repair.patch import Edit
 
@@ -161,7 +164,17 @@ def test_the_users_git_set_up_plays_no_part(monkeypatch, project):
     assert list(project.iterdir()) == [] and world.subjects() == ["Add own-tiny.py", "Try an edit"]
 
 
-def test_a_second_repair_is_turned_away_while_one_is_at_work():
+def test_a_lock_that_outlasts_its_killed_holder_for_a_moment_is_waited_for():
+    world = World(KNOWN)
+    patch_id = world.offer(HARMLESS)
+    with Path(active.state_folder(world.folder), "lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        threading.Timer(0.3, lock.close).start()
+        assert world.repairer().apply(patch_id).state == "active"
+
+
+def test_a_second_repair_is_turned_away_while_one_is_at_work(monkeypatch):
+    monkeypatch.setattr(transaction, "LOCK_GRACE", 0.05)
     world, turned_away = World(KNOWN), []
     first, second = world.offer(HARMLESS), world.offer(Edit("MAX_AGE = 1000", "MAX_AGE = 3000"))
 
