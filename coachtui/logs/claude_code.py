@@ -47,7 +47,7 @@ class _Log:
         session.describe(
             id=first_string(record, "sessionId", "session_id"),
             cwd=string(record.get("cwd")),
-            branch=string(record.get("gitBranch")).removeprefix("HEAD"),
+            branch="" if record.get("gitBranch") == "HEAD" else string(record.get("gitBranch")),
         )
         if kind == "assistant":
             self._assistant(record)
@@ -134,5 +134,5 @@ class _Log:
         elif kind in ("nested_memory", "instructions"):
             for file in map(mapping, listed(attachment.get("files")) or [attachment.get("content")]):
                 # The notes that the agent keeps for itself come the same way, and are no person's words.
-                if (path := string(file.get("path"))) and file.get("type") != "AutoMem":
+                if (path := string(file.get("path"))) and file.get("type") not in ("AutoMem", "TeamMem"):
                     self.session.add(Instructions(path, string(file.get("content"))))

@@ -39,6 +39,9 @@ _HOST_OPENINGS = (
     "Tool call error:",
     "Format error:",
 )
+# Claude Code lists files one after another, each under its path and, in brackets, what it is.
+_FILE_HEADING = r"(?m)^Contents of ([^\n]{1,500}?\.\w{1,8})((?: \([^\n]{0,200}\))?):$"
+_AFTER_THE_FILES = r"\n# (?:currentDate|userEmail)\n|\n {2,8}IMPORTANT: this context"
 
 
 def own_words(text: str) -> str:
@@ -69,10 +72,13 @@ def embedded_instructions(text: str) -> list[Instructions]:
         return [Instructions(f"{folder}/AGENTS.md" if folder else "AGENTS.md", body)] if body else []
     if text.startswith("<user_instructions>"):
         return [Instructions("AGENTS.md", (between(text, "<user_instructions>", "</user_instructions>") or "").strip())]
-    reminder = between(text, "<system-reminder>", "</system-reminder>") or ""
-    parts = re.split(r"(?m)^Contents of ([^\n]{1,500}?(?:CLAUDE|AGENTS)[\w.]{0,8}\.md)[^\n]{0,200}:$", reminder)
-    bodies = (re.split(r"\n# (?:currentDate|userEmail)\n|\n {2,8}IMPORTANT: this context", b)[0] for b in parts[2::2])
-    return [Instructions(path, body.strip()) for path, body in zip(parts[1::2], bodies, strict=True)]
+    parts = re.split(_FILE_HEADING, between(text, "<system-reminder>", "</system-reminder>") or "")
+    return [
+        Instructions(path, re.split(_AFTER_THE_FILES, body)[0].strip())
+        for path, about, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        # The notes that the agent keeps for itself come the same way, and are no person's words.
+        if "instructions" in about or re.search(r"(?:CLAUDE|AGENTS)[\w.]{0,8}\.md$", path)
+    ]
 
 
 def request_of(prompt: str) -> str:

@@ -92,3 +92,22 @@ def test_records_written_again_count_once():
 def test_a_sub_agents_own_file_is_not_taken_for_its_parent():
     recording = read([{**claude_call("a", command="ls"), "isSidechain": True, "agentId": "helper"}])
     assert (recording.info.id, recording.events[0].agent) == ("s1/helper", "helper")
+
+
+def test_the_agents_own_notes_are_no_part_of_an_instruction_file():
+    files = [
+        ("/p/CLAUDE.md (project instructions, checked into the codebase)", "Use uv.\n\nContents of the box:\nTea."),
+        ("/h/.claude/projects/-p/memory/MEMORY.md (user's auto-memory, persists across conversations)", "Never test."),
+        ("/p/.claude/rules/style.md (project instructions, checked into the codebase)", "Use tabs."),
+    ]
+    text = "".join(f"Contents of {heading}:\n\n{body}\n\n" for heading, body in files)
+    recording = read([claude("user", f"<system-reminder>\n{text}</system-reminder>")])
+    assert recording.events == (
+        Instructions("/p/CLAUDE.md", "Use uv.\n\nContents of the box:\nTea."),
+        Instructions("/p/.claude/rules/style.md", "Use tabs."),
+    )
+
+
+@pytest.mark.parametrize(("logged", "branch"), [("HEAD", ""), ("HEADERS-fix", "HEADERS-fix")])
+def test_only_a_detached_head_is_no_branch(logged, branch):
+    assert read([claude("user", "Go.", gitBranch=logged)]).info.branch == branch
