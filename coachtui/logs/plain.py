@@ -2,7 +2,7 @@
 
 from coachtui.events import SHELL, Action, Compact, Finish, Recording, Result, UserMessage
 from coachtui.logs.session import Session
-from coachtui.logs.tools import command_line
+from coachtui.logs.tools import SHELL_NAMES, command_line
 from coachtui.logs.values import Record, integer, mapping, output_of, string, text_of
 
 
@@ -36,8 +36,10 @@ def read(records: list[object]) -> Recording:
 
 def _action(record: Record) -> Action:
     tool, args = string(record.get("tool", SHELL)), mapping(record.get("args"))
-    command = record.get("command", args.get("command") if tool == SHELL else "")
-    if not tool or (tool == SHELL and not isinstance(command, str | list)):
+    command = record.get("command", args.get("command") if tool.lower() in SHELL_NAMES else "")
+    if tool.lower() in SHELL_NAMES and isinstance(command, str | list):
+        tool, args = SHELL, {key: value for key, value in args.items() if key != "command"}
+    elif tool in ("", SHELL):
         raise ValueError("an action needs a tool, and the shell a command")
     path = string(record.get("path"))
     cwd, thought = string(record.get("cwd")), string(record.get("thought"))

@@ -10,7 +10,7 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_SHELLS = _names(
+SHELL_NAMES = _names(
     "bash sh shell powershell terminal exec exec_command shell_command local_shell container.exec unified_exec "
     "run_shell_command execute_bash bash_command execute_command run_command run_terminal_cmd run_terminal_command "
     "run_in_terminal run_bash run_shell execute_shell execute_shell_command"
@@ -41,7 +41,7 @@ def to_action(call_id: str, name: str, arguments: object) -> Action:
         args = {"input": arguments}
     tool = name.lower().removeprefix("functions.")
     action = None
-    if tool in _SHELLS:
+    if tool in SHELL_NAMES:
         action = _shell(call_id, args)
     elif tool in _POLLS or (tool == "process" and "action" in args) or (tool == "wait" and "cell_id" in args):
         action = Action(call_id, POLL, args=args)

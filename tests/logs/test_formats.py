@@ -175,3 +175,9 @@ def test_the_modules_for_hooks_load_no_reader():
     done = subprocess.run([sys.executable, "-S", "-c", script], capture_output=True, text=True, env=environment)
     assert done.returncode == 0
     assert not {"gzip", "hashlib", "datetime", "pathlib", "dataclasses"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("call", [{"tool": "bash", "command": "make"}, {"tool": "Bash", "args": {"command": "make"}}])
+def test_a_plain_log_may_call_its_shell_by_another_common_name(call):
+    action = read([{"type": "action", **call}]).events[0]
+    assert (action.tool, action.command, action.args) == ("shell", "make", {})
