@@ -1,5 +1,6 @@
 """Does a hook's work in a child process, so that no crash, stray print or endless computation can reach the host."""
 
+import _signal  # type: ignore[import-not-found]  # `signal` spends a millisecond on its enums
 import os
 import select
 import time
@@ -12,7 +13,6 @@ KEPT_BYTES = 8_000_000
 """Of each end of the input."""
 
 _PIECE = 65_536
-_SIGKILL = 9
 _DYING_SECONDS = 0.05
 _DONE = b"+"
 
@@ -23,6 +23,7 @@ class Failed(Exception):
 
 def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> str:
     """The work's answer, if it comes by the monotonic time `until`. It may go on unwatched for `overtime` seconds."""
+    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # if the host left it ignored, waiting for a child would raise
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
@@ -35,7 +36,7 @@ def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> s
         said = read_all(reader, until)
     except TimeoutError:
         if not overtime:
-            os.kill(child, _SIGKILL)
+            os.kill(child, _signal.SIGKILL)
         said = b"the hook ran out of time"
     # A container may have no init to reap the child. But one that is stuck in the kernel must not keep us.
     if select.select([reader], [], [], _DYING_SECONDS)[0]:
@@ -47,8 +48,6 @@ def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> s
 
 
 def _work(work: "Callable[[], str]", writer: int, until: float) -> None:
-    import _signal  # type: ignore[import-not-found]  # `signal` spends a millisecond on its enums
-
     # Ends this process even if the host has killed the one that watches it.
     _signal.setitimer(_signal.ITIMER_REAL, max(until - time.monotonic(), 0) + 0.1)
     nowhere = os.open(os.devnull, os.O_RDWR)
