@@ -2,6 +2,7 @@ import json
 from functools import partial
 
 import pytest
+from support.hooks import patient_python
 from support.mock_model import Answer, MockModel
 
 from coachtui.cli import eval_speed
@@ -150,7 +151,8 @@ def test_wrong_usage(arguments):
 
 
 def test_speed_tables(monkeypatch, capsys):
-    monkeypatch.setattr(hook_speed, "measure", partial(hook_speed.measure, entries=20, rounds=2))
+    briefly = partial(hook_speed.measure, entries=20, rounds=2, python=patient_python())
+    monkeypatch.setattr(hook_speed, "measure", briefly)
     monkeypatch.setattr(eval_speed, "NODES", (200,))
     assert run(["eval", "speed", "--only", "hook", "--only", "recall"]) == 0
     rows = {row.partition("\t")[0]: row.split("\t") for row in capsys.readouterr().out.splitlines()}

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.hooks import HOSTS, MISSING, ClaudeCode
+from support.hooks import HOSTS, MISSING, ClaudeCode, patient_python
 
 from coachtui.cli.root import run
 
@@ -42,7 +42,8 @@ def test_the_attached_command_holds_and_imports_nothing_from_the_folder(kind, pr
     (hook,) = hooks_in(project / FILES[kind.name], host.names[1])
     assert hook["timeout"] == (5000 if kind.name == "gemini" else 5)
     data = host.payload(host.names[1], **host.call(MISSING))
-    answer = subprocess.check_output(hook["command"], shell=True, input=data, env={**os.environ, "PYTHONPATH": "."})
+    command = hook["command"].replace(sys.executable, patient_python())
+    answer = subprocess.check_output(command, shell=True, input=data, env={**os.environ, "PYTHONPATH": "."})
     assert "frobnicate" in host.denial(json.loads(answer))
     assert not (project / "imported").exists()
 

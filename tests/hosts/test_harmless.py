@@ -36,12 +36,12 @@ def spool_result(command, output=""):
 
 @pytest.mark.parametrize("data", [b"", b"\xff\x00{", b"[]", b'{"cwd": 3}', b"[" * 100_000], ids=range(5))
 def test_bad_input_is_a_recorded_fault(data):
-    assert run_hook(data, "codex") == b""
+    assert run_hook(data, "codex", patient=True) == b""
     assert "the hook's input" in fault_texts()
 
 
 def test_wrong_usage_does_not_exit_2_which_would_block_the_tool():
-    assert run_hook(b"{}", "cursor", "--new-flag") == b""
+    assert run_hook(b"{}", "cursor", "--new-flag", patient=True) == b""
     assert "takes one of" in fault_texts()
 
 
@@ -60,6 +60,14 @@ def test_input_that_never_ends_is_given_up_on():
         assert process.wait(60) == 0
 
 
+def test_a_host_that_ignores_its_childrens_ends_still_gets_the_answer():
+    ClaudeCode("zero").fail()
+    host = ClaudeCode()
+    data = host.payload("PreToolUse", **host.call(MISSING))
+    answer = run_hook(data, host.name, patient=True, preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN))
+    assert "frobnicate" in host.denial(json.loads(answer))
+
+
 def test_a_locked_store_spools_the_event_for_the_next_hook():
     host = ClaudeCode(apart=True)
     with Store.open(project_at().store_path) as store, store.transaction():
@@ -73,7 +81,7 @@ def test_a_damaged_store_is_left_alone_and_the_event_survives_its_mending():
     path = Path(project_at().store_path)
     path.parent.mkdir(parents=True)
     path.write_bytes(b"not a database " * 500)
-    host = ClaudeCode(apart=True)
+    host = ClaudeCode(apart=True, patient=True)
     assert host.after(host.call(MISSING), NOT_FOUND, 127) is None
     assert path.read_bytes() == b"not a database " * 500 and "damaged" in fault_texts()
     assert run(["doctor", "--fix"]) == 0
@@ -120,8 +128,7 @@ def test_a_huge_output_and_command_keep_their_two_ends():
     with tempfile.TemporaryFile() as file:
         file.write(data)
         file.seek(0)
-        assert run_hook(None, host.name, stdin=file) == b""
-    run(["doctor", "--fix"])  # on a busy machine the event is spooled
+        assert run_hook(None, host.name, patient=True, stdin=file) == b""
     action, result = events()
     assert action.command.startswith("echo word") and (result.exit_code, result.cut) == (3, True)
     assert result.output.startswith("first") and result.output.endswith("last")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -17,13 +18,41 @@ NOT_FOUND = "bash: line 1: frobnicate: command not found"
 _calls = count(1)
 
 
-def hook_command(*arguments):
-    return [sys.executable, "-I", "-m", "coachtui", "hook", *arguments]
+_PATIENT = """
+import runpy
+from coachtui.hosts import hook
+for limit in ("_INPUT_BY", "_ANSWER_BY", "_RESCUE_BY"):
+    setattr(hook, limit, getattr(hook, limit) * 25)
+runpy.run_module("coachtui", run_name="__main__")
+"""
 
 
-def run_hook(data, *arguments, **options):
+def patient_python():
+    """A stand-in for this interpreter whose hooks are patient, for command lines that the product writes."""
+    script = Path.home() / "patient-python"
+    python, patient = shlex.quote(sys.executable), shlex.quote(_PATIENT)
+    script.write_text(
+        f'#!/bin/sh\ncase "$*" in *"-m coachtui"*) ;; *) exec {python} "$@";; esac\n'
+        'while [ "$1" != -m ]; do flags="$flags $1"; shift; done; shift 2\n'
+        f'exec {python} $flags -c {patient} "$@"\n'
+    )
+    script.chmod(0o700)
+    return str(script)
+
+
+def hook_command(*arguments, patient=False):
+    """A `patient` hook has time enough to answer on any machine. It is for tests that are not about the deadline."""
+    return [sys.executable, "-I", *(("-c", _PATIENT) if patient else ("-m", "coachtui")), "hook", *arguments]
+
+
+def run_hook(data, *arguments, patient=False, **options):
     """In a process of its own. Returns what it printed, having checked that it did not trouble the host."""
-    done = subprocess.run(hook_command(*arguments), input=data, capture_output=True, timeout=60, **options)
+    idle, busy = os.pipe()
+    with open(idle) as ended:
+        with open(busy, "w"):
+            command = hook_command(*arguments, patient=patient)
+            done = subprocess.run(command, input=data, capture_output=True, timeout=60, pass_fds=[busy], **options)
+        ended.read()  # on an overloaded machine, a hook's child may still be spooling
     assert (done.returncode, done.stderr) == (0, b"")
     return done.stdout
 
@@ -64,16 +93,17 @@ def use(step, recalled, memory):
 
 
 class Host:
-    """Each method returns the hook's answer, or None. `apart` runs each hook in a real process."""
+    """Each method returns the hook's answer, or None. `apart` runs each hook in a real process, maybe `patient`."""
 
     name = ""
     names = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
     shell = "Bash"
 
-    def __init__(self, session="one", *flags, apart=False, **common):
+    def __init__(self, session="one", *flags, apart=False, patient=False, **common):
         self.common = {"session_id": session, "cwd": os.getcwd(), **common}
         self.arguments = [self.name, *flags]
         self.apart = apart
+        self.patient = patient
 
     def payload(self, event, **fields):
         return json.dumps({**self.common, "hook_event_name": event, **fields}).encode()
@@ -81,7 +111,7 @@ class Host:
     def send(self, event, **fields):
         data = self.payload(event, **fields)
         if self.apart:
-            answer = run_hook(data, *self.arguments)
+            answer = run_hook(data, *self.arguments, patient=self.patient)
         else:
             answer = worker.respond(self.arguments, data, time.time(), time.monotonic() + 30)
         return json.loads(answer) if answer else None
