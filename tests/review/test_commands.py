@@ -43,7 +43,7 @@ def hook(project, event, variables, **fields):
     """The answer, and the modules loaded. Without the hook's time limit, which a busy machine could reach."""
     payload = json.dumps({"session_id": "s", "cwd": str(project), "hook_event_name": event, **fields})
     done = subprocess.run(
-        [sys.executable, "-c", HOOK, payload], env=os.environ | variables, capture_output=True, check=True
+        [sys.executable, "-I", "-c", HOOK, payload], env=os.environ | variables, capture_output=True, check=True
     )
     answer, modules = json.loads(done.stdout)
     return answer, set(modules)
@@ -95,7 +95,9 @@ def test_no_coach_does_not_go_with_a_choice_of_coach(flag):
 
 
 def test_under_hooks_a_workers_reminder_goes_out_with_the_next_event(mock, project):
-    variables = {"COACHTUI_COACH_MODEL": MODEL}
+    # The worker must be as deaf to the agent's import path as the hook that starts it.
+    (project / "json.py").write_text("raise SystemExit('the repository was imported')")
+    variables = {"COACHTUI_COACH_MODEL": MODEL, "PYTHONPATH": str(project)}
     mock.answers += [edits(attempt("Editing changed nothing", 2, OUTPUT)), ADVICE[1]]
     for id in ("a", "b"):
         call = {"tool_name": "Bash", "tool_input": {"command": f"python check.py {id}"}, "tool_use_id": id}

@@ -96,8 +96,9 @@ class Background:
 
 def _detach(arguments: list[str], lock: int) -> None:
     """The shell exits at once, so we are left no child to reap, and the host no pipe to wait on."""
-    # -P, or a `coachtui` folder in the user's repository would be imported in place of ours.
-    worker = [sys.executable, "-P", "-m", "coachtui.coach.review.worker", *arguments]
+    # Nothing of the user's repository may be imported: not from its folder, nor by a PYTHONPATH that we ignore.
+    isolation = ["-P", *["-E"] * sys.flags.ignore_environment, *["-s"] * sys.flags.no_user_site]
+    worker = [sys.executable, *isolation, "-m", "coachtui.coach.review.worker", *arguments]
     spare = fcntl.fcntl(lock, fcntl.F_DUPFD_CLOEXEC, LOCK_FD + 1)
     try:
         actions: list[tuple[Any, ...]] = [(os.POSIX_SPAWN_OPEN, fd, os.devnull, os.O_RDWR, 0) for fd in range(3)]
