@@ -49,8 +49,10 @@ class Project(NamedTuple):
 
     @property
     def branch(self) -> str:
+        """Empty when unknown. In git's reftable format, the file holds only a placeholder."""
         head = _first_line(os.path.join(self.git_dir, "HEAD")) if self.git_dir else ""
-        return head.partition("ref: refs/heads/")[2]
+        name = head.partition("ref: refs/heads/")[2]
+        return "" if name == ".invalid" else name
 
 
 def _first_line(path: str) -> str:

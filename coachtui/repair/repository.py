@@ -18,6 +18,7 @@ _SETTINGS = {
     "maintenance.auto": "false",
     "gc.auto": "0",
 }
+_REMAINS = (".git/*.lock", ".git/refs/heads/*.lock", ".git/reftable/*.lock", "*.part", ".git/coachtui/*.part")
 
 
 def require_git() -> None:
@@ -84,7 +85,7 @@ class Repository:
 
     def clear_remains(self) -> None:
         """Remove what a killed repair leaves: git's lock files, and files that were half written."""
-        for pattern in (".git/*.lock", ".git/refs/heads/*.lock", "*.part", ".git/coachtui/*.part"):
+        for pattern in _REMAINS:
             for name in glob.glob(pattern, root_dir=self.folder):
                 os.unlink(os.path.join(self.folder, name))
 

@@ -18,7 +18,7 @@ every_host = pytest.mark.parametrize("kind", HOSTS)
 @every_host
 def test_a_failure_is_held_once_in_a_later_session(kind):
     kind("one").fail()
-    later = kind("two", apart=True)
+    later = kind("two", apart=True, patient=True)
     answer = later.before(MISSING)
     assert "`frobnicate` was not found" in later.denial(answer)
     assert "\n" not in answer["systemMessage"] and "coachtui held" in answer["systemMessage"]
@@ -113,6 +113,15 @@ def test_resume_tells_of_a_pause_that_it_does_not_end(capsys):
     run(["pause", "--all"])
     run(["resume"])
     assert "still off" in capsys.readouterr().out
+
+
+def test_the_branch_is_followed_where_gits_own_file_does_not_tell_it(project):
+    (project / ".git").mkdir()
+    (project / ".git/HEAD").write_text("ref: refs/heads/.invalid\n")  # as in a repository in the reftable format
+    host = ClaudeCode()
+    host.prompt("Never commit to main.")
+    host.run("git checkout main", "Switched to branch 'main'")
+    assert "main" in host.denial(host.before("git commit -m fix"))
 
 
 def test_the_variable_switches_everything_off(monkeypatch):

@@ -114,6 +114,17 @@ def test_after_a_kill_at_any_point_the_active_provider_is_a_probed_one(operation
     assert moment > 5
 
 
+def test_gits_locks_are_cleared_whichever_way_it_keeps_its_references():
+    knobs = Knobs()
+    knobs.do("nothing")
+    locks = [Path(knobs.folder, ".git", name) for name in ("HEAD.lock", "reftable/tables.list.lock")]
+    for lock in locks:
+        lock.parent.mkdir(exist_ok=True)
+        lock.touch()
+    knobs.transaction.repository.clear_remains()
+    assert not any(lock.exists() for lock in locks)
+
+
 OPERATIONS = st.one_of(
     st.tuples(st.just("set"), st.sampled_from("AB"), st.sampled_from([1, 2, BAD])),
     st.sampled_from([("revert",), ("upgrade",)]),
