@@ -4,11 +4,11 @@ import os
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from coachtui.coach.live import LiveCoach, open_coach_in
 from coachtui.coach.switch import why_off
-from coachtui.events import SHELL, Action, Compact, Event, Finish, Outcome, Result, SessionInfo, UserMessage
+from coachtui.events import SHELL, Action, Compact, Event, Finish, Result, SessionInfo, UserMessage
 from coachtui.hosts import pairing, spool
 from coachtui.hosts.faults import describe
 from coachtui.hosts.report import Report
@@ -16,6 +16,7 @@ from coachtui.logs.tools import to_action
 from coachtui.memory.redaction import redact_name
 from coachtui.places import project_at
 
+_Outcome = Literal["ran", "timeout", "refused"]
 _WAIT_SECONDS = 1.0
 
 
@@ -64,13 +65,13 @@ class Session:
         return self._tell(proposed)
 
     def after(
-        self, result: str, exit_code: int | None = None, *, call: str = "", outcome: Outcome = "ran", cut: bool = False
+        self, result: str, exit_code: int | None = None, *, call: str = "", outcome: _Outcome = "ran", cut: bool = False
     ) -> str | None:
         """The output of the last action, or of the one named `call`. Text that comes back goes along with it."""
         if call not in self._proposed:
             raise ValueError("`after` needs a `before` with the same `call`")
-        if outcome not in get_args(Outcome) or not isinstance(exit_code, int | None):
-            raise ValueError(f"`exit_code` must be a number or None, and `outcome` one of {get_args(Outcome)}")
+        if outcome not in get_args(_Outcome) or not isinstance(exit_code, int | None):
+            raise ValueError(f"`exit_code` must be a number or None, and `outcome` one of {get_args(_Outcome)}")
         action = self._proposed.pop(call)
         return self._tell(Result(action.id, _text(result), exit_code, outcome, cut), action)
 

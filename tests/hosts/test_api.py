@@ -103,6 +103,9 @@ def test_wrong_calls_raise():
     with Session() as coach:
         with pytest.raises(ValueError, match="needs a `before`"):
             coach.after("text")
+        coach.before("sleep 9")
+        with pytest.raises(ValueError, match="`outcome` one of"):
+            coach.after("", outcome="running")
         with pytest.raises(TypeError, match="expected text"):
             coach.before(["ls"])
 
