@@ -6,6 +6,7 @@ from support.tui import FIRST, SECOND, project_store, recording, repairs, replay
 
 from coachtui import places
 from coachtui.coach import loading
+from coachtui.coach.learning import Learner
 from coachtui.coach.replay import replay
 from coachtui.events import Instructions
 from coachtui.memory.marks import marks
@@ -42,6 +43,16 @@ async def test_keeping_a_replay_carries_its_marks_into_the_project():
     with project_store() as store:
         ((seq, mark),) = marks(store).items()
         assert mark == "useful" and store.journal.record(seq).event.command == "jq .version package.json"
+
+
+async def test_keeping_shows_how_far_it_has_come(monkeypatch):
+    go_on, learn = threading.Semaphore(), Learner.learn
+    monkeypatch.setattr(Learner, "learn", lambda *given: go_on.acquire() and learn(*given))
+    async with replaying(FIRST, SECOND) as person:
+        await person.press("K", "y")
+        await person.sees("learning 2/2")
+        go_on.release()
+        await person.until(lambda: "Learnt 2 sessions" in person.told and "learning" not in person.text)
 
 
 async def test_another_provider_shows_where_it_decides_otherwise(monkeypatch):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from coachtui.coach.learning import Learner
 from coachtui.coach.loading import Provider
@@ -22,10 +22,13 @@ def steps_of(store: Store, session: str) -> list[Row]:
     return [row for row in Timeline(store.journal, session).rows if row.type != "instructions"]
 
 
-def keep(store: Store, provider: Provider, logs: Sequence[tuple[str, Recording, Marks]]) -> str:
-    """Returns what happened, for the person."""
+def keep(
+    store: Store, provider: Provider, logs: Sequence[tuple[str, Recording, Marks]], begins: Callable[[int], None]
+) -> str:
+    """Tells `begins` the number of each session, and returns what happened, for the person."""
     learner, new, lost = Learner(store, provider), 0, 0
-    for name, recording, marks in logs:
+    for number, (name, recording, marks) in enumerate(logs, 1):
+        begins(number)
         learnt = learner.learn(
             recording, min(os.path.getmtime(name), time.time()) if os.path.isfile(name) else time.time()
         )

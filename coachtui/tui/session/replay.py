@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from coachtui.coach.loading import Provider
 from coachtui.events import Event, Recording, SessionInfo
 from coachtui.memory.journal import Session
+from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.tui.lines import counted, line
 from coachtui.tui.patches.repairs import Repairs
@@ -42,6 +43,8 @@ class ReplayScreen(SessionScreen):
                 self._logs[f"{session}~{copies[session]}" if copies[session] > 1 else session] = (name, recording)
         self._events = sum(len(recording.events) for _, recording in logs)
         self._trouble = ""
+        self._learning = 0
+        """The number of the session that is being kept, set by the thread that does it."""
         replayer.start()
 
     @classmethod
@@ -84,11 +87,16 @@ class ReplayScreen(SessionScreen):
     def state(self) -> Text:
         if self.replayer.trouble:
             return line(super().state(), ("replay cut short", "bad"))
+        if self._learning:
+            return line(super().state(), (f"learning {self._learning}/{len(self._logs)}", "name"))
         if not self.replayer.done:
             share = self.store.journal.last_seq() / max(self._events, 1)
             return line(super().state(), (f"replaying {min(share, 0.99):.0%}", "name"))
         said = counted(sum(session.reminders for session in self.sessions.values()), "reminder")
         return line(super().state(), ("replay" if self.comparison else f"replay · {said}", "muted"))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return not self._learning if action == "keep" else super().check_action(action, parameters)
 
     def action_keep(self) -> None:
         if not self.replayer.done or self.replayer.trouble:
@@ -112,7 +120,15 @@ class ReplayScreen(SessionScreen):
             for session, rows in steps.items()
         }
         logs = [(name, recording, marks.get(session, [])) for session, (name, recording) in self._logs.items()]
-        self.tell("Learning…")
-        self.with_store(
-            self.repairs.project.store_path, lambda store: keep(store, self.repairs.provider(), logs), self.tell
-        )
+
+        def begins(number: int) -> None:
+            self._learning = number
+
+        def learn(store: Store) -> str:
+            try:
+                return keep(store, self.repairs.provider(), logs, begins)
+            finally:
+                self._learning = 0
+
+        self.tell("Learning. If you quit before it ends, the sessions that are left are not kept.")
+        self.with_store(self.repairs.project.store_path, learn, self.tell)
