@@ -19,7 +19,7 @@ async def test_one_key_starts_a_task_and_leaving_cleans_up():
         run = person.screen.the_run
         run.pace = 0
         await person.sees("✓ passed")
-        assert run.outcome.reminders
+        await person.until(lambda: "HELD" in person.screen.detail.text)
         await person.press("escape")
         await person.until(lambda: not os.path.exists(run.scratch))
     assert not os.path.exists(places.project_at().store_path)

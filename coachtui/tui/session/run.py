@@ -119,6 +119,9 @@ class RunScreen(SessionScreen):
         said = f"{outcome.detail}\n{verifier}"
         if outcome.detail or outcome.passed is not None:
             self._announce(_verdict(outcome), said)
+        # A task's reminder is what a person came to see, and it went by in half a second.
+        if outcome.passed is not None and self.following and not self.touched and self.timeline.reminded:
+            self.seek(self.timeline.session, max(self.timeline.reminded))
 
     def _announce(self, title: Piece, text: str) -> None:
         """It stays until the agent writes again."""
