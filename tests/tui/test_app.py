@@ -7,6 +7,7 @@ from textual.binding import Binding
 from textual.keys import format_key
 
 from coachtui import places
+from coachtui.runs.task import bundled_tasks
 from coachtui.tui.app import CoachApp
 from coachtui.tui.bank.screen import BankScreen
 from coachtui.tui.home import HomeScreen
@@ -30,6 +31,13 @@ async def test_help_and_the_palette_offer_the_screens_actions():
 async def test_the_footer_keeps_help_and_quit_when_room_is_short():
     async with browsing(size=(50, 20)) as person:
         assert re.fullmatch(r" space Play .* \? Help  q Quit", person.text.split("\n")[-1])
+
+
+async def test_the_first_screens_show_what_they_have_at_the_smallest_size():
+    async with showing(HomeScreen(repairs())) as person:
+        await person.until(lambda: all(task.name in person.text for task in bundled_tasks()))
+        await person.press("p")
+        await person.sees("No patches yet.")
 
 
 async def test_the_theme_is_remembered():

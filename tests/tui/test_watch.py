@@ -11,9 +11,11 @@ from coachtui.tui.session.timeline import Timeline
 
 async def test_watch_waits_then_follows_steps_and_new_sessions():
     async with showing(ProjectScreen(repairs())) as person:
-        assert "coachtui attach" in person.text
+        assert "coachtui attach" in person.text and "Why?" not in person.text
+        await person.press("space", "r", "f", "s", "n", "w", "c", "u", "right", "right_square_bracket")
         record(FIRST)
         await person.until(lambda: person.place == ("first", 5))
+        await person.sees("Why?")
         record(SECOND)
         await person.until(lambda: person.place == ("second", 5))
 

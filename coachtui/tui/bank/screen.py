@@ -28,7 +28,7 @@ from coachtui.tui.widgets.panes import Page, Rows
 
 PARTS = ("knowledge", "procedural", "status")
 _NEED_AN_ENTRY = ("edit", "pin", "mute", "retire", "forget", "evidence")
-_EMPTY = "Nothing is remembered yet. The coach fills the bank as an agent works; a adds a rule or a note of your own."
+_EMPTY = "Nothing is remembered yet. The coach fills the bank as an agent works. Press a to add a rule or a note."
 
 
 class BankScreen(CoachScreen[Entry]):

@@ -39,7 +39,7 @@ def glance(known: Known, width: int, roomy: bool) -> list[Text]:
     page += [draw_patch(patch, width) for patch in known.patches[-2:]]
     if roomy and known.latest and known.latest.diagnosis:
         page += patch_in_full(known.latest, width, brief=True)
-    return page or [clip(line(("None yet." if known.watching else "None. p to propose one.", "muted")), width)]
+    return page or [clip(line(("None yet.", "muted")), width)]
 
 
 def hunks(patch: Patch) -> list[str]:

@@ -57,9 +57,9 @@ class ProjectScreen(SessionScreen):
         super().moved()
 
     def action_play(self) -> None:
-        if self.following and self.sessions:
+        if self.following:
             self.following = False
-        elif self.sessions and self._ahead() is None:
+        elif self._ahead() is None:
             self.following = True
         else:
             super().action_play()

@@ -34,6 +34,10 @@ class RoamingScreen(StepsScreen):
         Binding("less_than_sign", "speed(-1)", show=False, tooltip="Slower"),
         Binding("greater_than_sign", "speed(1)", show=False, tooltip="Faster"),
     ]
+    NEED_A_SESSION: ClassVar[tuple[str, ...]] = (
+        *StepsScreen.NEED_A_SESSION,
+        *("play", "reminder", "failure", "search", "match", "pick_session", "session"),
+    )
 
     speed: float = 2
     wanted = ""
@@ -97,9 +101,6 @@ class RoamingScreen(StepsScreen):
             counts = line((said, "coach"), (f"{counted(session.steps, 'step') if session.steps else '…':>10}", "muted"))
             return spread(line(self.name_of(session)), counts, width)
 
-        if not self.sessions:
-            self.tell("There is no session yet.")
-            return
         picker = Pick("Sessions", list(self.sessions.values()), draw, list(self.sessions).index(self.timeline.session))
         self.app.push_screen(picker, lambda session: self.seek(session.info.id, 0) if session else None)
 
@@ -116,7 +117,7 @@ class RoamingScreen(StepsScreen):
         if (place := nearest(places(self.timeline), direction, self.rows.cursor)) is not None:
             self.seek(self.timeline.session, place)
             return
-        for session in beyond(list(self.sessions), self.timeline.session, direction) if self.sessions else ():
+        for session in beyond(list(self.sessions), self.timeline.session, direction):
             if has_any(self.sessions[session]):
                 steps = self.timeline_of(session)
                 if (place := nearest(places(steps), direction)) is not None:

@@ -41,6 +41,7 @@ class SessionScreen(RoamingScreen):
         Binding("m", "mark('missed')", "Missed", tooltip="Mark that the coach should have spoken here"),
     ]
     LEADING: ClassVar[tuple[str, ...]] = ("play", "reminder", "why", "failure", "difference", "search", "bank")
+    NEED_A_SESSION = (*RoamingScreen.NEED_A_SESSION, "why", "mark", "compare")
     NOT_KEPT = ""
     """For a scratch store: what becomes of marks and edits."""
 

@@ -41,6 +41,8 @@ class StepsScreen(CoachScreen[None]):
     ]
     POLL_SECONDS = 0.1
     EMPTY = "Nothing has been recorded yet."
+    NEED_A_SESSION: ClassVar[tuple[str, ...]] = ("step",)
+    """The actions that are not offered while there is none."""
 
     def __init__(self, store_path: str) -> None:
         super().__init__()
@@ -130,6 +132,7 @@ class StepsScreen(CoachScreen[None]):
 
     def _catch_up(self) -> None:
         known, self.sessions = self.sessions, {session.info.id: session for session in self.listed()}
+        had_any = bool(known)
         self.marks = marks(self.store)
         if self.timeline.session not in self.sessions:  # deleted meanwhile, or none yet
             self._timelines.clear()
@@ -138,6 +141,8 @@ class StepsScreen(CoachScreen[None]):
         self.rows.fill(self.timeline.rows, len(self.timeline.rows) if self.following else None)
         self.arrived([session for session in self.sessions if session not in known])
         self._show_step(rewind=False)
+        if bool(self.sessions) != had_any:
+            self.refresh_bindings()
 
     def timeline_of(self, session: str) -> Timeline:
         if session in self._timelines:
@@ -195,6 +200,8 @@ class StepsScreen(CoachScreen[None]):
             super().action_back()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in self.NEED_A_SESSION:
+            return bool(self.sessions)
         return self.maximized is not None or super().check_action(action, parameters)
 
     def action_side(self) -> None:

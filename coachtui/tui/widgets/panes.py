@@ -72,13 +72,16 @@ class Pane(ScrollView, can_focus=True, inherit_bindings=False):
         return strip
 
     def _set_length(self, lines: int) -> None:
-        size = Size(0, lines)
+        size = Size(0, max(lines, 1))
         if self.styles.is_auto_height or not self.size:
             self.virtual_size = size
         elif size != self.virtual_size:
             # Assigning it would lay out and paint the screen, then do both again if the scrollbar comes or goes.
             self.set_reactive(Widget.virtual_size, size)
-            self._scroll_update(size)
+            bar, height = self.vertical_scrollbar, self.container_size.height
+            bar.window_virtual_size, bar.window_size = size.height, height
+            bar.display = self.show_vertical_scrollbar = size.height > height
+            self.scroll_y = min(self.scroll_y, self.max_scroll_y)
 
     def entitle(self, *title: Piece, note: Piece = "") -> None:
         if (title, note) != self._titles:
@@ -124,7 +127,7 @@ class Page(Pane):
         """A hidden page has no width. It drops its old lines, and draws when it is shown."""
         before, self._drawn_for = self.lines, self.size
         self.lines = self._draw(self.room) if self.room > 0 else ()
-        self._set_length(max(len(self.lines), 1))
+        self._set_length(len(self.lines))
         if self.lines != before:
             self.refresh()
 
