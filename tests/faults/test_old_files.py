@@ -12,8 +12,10 @@ from support.keeping import project_store
 
 from coachtui import config, places
 from coachtui.coach.loop import Coach
+from coachtui.evaluation.labels import read_labels
 from coachtui.events import SHELL, Action, Result, SessionInfo
 from coachtui.memory.marks import marks
+from coachtui.training import examples
 
 OLD = Path(__file__).parents[1] / "fixtures/v1"
 EXPECTED = json.loads((OLD / "expected.json").read_text())
@@ -65,16 +67,46 @@ def test_the_store_goes_on_working(old_store):
     assert {finding["state"] for finding in coachtui("doctor", "--json").records} == {"ok"}
 
 
+def test_a_project_finds_its_folder_again():
+    assert places.project_at("/srv/shop").folder == f"{places.data_folder()}/projects/shop-f1adcb1adffdf446"
+
+
+@pytest.mark.parametrize("everywhere", [False, True])
+def test_a_pause_lasts(everywhere):
+    places.make_private(places.project_at().folder)
+    Path(places.data_folder() if everywhere else places.project_at().folder, "paused").touch()
+    host = ClaudeCode()
+    host.prompt("Never run git push.")
+    assert host.before("git push") is None
+
+
+def test_a_spooled_event_is_taken_in():
+    places.make_private(spool := f"{places.project_at().folder}/spool")
+    shutil.copyfile(OLD / "spooled.json", f"{spool}/01790200000.000000-1.json")
+    coachtui("doctor", "--fix")
+    (step,) = coachtui("sessions", "show", "wednesday", "--json").records
+    assert (step["command"], step["exit_code"]) == ("yq . a.yml", 127)
+
+
+def test_attached_hooks_are_known_as_ours(project):
+    (project / ".claude").mkdir()
+    settings = shutil.copyfile(OLD / "claude-settings.json", project / ".claude/settings.local.json")
+    coachtui("detach", "claude-code")
+    assert json.loads(settings.read_text()) == {"model": "large"}
+
+
 def test_the_export_is_imported():
     coachtui("memory", "import", OLD / "export.jsonl")
     assert_holds(coachtui("memory", "export").records[1:], lines_of("export.jsonl")[1:])
     assert_memory_works()
 
 
-def test_the_recording_is_replayed():
-    said = coachtui("replay", "--json", OLD / "recording.jsonl")
+@pytest.mark.parametrize(("name", "sessions"), [("recording.jsonl", SESSIONS), ("trajectory.json", SESSIONS[:1])])
+def test_an_exported_session_is_replayed(name, sessions):
+    said = coachtui("replay", "--json", OLD / name)
+    steps = [step for step in EXPECTED["steps"] if step["session"] in sessions]
     recorded = ("session", "step", "type", "tool", "command", "path", "text", "exit_code")
-    assert_holds(said.records, [{key: step[key] for key in recorded if key in step} for step in EXPECTED["steps"]])
+    assert_holds(said.records, [{key: step[key] for key in recorded if key in step} for step in steps])
     assert said.err == ""
 
 
@@ -86,3 +118,16 @@ def test_the_task_runs():
 def test_the_settings_are_read():
     configure(text := (OLD / "config.toml").read_text())
     assert_holds([config.load()._asdict()], [tomllib.loads(text)])
+
+
+def test_the_labels_are_read():
+    history = read_labels(str(OLD / "labels.jsonl"))
+    assert [(segment.first, segment.last, segment.need, segment.kind) for segment in history.segments] == [
+        (1, 2, None, "silence"),
+        (3, 6, (3, 4, ("jq",), "after"), "missing tool"),
+    ]
+
+
+def test_the_training_examples_are_read():
+    found = examples.read(str(OLD), "examples.jsonl")
+    assert_holds([json.loads(json.dumps(examples.as_data(one))) for one in found], lines_of("examples.jsonl"))

@@ -1,0 +1,73 @@
+"""A providers' repository that an earlier version left opens whole, and its patches stay in force."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.commands import coachtui, git
+from support.hooks import ClaudeCode, configure
+
+from coachtui import places
+
+OLD = Path(__file__).parents[1] / "fixtures/v1"
+LEDGER = json.loads((OLD / "providers/state/patches.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def repository():
+    """Git cannot hold a `.git` folder, so the history is kept as an export, and our own files in it apart."""
+    project = places.project_at()
+    folder = project.providers_folder
+    places.make_private(folder)
+    shutil.copyfile(OLD / "memory.db", project.store_path)
+    git(folder, "init", "--quiet", "--initial-branch=main", "--object-format=sha1")
+    with (OLD / "providers/history.git-export").open() as history:
+        subprocess.run(["git", "-C", folder, "fast-import", "--quiet"], stdin=history, check=True)
+    git(folder, "reset", "--quiet", "--hard")
+    shutil.copytree(OLD / "providers/state", Path(folder, ".git/coachtui"))
+    configure('provider = "mine.py"')
+    shutil.copy(OLD / "providers/mine.py", Path(places.config_file()).parent)
+    return folder
+
+
+def reminder_after(error, program):
+    host = ClaudeCode(program)
+    host.run(f"{program} one", error, 127)
+    answer = host.before(f"{program} two")
+    return host.denial(answer) if answer else ""
+
+
+def test_the_ledger_and_the_history_have_all_that_they_had(repository):
+    patches = coachtui("patch", "log", "--json").records
+    assert [{key: new[key] for key in old} for new, old in zip(patches, LEDGER, strict=True)] == LEDGER
+    assert [patch["state"] for patch in patches] == ["active", "active", "reverted", "reverted"]
+    for patch in patches:
+        assert patch["title"] in coachtui("patch", "show", patch["id"]).out
+        assert patch["title"] in git(repository, "log", "-1", "--format=%s", patch["commit"])
+        assert not patch["revert"] or "taken back" in git(repository, "log", "-1", "--format=%b", patch["revert"])
+
+
+def test_the_active_patch_is_in_force_and_the_reverted_ones_are_not():
+    assert "`render` is barred" in reminder_after("render: the quota is used up", "render")
+    assert "mine, patches: 1" in coachtui("doctor").out
+
+
+def test_an_old_patch_can_be_reverted_and_another_tried_again(repository):
+    coachtui("patch", "revert", "2")
+    coachtui("patch", "apply", "4", "--yes")
+    assert reminder_after("render: the quota is used up", "render") == ""
+    assert "`plot` is out of bounds" in reminder_after("plot: the licence has expired", "plot")
+    assert git(repository, "status", "--porcelain") == ""
+
+
+def test_a_patch_of_the_shipped_provider_is_carried_over_or_named_as_dropped(repository):
+    configure("")
+    assert coachtui("patch", "path").out.strip() == repository
+    (patch,) = coachtui("patch", "show", "1", "--json").records
+    assert patch["edit"] == LEDGER[0]["edit"]
+    if patch["state"] == "active":
+        assert "`shrink`" in reminder_after("The program 'shrink' is not in your PATH.", "shrink")
+    else:  # the code that it replaced has changed since
+        assert patch["state"] == "dropped" and "not in the provider" in patch["why"]
