@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING
 import click
 from click.shell_completion import CompletionItem
 
-from coachtui.cli import here, memory_transfer
-from coachtui.cli.here import provider_here, store_here
-from coachtui.cli.output import json_option, print_json, print_table, say
+from coachtui.cli import memory_transfer
+from coachtui.cli.here import completions, provider_here, store_here, take_in_spool
+from coachtui.cli.output import (
+    confirm,
+    json_option,
+    none_to_list,
+    print_json,
+    print_table,
+    say,
+    yes_option,
+)
 from coachtui.places import project_at
 from coachtui.text import one_line
+from coachtui.tui.wording import date
 
 if TYPE_CHECKING:
     from coachtui.coach.editing import Edit
@@ -21,7 +30,7 @@ if TYPE_CHECKING:
 
 def entry_ids(typed: str) -> list[tuple[str, str]]:
     query = "SELECT substr(part, 1, 1) || n, json_extract(data, '$.text') FROM entries WHERE live AND part != 'status'"
-    return here.completions(f"{query} ORDER BY owner != '', n DESC LIMIT 2000", typed)
+    return completions(f"{query} ORDER BY owner != '', n DESC LIMIT 2000", typed)
 
 
 def _complete_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -107,7 +116,7 @@ def show(entry_id: str, as_json: bool) -> None:
         "Holds": f"no longer: {entry.retired}" if entry.retired else _standing(entry),
         "About": ", ".join(entry.entities),
         "Evidence": f"{entry.support} for, {entry.against} against",
-        "Last seen": here.local_time(entry.at) + where,
+        "Last seen": date(entry.at) + where,
         "Quote": entry.quote if entry.quote != entry.text else "",
         "Instead": str(entry.data.get("instead", "")),
         "History": ", ".join(f"{revision.operation} by {revision.author}" for revision in revisions[-8:]),
@@ -198,7 +207,7 @@ def undo(as_json: bool) -> None:
 
 @memory_command.command()
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=_complete_id)
-@here.yes_option
+@yes_option
 @json_option
 def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Erase entries and every quote of them, for good.
@@ -212,9 +221,9 @@ def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     from coachtui.coach import editing
 
     with store_here() as store:
-        here.take_in_spool(store, project_at())
+        take_in_spool(store, project_at())
         doomed = editing.to_forget(store, *ids)
-        here.confirm("Erase for good?", (f"{entry.id}  {one_line(entry.text, 200)}" for entry in doomed), yes)
+        confirm("Erase for good?", (f"{entry.id}  {one_line(entry.text, 200)}" for entry in doomed), yes)
         forgotten = editing.forget(store, *ids)
     if as_json:
         print_json({"forgotten": [entry.id for entry in forgotten.entries]})
@@ -237,7 +246,7 @@ def _print_entries(entries: Sequence["Entry"], as_json: bool, if_none: str) -> N
         rows = [(entry.id, entry.kind, _standing(entry), entry.support, entry.text) for entry in entries]
         print_table(("Id", "Kind", "Holds", "Seen", "Text"), rows)
     else:
-        click.echo(if_none, err=True)
+        none_to_list(if_none)
 
 
 def _report(edit: "Edit", as_json: bool) -> None:

@@ -7,12 +7,21 @@ from collections import Counter
 
 import click
 
-from coachtui.cli import here
 from coachtui.cli.here import provider_here, store_here
-from coachtui.cli.output import json_option, print_json, print_table, say, warn
+from coachtui.cli.output import (
+    json_option,
+    output_option,
+    print_json,
+    print_table,
+    say,
+    warn,
+    write_out,
+)
 from coachtui.cli.replay import read_logs
+from coachtui.tui.wording import counted, date
 
 _LESSONS_SHOWN = 20
+_FAULTS_SINCE = "SELECT count(*) FROM steps WHERE seq > ? AND spoke = 'fault'"
 _OUTCOMES = {
     "learnt": "learnt",
     "continued": "grown and learnt further",
@@ -25,7 +34,7 @@ _OUTCOMES = {
 @click.command()
 @click.option("--format", "form", type=click.Choice(["jsonl", "markdown"]), help="[default: jsonl, or by -o's ending]")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
-@here.output_option
+@output_option
 def export(form: str | None, as_json: bool, output: str) -> None:
     """Write the memory as JSON Lines for `import`, or as Markdown for an AGENTS.md.
 
@@ -41,12 +50,12 @@ def export(form: str | None, as_json: bool, output: str) -> None:
         raise click.UsageError("--json and --format markdown exclude each other")
     as_markdown = form == "markdown" or (not (form or as_json) and output.lower().endswith(".md"))
     with store_here() as store:
-        here.write_out(markdown(store) if as_markdown else export_lines(store), output)
+        write_out(markdown(store) if as_markdown else export_lines(store), output)
 
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object for each edge instead.")
-@here.output_option
+@output_option
 def graph(as_json: bool, output: str) -> None:
     """Write the graph of entries, steps and entities as GraphML.
 
@@ -61,9 +70,9 @@ def graph(as_json: bool, output: str) -> None:
     with store_here() as store:
         if as_json:
             edges = store.graph.to_networkx().edges(data=True)
-            here.write_out((json.dumps({"source": a, "target": b, **weight}) for a, b, weight in edges), output)
+            write_out((json.dumps({"source": a, "target": b, **weight}) for a, b, weight in edges), output)
         else:
-            here.write_out(graphml(store), output)
+            write_out(graphml(store), output)
 
 
 @click.command("import")
@@ -123,25 +132,20 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
             outcomes[learnt.outcome] += 1
             if as_json:
                 print_json({"file": name, **learnt._asdict()})
-        faults = store.db.execute("SELECT count(*) FROM steps WHERE seq > ? AND spoke = 'fault'", (began,)).fetchone()[
-            0
-        ]
+        (faults,) = store.db.execute(_FAULTS_SINCE, (began,)).fetchone()
         if faults:
-            warn(f"the provider failed at {faults} steps; `coachtui replay --json` shows why")
+            warn(f"the provider failed at {counted(faults, 'step')}; `coachtui replay --json` shows why")
         if as_json:
             return
         changed = {revision.entry.id for revision in store.bank.changes(began + 1, store.journal.last_seq())}
         entries = [entry for entry in store.bank.owned_by("") if entry.id in changed]
         instead = {lesson.text: lesson.instead for lesson in lessons(store)}
     rows = [
-        (entry.id, entry.support, here.local_time(entry.at)[:10], entry.text, instead.get(entry.text) or "-")
+        (entry.id, entry.support, date(entry.at)[:10], entry.text, instead.get(entry.text) or "-")
         for entry in sorted(entries, key=lambda entry: (entry.source != "user", -entry.support))
     ]
-    say(
-        "Sessions: "
-        + ", ".join(f"{outcomes[name]} {words}" for name, words in _OUTCOMES.items() if outcomes[name])
-        + "."
-    )
+    counts = ", ".join(f"{outcomes[name]} {words}" for name, words in _OUTCOMES.items() if outcomes[name])
+    say(f"Sessions: {counts}.")
     if rows:
         print_table(("Id", "Times", "Last seen", "Learnt", "What worked"), rows[:_LESSONS_SHOWN])
     if len(rows) > _LESSONS_SHOWN:

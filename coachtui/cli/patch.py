@@ -1,15 +1,15 @@
 """`coachtui patch`."""
 
 import sys
-import time
 from typing import TYPE_CHECKING
 
 import click
 
 from coachtui.cli import patch_output
-from coachtui.cli.output import json_option, print_json, print_table, say, warn
+from coachtui.cli.output import json_option, none_to_list, print_json, print_table, say, warn, yes_option
 from coachtui.errors import CoachError
 from coachtui.repair.patch import Patch, Progress
+from coachtui.tui.wording import date
 
 if TYPE_CHECKING:
     from coachtui.repair.repairer import Repairer
@@ -50,7 +50,7 @@ def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
 
 @patch_command.command()
 @click.argument("patch_id", metavar="[ID]", required=False)
-@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@yes_option
 @json_option
 def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
     """Approve a patch: commit it, probe it, and activate or revert it.
@@ -83,10 +83,10 @@ def log(as_json: bool) -> None:
         for patch in patches:
             print_json(patch.as_data())
     elif patches:
-        rows = [(p.id, time.strftime("%Y-%m-%d", time.localtime(p.at)), p.state, p.title, p.why) for p in patches]
+        rows = [(p.id, date(p.at)[:10], p.state, p.title, p.why) for p in patches]
         print_table(("Patch", "Date", "State", "What", "Why"), rows)
     else:
-        say("No patch yet. `coachtui patch propose` looks for one.")
+        none_to_list("No patch yet. `coachtui patch propose` looks for one.")
 
 
 @patch_command.command()

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import importlib.util
 import io
 import os
 import sqlite3
@@ -38,10 +37,10 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"coachtui.cli.{COMMANDS.get(cmd_name)}"
-        if cmd_name not in COMMANDS or importlib.util.find_spec(module) is None:
+        if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(module), f"{cmd_name}_command")
+        module = importlib.import_module(f"coachtui.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
 
@@ -58,9 +57,9 @@ def root(ctx: click.Context) -> None:
       coachtui memory list                see what the coach remembers here
     """
     if ctx.invoked_subcommand is None:
-        from coachtui.cli.home import open_home
+        from coachtui.tui.launch import show_home
 
-        open_home()
+        show_home()
 
 
 def run(argv: list[str]) -> int:

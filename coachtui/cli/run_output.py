@@ -1,6 +1,5 @@
 """A run without the TUI: its steps as they happen, its questions, and its outcome."""
 
-import difflib
 import shlex
 import textwrap
 from typing import Any
@@ -14,6 +13,7 @@ from coachtui.events import EDIT, SHELL, WRITE, Action, Compact, Event, Finish, 
 from coachtui.runs.run import Outcome, Run
 from coachtui.runs.task_run import TaskRun
 from coachtui.text import inert, one_line
+from coachtui.tui.wording import changed_lines, counted, spelled_out
 
 OUTPUT_LINES = 6
 
@@ -50,7 +50,7 @@ class _Transcript:
         elif isinstance(event, Compact):
             say("(context compacted)")
         if reminder is not None:
-            label = "HELD" if reminder.when == "before" else "REMINDER"
+            label = "HELD" if reminder.when == "before" else "SAID"
             click.secho(f"  {label}: {inert(reminder.text)}", fg="yellow", bold=True)
 
 
@@ -65,9 +65,7 @@ def _show_result(result: Result) -> None:
 
 
 def _ask(action: Action) -> bool:
-    # Escaped rather than dropped: what is approved must be what runs.
-    shown = "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in _in_full(action))
-    click.echo(textwrap.indent(shown, "  | "), err=True)
+    click.echo(textwrap.indent(spelled_out(_in_full(action)), "  | "), err=True)
     try:
         return click.confirm("  Allow?", err=True)
     except click.Abort:
@@ -78,8 +76,7 @@ def _in_full(action: Action) -> str:
     if action.tool not in (WRITE, EDIT):
         return describe(action)
     old, new = action.args.get("old", ""), action.args["content" if action.tool == WRITE else "new"]
-    changes = list(difflib.unified_diff(old.split("\n") if old else [], new.split("\n"), lineterm=""))
-    return "\n".join([describe(action), *changes[3:]])
+    return "\n".join([describe(action), *changed_lines(old, new)])
 
 
 def report(run: Run, as_json: bool, coached: bool) -> None:
@@ -94,9 +91,9 @@ def report(run: Run, as_json: bool, coached: bool) -> None:
     verdict = (
         {True: "Passed", False: "Failed"}[outcome.passed] if outcome.passed is not None else _ENDINGS[outcome.ended]
     )
-    counts = [_count(outcome.steps, "step"), _count(len(outcome.reminders), "reminder") if coached else "no coach"]
+    counts = [counted(outcome.steps, "step"), counted(len(outcome.reminders), "reminder") if coached else "no coach"]
     if outcome.usage.calls:
-        counts.append(f"{_count(outcome.usage.tokens, 'token')} in {_count(outcome.usage.calls, 'model call')}")
+        counts.append(f"{counted(outcome.usage.tokens, 'token')} in {counted(outcome.usage.calls, 'model call')}")
     say(f"\n{verdict}: {', '.join(counts)}.")
     if isinstance(run, TaskRun) and run.repository:
         say(f"To read the patches: git -C {shlex.quote(run.repository)} log -p")
@@ -105,10 +102,6 @@ def report(run: Run, as_json: bool, coached: bool) -> None:
 
 
 _ENDINGS = {"finished": "Finished", "stopped": "Stopped", "limit": "Stopped at a limit", "error": "Stopped by an error"}
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _record(run: Run, outcome: Outcome, coached: bool) -> dict[str, Any]:

@@ -9,13 +9,23 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
-from coachtui.cli import here
-from coachtui.cli.here import store_here
-from coachtui.cli.output import json_option, print_json, print_table, say
+from coachtui.cli.here import completions, store_here, take_in_spool
+from coachtui.cli.output import (
+    confirm,
+    json_option,
+    none_to_list,
+    output_option,
+    print_json,
+    print_table,
+    say,
+    write_out,
+    yes_option,
+)
 from coachtui.errors import CoachError
 from coachtui.events import Recording
 from coachtui.places import project_at
 from coachtui.text import one_line
+from coachtui.tui.wording import counted, date
 
 if TYPE_CHECKING:
     from coachtui.memory.journal import Session
@@ -27,7 +37,7 @@ _SHORT_ID = 8
 
 def _complete_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
     query = "SELECT id, json_extract(info, '$.title') FROM sessions ORDER BY updated DESC"
-    return [CompletionItem(session, help=title) for session, title in here.completions(query, typed)]
+    return [CompletionItem(session, help=title) for session, title in completions(query, typed)]
 
 
 _id_argument = click.argument("name", metavar="ID", shell_complete=_complete_id)
@@ -64,12 +74,12 @@ def list_sessions(as_json: bool) -> None:
     elif sessions:
         short = _short_ids([session.info.id for session in sessions])
         rows = [
-            (short[s.info.id], s.info.host, here.local_time(s.updated), s.steps, s.reminders, s.info.title or "-")
+            (short[s.info.id], s.info.host, date(s.updated), s.steps, s.reminders, s.info.title or "-")
             for s in sessions
         ]
         print_table(("Id", "Host", "Last step", "Steps", "Said", "Title"), rows)
     else:
-        click.echo("No session is recorded here yet. `coachtui attach` and `coachtui shell` record some.", err=True)
+        none_to_list("No session is recorded here yet. `coachtui attach` and `coachtui shell` record some.")
 
 
 @sessions_command.command()
@@ -97,7 +107,7 @@ def show(name: str, as_json: bool) -> None:
 @_id_argument
 @click.option("--format", "form", type=click.Choice(["atif", "jsonl"]), help="[default: atif, or by -o's ending]")
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
-@here.output_option
+@output_option
 def export(name: str, form: str | None, as_json: bool, output: str) -> None:
     """Write a session as an ATIF trajectory, or as coachtui's own recording.
 
@@ -118,14 +128,14 @@ def export(name: str, form: str | None, as_json: bool, output: str) -> None:
     recording = Recording(info, tuple(record.event._replace(at=record.at) for record in records))
     said = {n: r.decision.reminder for n, r in enumerate(records) if r.decision.reminder and not r.decision.shadow}
     if form == "jsonl" or as_json or (not form and output.lower().endswith(".jsonl")):
-        here.write_out(to_native(recording, said), output)
+        write_out(to_native(recording, said), output)
     else:
-        here.write_out([json.dumps(to_atif(recording, said), indent=1)], output)
+        write_out([json.dumps(to_atif(recording, said), indent=1)], output)
 
 
 @sessions_command.command()
 @click.argument("names", metavar="ID...", nargs=-1, required=True, shell_complete=_complete_id)
-@here.yes_option
+@yes_option
 @json_option
 def delete(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
     """Erase sessions, and what the coach learnt from them, for good.
@@ -137,10 +147,10 @@ def delete(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
     from coachtui.memory.erasure import delete_sessions
 
     with store_here() as store:
-        here.take_in_spool(store, project_at())
+        take_in_spool(store, project_at())
         doomed = [_named(store, name) for name in names]
-        lines = (one_line(f"{s.info.id}  {here.local_time(s.updated)}  {s.info.title}", 200) for s in doomed)
-        here.confirm("Erase for good, with the entries first learnt there?", lines, yes)
+        lines = (one_line(f"{s.info.id}  {date(s.updated)}  {s.info.title}", 200) for s in doomed)
+        confirm("Erase for good, with the entries first learnt there?", lines, yes)
         deleted = delete_sessions(store, [session.info.id for session in doomed])
     if as_json:
         print_json(deleted._asdict())
@@ -177,7 +187,7 @@ def prune(days: int | None, dry_run: bool, as_json: bool) -> None:
         print_json({"sessions": old, "dry_run": dry_run})
     else:
         listed = f": {', '.join(old)}" if dry_run and old else "."
-        say(f"{'Would drop' if dry_run else 'Dropped'} {len(old)} session{'s' * (len(old) != 1)}{listed}")
+        say(f"{'Would drop' if dry_run else 'Dropped'} {counted(len(old), 'session')}{listed}")
 
 
 def _named(store: "Store", name: str) -> "Session":

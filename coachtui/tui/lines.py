@@ -1,7 +1,6 @@
 """Lines of styled text. All that the TUI shows is made here, so no markup or escape sequence in it can take effect."""
 
 import re
-import time
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells
@@ -88,14 +87,3 @@ def heading(text: str, width: int, note: str = "") -> Text:
 
 def field(name: str, value: str, width: int, role: str = "") -> list[Text]:
     return wrap(value, width, role, (f"{name:<10}", "muted"))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def date(at: float) -> str:
-    try:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
-    except (OverflowError, OSError, ValueError):  # a log may say anything
-        return ""

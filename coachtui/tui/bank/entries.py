@@ -7,7 +7,8 @@ from rich.text import Text
 from coachtui.memory.entry import Entry, Revision
 from coachtui.memory.journal import Journal
 from coachtui.text import one_line
-from coachtui.tui.lines import BLANK, clip, date, field, heading, line, spread, wrap
+from coachtui.tui.lines import BLANK, clip, field, heading, line, spread, wrap
+from coachtui.tui.wording import date
 
 CHANGE_ROLES = {"+": "good", "~": "name", "−": "bad"}
 LATEST_REVISIONS = 30

@@ -1,6 +1,5 @@
 """The selected step in full."""
 
-import difflib
 import json
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record
 from coachtui.text import head_and_tail
 from coachtui.tui.lines import BLANK, Piece, clip, diff, heading, line, wrap
+from coachtui.tui.wording import changed_lines
 
 SHORT_THOUGHT = 3
 NEAR_THE_TOP = 4
@@ -100,8 +100,7 @@ def proposal(action: Action, width: int, limit: int | None = None) -> list[Text]
     old, new = (next((name for name in texts if name.startswith(side)), "") for side in ("old", ("new", "content")))
     changes: list[str] = []
     if new and action.paths:
-        before, after = texts.pop(old, ""), texts.pop(new)
-        changes = list(difflib.unified_diff(before.split("\n") if before else [], after.split("\n"), lineterm=""))[3:]
+        changes = changed_lines(texts.pop(old, ""), texts.pop(new))
     for name, text in texts.items():
         if text not in action.paths:
             page += wrap(text, width, first=(f"  {name[:20]}: ", "muted"), rest="    ")

@@ -3,20 +3,14 @@
 import queue
 import threading
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
 from coachtui.events import Action
 from coachtui.tui.session.detail import proposal
 from coachtui.tui.widgets.panes import Page
-
-
-def _spelled_out(value: Any) -> Any:
-    """Escaped rather than dropped: what is approved must be what runs."""
-    if not isinstance(value, str):
-        return value
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in value)
+from coachtui.tui.wording import spelled_out
 
 
 class Question(Page):
@@ -49,9 +43,9 @@ class Question(Page):
             self._shown, self.display = asked, asked is not None
             if asked:
                 action = asked[0]._replace(
-                    command=_spelled_out(asked[0].command),
-                    paths=tuple(map(_spelled_out, asked[0].paths)),
-                    args={name: _spelled_out(value) for name, value in asked[0].args.items()},
+                    command=spelled_out(asked[0].command),
+                    paths=tuple(map(spelled_out, asked[0].paths)),
+                    args={name: spelled_out(v) if isinstance(v, str) else v for name, v in asked[0].args.items()},
                 )
                 self.show(lambda width: proposal(action, width))
         if asked:

@@ -18,7 +18,7 @@ from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record, Session
 from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
-from coachtui.tui.lines import Piece, counted, line
+from coachtui.tui.lines import Piece, line
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session import detail, timeline
 from coachtui.tui.session.memory import MemoryPane
@@ -27,6 +27,7 @@ from coachtui.tui.session.scrubber import Scrubber
 from coachtui.tui.session.timeline import Row, Timeline
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
+from coachtui.tui.wording import counted
 
 
 class StepsScreen(CoachScreen[None]):

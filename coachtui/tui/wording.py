@@ -1,0 +1,25 @@
+"""Plain text that the screens and the commands word alike. It loads no UI library."""
+
+import difflib
+import time
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def date(at: float) -> str:
+    try:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
+    except (OverflowError, OSError, ValueError):  # a log may say anything
+        return ""
+
+
+def spelled_out(text: str) -> str:
+    """Control characters escaped rather than dropped: what is approved must be what runs."""
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def changed_lines(old: str, new: str) -> list[str]:
+    """A unified diff without its heading."""
+    return list(difflib.unified_diff(old.split("\n") if old else [], new.split("\n"), lineterm=""))[3:]
