@@ -7,6 +7,7 @@ import stat
 from typing import Any, NamedTuple
 
 from coachtui.errors import CoachError
+from coachtui.logs.homes import user_folder
 
 _SECONDS = 5
 _SIZE_LIMIT = 4_000_000
@@ -26,10 +27,7 @@ class Host(NamedTuple):
         """The settings for a project, or with None the user's."""
         if root:
             return os.path.join(root, self.folder, self.project_file)
-        home = os.environ.get("GEMINI_CLI_HOME") if self.name == "gemini" else ""
-        moved = os.environ.get({"claude-code": "CLAUDE_CONFIG_DIR", "codex": "CODEX_HOME"}.get(self.name, ""))
-        folder = moved or os.path.join(home or "~", self.folder)
-        return os.path.abspath(os.path.join(os.path.expanduser(folder), self.user_file))
+        return os.path.join(user_folder(self.name), self.user_file)
 
 
 HOSTS = {

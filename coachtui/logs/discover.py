@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from coachtui.logs import claude_code, codex, gemini
+from coachtui.logs.homes import user_folder
 from coachtui.logs.source import head
 from coachtui.logs.values import embedded, string
 
@@ -41,10 +42,6 @@ def find(project_root: str) -> list[Found]:
     return sorted(found, key=lambda log: (-log.modified, log.path))
 
 
-def _home(variable: str, default: str) -> str:
-    return os.path.expanduser(os.environ.get(variable) or default)
-
-
 def _files(folder: str, pattern: str) -> list[str]:
     return list(filter(os.path.isfile, glob.glob(os.path.join(glob.escape(folder), pattern))))
 
@@ -52,7 +49,7 @@ def _files(folder: str, pattern: str) -> list[str]:
 def _claude_code(root: str, spellings: set[str]) -> Iterator[str]:
     # Very long names are cut and given a hash.
     names = tuple(re.sub(r"[^A-Za-z0-9]", "-", spelling)[:200] for spelling in spellings)
-    for path in _files(_home("CLAUDE_CONFIG_DIR", "~/.claude"), "projects/*/*.jsonl"):
+    for path in _files(user_folder("claude-code"), "projects/*/*.jsonl"):
         folder = os.path.basename(os.path.dirname(path))
         if folder.startswith(names) and not os.path.basename(path).startswith("agent-"):
             text = head(path, _HEAD_BYTES)
@@ -62,7 +59,7 @@ def _claude_code(root: str, spellings: set[str]) -> Iterator[str]:
 
 
 def _codex(root: str) -> Iterator[str]:
-    home = _home("CODEX_HOME", "~/.codex")
+    home = user_folder("codex")
     for pattern in ("sessions/*/*/*/rollout-*.jsonl", "sessions/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"):
         for path in _files(home, pattern):
             first = head(path, 2**13).partition("\n")[0]
@@ -72,7 +69,7 @@ def _codex(root: str) -> Iterator[str]:
 
 def _gemini(root: str, spellings: set[str]) -> Iterator[str]:
     digests = {hashlib.sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings}
-    for path in _files(_home("GEMINI_CLI_HOME", "~"), ".gemini/tmp/*/chats/session-*.json*"):
+    for path in _files(user_folder("gemini"), "tmp/*/chats/session-*.json*"):
         folder = os.path.dirname(os.path.dirname(path))
         marked = head(os.path.join(folder, ".project_root"), 2**12).strip()
         ours = _within(marked, root) or os.path.basename(folder) in digests
