@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from coachtui import logs
 from coachtui.errors import CoachError
 from coachtui.events import Action, Event, Recording, Result
+from coachtui.memory.entry import Entry
 
 _CHARACTERS_PER_TOKEN = 4
 _KEYS = ("log", "steps", "window", "when", "mentions", "kind")
@@ -22,6 +23,9 @@ class Need(NamedTuple):
     """What a right reminder holds, all of it, in any case. Empty when that is not known."""
     when: Literal["before", "after"] = "before"
     """`before`: one that comes with the result of step `last` is late."""
+
+    def is_told_by(self, text: str) -> bool:
+        return all(word.casefold() in text.casefold() for word in self.mentions)
 
 
 class Segment(NamedTuple):
@@ -43,6 +47,11 @@ class History(NamedTuple):
     @property
     def tokens(self) -> int:
         return sum(tokens_in(session.events) for session in self.sessions)
+
+
+def content_of(entry: Entry) -> str:
+    """All that a reminder could pass on from an entry, with what worked instead."""
+    return f"{entry.text} {entry.data.get('instead', '')}"
 
 
 def tokens_in(events: Iterable[Event]) -> int:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from coachtui.evaluation.labels import History, Need, Segment
+from coachtui.evaluation.labels import History, Need, Segment, content_of
 from coachtui.events import Result
 from coachtui.memory.journal import Record
 from coachtui.memory.store import Store
@@ -95,7 +95,7 @@ class _Judge:
             faulted = any(record.decision.fault for record in records)
             return scored._replace(outcome="false trigger" if decided else "unknown" if faulted else "silent")
         window = [record for record in records if _timing(record, need) == 0]
-        right = [r for r in founded if r.decision.reminder and _tells(r.decision.reminder.text, need)]
+        right = [r for r in founded if r.decision.reminder and need.is_told_by(r.decision.reminder.text)]
         hits = [record for record in right if _timing(record, need) == 0 and record in decided]
         if (hits and not need.mentions) or (not hits and any(record.decision.fault for record in window)):
             return scored
@@ -104,7 +104,7 @@ class _Judge:
             early=any(_timing(record, need) < 0 for record in right),
             late=any(_timing(record, need) > 0 for record in right),
             repeats=max(len(right) - 1, 0),
-            recalled=bool(hits) or any(_tells(text, need) for text in self._recalled(window)),
+            recalled=bool(hits) or any(map(need.is_told_by, self._recalled(window))),
         )
 
     def _is_founded(self, record: Record) -> bool:
@@ -120,11 +120,7 @@ class _Judge:
         for record in records:
             for weighed in record.decision.weighed:
                 if entry := self._bank.get(weighed.id, record.seq):
-                    yield f"{entry.text} {entry.data.get('instead', '')}"
-
-
-def _tells(text: str, need: Need) -> bool:
-    return all(word.casefold() in text.casefold() for word in need.mentions)
+                    yield content_of(entry)
 
 
 def _timing(record: Record, need: Need) -> int:

@@ -10,6 +10,7 @@ from coachtui.coach.loading import Provider
 from coachtui.coach.loop import Coach
 from coachtui.coach.replay import REPLAY_SECONDS
 from coachtui.coach.review.window import action_text
+from coachtui.evaluation.labels import content_of
 from coachtui.events import Finish, Recording
 from coachtui.memory.store import Store
 from coachtui.provider import Memory, Recall, Speak, Step, Verdict
@@ -66,7 +67,7 @@ def _without_gate(step: Step, recalled: Recall, memory: Memory) -> list[Verdict]
     if step.result:
         return []
     entries = (hit.entry for hit in recalled.hits)
-    return [Speak((entry.id,), "context", f"{entry.text} {entry.data.get('instead', '')}") for entry in entries]
+    return [Speak((entry.id,), "context", content_of(entry)) for entry in entries]
 
 
 def variants(provider: Provider) -> Iterator[System]:

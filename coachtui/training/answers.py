@@ -6,7 +6,7 @@ Each gives the ids that may be kept, () for silence, or None where it cannot tel
 from collections.abc import Iterable
 
 from coachtui.coach.hindsight import Sequel, kind_of
-from coachtui.evaluation.labels import Segment
+from coachtui.evaluation.labels import Segment, content_of
 from coachtui.training.asking import Asked, Marked
 
 Right = tuple[str, ...] | None
@@ -33,22 +33,9 @@ def by_mark(asked: Asked, marked: Marked, sequel: Sequel | None) -> Right:
 
 
 def by_labels(asked: Asked, segments: Iterable[Segment]) -> Right:
-    for segment in segments:
-        need = segment.need
-        if (
-            need
-            and need.when == "before"
-            and segment.session == asked.session
-            and need.first <= asked.number <= need.last
-        ):
-            telling = tuple(
-                entry.id
-                for entry in asked.entries
-                if all(
-                    word.casefold() in f"{entry.text} {entry.data.get('instead', '')}".casefold()
-                    for word in need.mentions
-                )
-            )
+    for need in (segment.need for segment in segments if segment.session == asked.session):
+        if need and need.when == "before" and need.first <= asked.number <= need.last:
+            telling = tuple(entry.id for entry in asked.entries if need.is_told_by(content_of(entry)))
             if asked.number == need.last:
                 return telling or None
             return None if telling else ()
