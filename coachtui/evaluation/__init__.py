@@ -1,1 +1,1 @@
-"""Scorers, benchmarks and training data."""
+"""Scorers and benchmarks. docs/evaluation.md is the manual."""

@@ -140,7 +140,7 @@ class Run(Control, ABC):
         self.sessions.append(seat.info.id)
 
     def _model_agent(self, driver: Driver, toolbox: Toolbox) -> ModelAgent:
-        def on_text(piece: str) -> None:
+        def on_text(piece: str) -> None:  # looked up at each call, since a listener may be set later
             self.on_text(piece)
 
         return ModelAgent(driver.model, toolbox, self._instructions, driver.context_tokens, on_text, self.cancel)

@@ -24,7 +24,7 @@ from coachtui.repair.replacing import BadEdit
 
 MAX_SUSPECTS = 8
 MAX_PLAYED = 150_000  # steps, not seconds: the same evidence gives the same patch on any machine
-_MARK = 100  # one step that is certain outweighs what hindsight finds
+_CERTAIN_WEIGHT = 100  # one step that is certain outweighs what hindsight finds
 _WHOLE_PAST = 400
 _LEAST_ACTIONS = 50
 
@@ -89,9 +89,10 @@ class _Seeker:
         """If the best edit leaves troubles as certain as this one, one of those may lead to an edit for them all."""
         steps = self._rehearsal.steps
         troubles = [seq for seq in self._evidence.troubles() if steps[seq].session in suspect.chosen_on]
-        weights = {seq: _MARK if self._evidence.is_certain(seq) else 1 for seq in troubles}
+        weights = {seq: _CERTAIN_WEIGHT if self._evidence.is_certain(seq) else 1 for seq in troubles}
         best = self._improve(None, suspect, weights)
-        left = [other for other in suspects if best and weights.get(other.seq) == _MARK and other.seq not in best.fixed]
+        certain = [other for other in suspects if weights.get(other.seq) == _CERTAIN_WEIGHT]
+        left = [other for other in certain if best and other.seq not in best.fixed]
         return self._improve(best, left[0]._replace(chosen_on=suspect.chosen_on), weights) if left else best
 
     def _improve(self, best: _Choice | None, suspect: Suspect, weights: dict[int, int]) -> _Choice | None:
