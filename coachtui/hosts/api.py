@@ -1,4 +1,4 @@
-"""The Python API, for any agent that has no hooks. `docs/api.md` is its manual."""
+"""The Python API, for any agent that has no hooks. Import it as `coachtui.Session`; `docs/api.md` is its manual."""
 
 import os
 import threading
@@ -39,6 +39,7 @@ class Session:
         shadow: bool = False,
     ) -> None:
         self.id = redact_name(id) or os.urandom(8).hex()
+        """Give it to a later `Session` to go on with this one."""
         project = project_at(os.fspath(folder))
         self._project = project._replace(folder=os.path.abspath(state)) if state else project
         cwd = "" if remote else os.path.realpath(folder)

@@ -1,4 +1,7 @@
-"""mini-swe-agent, coached. Needs the `mini` extra."""
+"""mini-swe-agent, coached. Needs the `mini` extra.
+
+The two class names and the `shadow` setting are public. Their other members are private, or mini-swe-agent's own.
+"""
 
 import os
 from typing import Any
@@ -8,6 +11,8 @@ from minisweagent.environments.local import LocalEnvironment
 from minisweagent.exceptions import Submitted
 
 from coachtui.hosts.api import Session
+
+__all__ = ["CoachedAgent", "CoachedEnvironment"]
 
 
 class CoachedEnvironment(LocalEnvironment):

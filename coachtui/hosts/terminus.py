@@ -1,4 +1,7 @@
-"""Harbor's Terminus-2, coached. Needs the `harbor` extra, whose version is pinned: these methods are private."""
+"""Harbor's Terminus-2, coached. Needs the `harbor` extra, whose version is pinned: the methods overridden are private.
+
+Only the agent's class name and its options `memory` and `shadow` are public.
+"""
 
 import asyncio
 from typing import Any
@@ -7,6 +10,8 @@ from harbor.agents.terminus_2.terminus_2 import Terminus2, Terminus2Options
 
 from coachtui.hosts.api import Session
 from coachtui.hosts.screen import Screen
+
+__all__ = ["CoachedTerminus"]
 
 
 class CoachedOptions(Terminus2Options):
