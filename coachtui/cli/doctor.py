@@ -13,7 +13,7 @@ from coachtui.text import one_line
 @click.option("--fix", is_flag=True, help="Set a damaged store aside, never deleting it, and take in spooled events.")
 @json_option
 def doctor_command(fix: bool, as_json: bool) -> None:
-    """Check this project's store, provider and hosts, and show recent faults.
+    """Check the store, provider and hosts, and show recent faults.
 
     Hooks fail in silence so as not to disturb the agent; this is where you see it. Exits 1 if a check fails.
 

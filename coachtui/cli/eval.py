@@ -19,4 +19,5 @@ def eval_command() -> None:
       coachtui eval timing           does it speak once, at the right moment?
       coachtui eval tasks            do tasks pass with it, and with parts of it?
       coachtui eval speed            what does it cost?
+      coachtui eval repair           can it mend a broken provider?
     """

@@ -7,16 +7,18 @@ from typing import Any
 import click
 
 from coachtui.cli.output import json_option, print_json, print_table, say
+from coachtui.cli.replay import read_logs
 from coachtui.errors import CoachError
+from coachtui.events import Recording
 
 
 @click.command("repair")
-@click.argument("projects", nargs=-1, type=click.Path(exists=True, file_okay=False))
+@click.argument("projects", nargs=-1, type=click.Path(file_okay=False))
 @click.option("--faults", type=click.IntRange(1), default=40, show_default=True, help="How many faults to make.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the faults and the sessions.")
 @json_option
 def repair_command(projects: tuple[str, ...], faults: int, seed: int, as_json: bool) -> None:
-    """Break the shipped providers, and measure how well the patch agent repairs them.
+    """Break the shipped providers, and count how many get repaired.
 
     With PROJECTS, each a folder of one project's logs, nothing is broken: the cheatsheet provider is repaired on the
     earlier half of each and scored on the later half. Takes a few minutes.
@@ -31,9 +33,10 @@ def repair_command(projects: tuple[str, ...], faults: int, seed: int, as_json: b
     from coachtui.repair.scratch import scratch_folder
 
     require_git()
+    recorded = {project: _sessions_of(project) for project in projects}
     folder = scratch_folder("eval-repair")
     if projects:
-        _on_logs(projects, folder, as_json)
+        _on_logs(recorded, folder, as_json)
     else:
         _on_faults(seed, faults, folder, as_json)
     if not as_json:
@@ -47,7 +50,7 @@ def _on_faults(seed: int, faults: int, folder: str, as_json: bool) -> None:
     for trial in trials(seed, faults, folder):
         done.append(trial)
         if as_json:
-            print_json({**trial._asdict(), "localised": trial.localised, "repaired": trial.repaired})
+            print_json({"type": "fault", **trial._asdict(), "localised": trial.localised, "repaired": trial.repaired})
             continue
         ending = (
             "harmful" if trial.broken else "repaired" if trial.repaired else trial.state.replace("active", "partly")
@@ -56,7 +59,7 @@ def _on_faults(seed: int, faults: int, folder: str, as_json: bool) -> None:
         say(f"{len(done):>3} {ending:<9} {fault} ({trial.stage}; diagnosed {trial.diagnosed or 'nothing'})")
     halves = {half: figures([t for t in done if t.half == half]) for half in dict.fromkeys(t.half for t in done)}
     if as_json:
-        print_json({**figures(done), "seed": seed, "halves": halves})
+        print_json({"type": "total", **figures(done), "seed": seed, "halves": halves})
         return
     say("")
     rows = [_row(name, found) for name, found in {**halves, "all": figures(done)}.items()]
@@ -68,20 +71,24 @@ def _row(name: str, found: Mapping[str, Any]) -> tuple[object, ...]:
     return name, found["faults"], f"{found['localised']:.0%}", f"{found['repaired']:.0%}", found["harmful"], change
 
 
-def _on_logs(projects: tuple[str, ...], folder: str, as_json: bool) -> None:
-    from coachtui.cli.replay import read_logs
+def _sessions_of(project: str) -> list[Recording]:
+    recordings = [recording for _, recording in read_logs([project], "Reading")]
+    if len(recordings) < 2:
+        raise CoachError(f"{project} has one session, and so no earlier and later half")
+    return recordings
+
+
+def _on_logs(projects: Mapping[str, list[Recording]], folder: str, as_json: bool) -> None:
     from coachtui.repair.benchmark.on_logs import repair_and_score
 
     rows = []
-    for number, project in enumerate(projects, 1):
-        recordings = [recording for _, recording in read_logs([project], "Reading")]
-        if len(recordings) < 2:
-            raise CoachError(f"{project} has one session, and so no earlier and later half")
+    for number, (project, recordings) in enumerate(projects.items(), 1):
         patches, before, after = repair_and_score(recordings, os.path.join(folder, str(number)))
         kept = sum(patch.state == "active" for patch in patches)
         if as_json:
             counts = {"sessions": len(recordings), "proposed": len(patches), "accepted": kept}
-            print_json({"project": project, **counts, "before": before._asdict(), "after": after._asdict()})
+            scores = {"before": before._asdict(), "after": after._asdict()}
+            print_json({"type": "project", "project": project, **counts, **scores})
         caught, needless = f"{before.caught} → {after.caught}", f"{before.needless} → {after.needless}"
         rows.append((project, f"{kept} of {len(patches)}", before.came_back, caught, needless))
     if not as_json:

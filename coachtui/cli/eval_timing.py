@@ -19,7 +19,7 @@ SIZES = (30_000, 120_000, 600_000)
 
 
 @click.command("timing")
-@click.argument("labels", nargs=-1, type=click.Path(exists=True, dir_okay=False))
+@click.argument("labels", nargs=-1, type=click.Path(dir_okay=False))
 @click.option(
     "--tokens",
     "sizes",
@@ -42,7 +42,7 @@ def timing_command(
     misses: bool,
     as_json: bool,
 ) -> None:
-    """Score whether reminders come once, on time, and with the right content.
+    """Score whether the right reminder comes once and on time.
 
     Compares ways of recall, each with and without the gate, on generated histories or on your own. Each of LABELS is
     a label file for one project's logs; docs/evaluation.md has the format. Takes about a minute.

@@ -61,7 +61,9 @@ def memory_command() -> None:
 @click.option("--all", "everything", is_flag=True, help="Add retired entries and those of earlier sessions.")
 @json_option
 def list_entries(everything: bool, as_json: bool) -> None:
-    """List the live entries: the project's, and those of the last day's sessions.
+    """List what is remembered now.
+
+    That is the project's live entries, and those of the last day's sessions.
 
     \b
     Example:

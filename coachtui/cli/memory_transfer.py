@@ -36,7 +36,7 @@ _OUTCOMES = {
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 @output_option
 def export(form: str | None, as_json: bool, output: str) -> None:
-    """Write the memory as JSON Lines for `import`, or as Markdown for an AGENTS.md.
+    """Write the memory out, for `import` or for an AGENTS.md.
 
     \b
     Examples:
@@ -107,7 +107,7 @@ def import_(file: str, as_json: bool) -> None:
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @json_option
 def learn(files: tuple[str, ...], as_json: bool) -> None:
-    """Learn from recorded sessions, so that the coach is useful from the first day.
+    """Learn from logs, so that the coach is useful from the start.
 
     FILES are logs, folders of logs, or - for standard input. Nothing is run. A session that was learnt before or seen
     live adds nothing, and an old log never overrules newer evidence.

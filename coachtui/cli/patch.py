@@ -29,18 +29,25 @@ def patch_command() -> None:
 
 
 @patch_command.command()
-@click.argument("logs", nargs=-1, type=click.Path(exists=True))
+@click.argument("logs", nargs=-1, type=click.Path())
 @click.option("--model", metavar="VENDOR:NAME", help="Let a model propose the edit: openai:NAME or anthropic:NAME.")
 @json_option
 def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
     """Diagnose what went wrong, and propose one edit or none.
 
     The evidence is this project's recorded sessions and your marks on them, and any LOGS (files or folders).
+
+    \b
+    Examples:
+      coachtui patch propose
+      coachtui patch propose logs/ --model openai:NAME
     """
     from coachtui import config
     from coachtui.cli.replay import read_logs
     from coachtui.memory.redaction import redact
 
+    if "-" in logs:
+        raise click.UsageError("`patch apply` reads LOGS again, so they cannot come on standard input")
     settings = config.load()
     name = settings.model_name("patch", model)
     files = list(dict.fromkeys(file for file, _ in read_logs(logs, "Reading"))) if logs else []
@@ -56,6 +63,7 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
     """Approve a patch: commit it, probe it, and activate or revert it.
 
     Without ID: your own edit of the provider in `coachtui patch path` if there is one, else the latest proposal.
+    Exits 1 unless the patch becomes active.
     """
     repairer = _repairer(quiet=as_json)
     if patch_id is None and (diff := repairer.hand_edit()):
@@ -63,7 +71,7 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
         patch = repairer.apply_hand_edit()
     elif patch_id is None and repairer.carried:
         for carried in repairer.carried if as_json else ():  # bringing them over an upgrade was the work to do
-            print_json(carried.as_data())
+            print_json(patch_output.described(carried))
         return
     else:
         patch = _find(repairer, patch_id, "proposed")
@@ -81,7 +89,7 @@ def log(as_json: bool) -> None:
     patches = _up_to_date().history()
     if as_json:
         for patch in patches:
-            print_json(patch.as_data())
+            print_json(patch_output.described(patch))
     elif patches:
         rows = [(p.id, date(p.at)[:10], p.state, p.title, p.why) for p in patches]
         print_table(("Patch", "Date", "State", "What", "Why"), rows)
@@ -96,7 +104,7 @@ def show(patch_id: str | None, as_json: bool) -> None:
     """Print a patch's diagnosis, diff, checks and probe. Without ID, the latest."""
     patch = _find(_up_to_date(), patch_id)
     if as_json:
-        print_json(patch.as_data())
+        print_json(patch_output.described(patch))
     else:
         patch_output.print_patch(patch)
 
@@ -113,7 +121,7 @@ def revert(patch_id: str | None, as_json: bool) -> None:
 @patch_command.command()
 @json_option
 def path(as_json: bool) -> None:
-    """Print the providers' git repository, and create it if there is none."""
+    """Print the path of the providers' git repository. Creates it if there is none."""
     repairer = _repairer(quiet=True)
     repairer.prepare()
     if as_json:
@@ -158,5 +166,5 @@ def _confirm(diff: str, yes: bool) -> None:
 
 def _end(patch: Patch, as_json: bool, failed: bool) -> None:
     if as_json:
-        print_json(patch.as_data())
+        print_json(patch_output.described(patch))
     sys.exit(int(failed))

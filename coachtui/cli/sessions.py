@@ -95,12 +95,14 @@ def show(name: str, as_json: bool) -> None:
     from coachtui.coach.transcript import as_text, transcript
 
     with store_here() as store:
-        lines = transcript(store.journal.records(_named(store, name).info.id))
-    for line in lines:
+        records = list(store.journal.records(_named(store, name).info.id))
+    unsaid = {record.number for record in records if record.decision.reminder and record.decision.shadow}
+    for line in transcript(records):
+        shadow = line["step"] in unsaid
         if as_json:
-            print_json(line)
+            print_json({**line, "shadow": shadow})
         else:
-            say(as_text(line))
+            say(as_text(line) + "\n      (shadow: recorded, and not delivered)" * shadow)
 
 
 @sessions_command.command()
@@ -109,7 +111,7 @@ def show(name: str, as_json: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 @output_option
 def export(name: str, form: str | None, as_json: bool, output: str) -> None:
-    """Write a session as an ATIF trajectory, or as coachtui's own recording.
+    """Write a session as ATIF, or as coachtui's own recording.
 
     `coachtui replay` and `coachtui memory learn` read both.
 

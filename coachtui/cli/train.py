@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _EXTRA = ("torch", "transformers", "trl", "peft", "datasets")
 
-_data_argument = click.argument("data", type=click.Path(exists=True, file_okay=False))
+_data_argument = click.argument("data", type=click.Path(file_okay=False))
 _seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
 
 
@@ -40,7 +40,7 @@ def _rate_option(default: float) -> Callable[[F], F]:
 def train_command() -> None:
     """Train a small model to be the coach's gate.
 
-    All but `data` need the `train` extra. They use a GPU where there is one.
+    Whatever loads a model needs the `train` extra, and uses a GPU where there is one.
 
     \b
     Examples:
@@ -52,7 +52,7 @@ def train_command() -> None:
 
 
 @train_command.command("data")
-@click.argument("logs", nargs=-1, type=click.Path(exists=True))
+@click.argument("logs", nargs=-1, type=click.Path(allow_dash=True))
 @_output_option("examples")
 @click.option("--synthetic", type=click.IntRange(0), default=0, metavar="N", help="Add N generated histories.")
 @click.option(
@@ -198,7 +198,9 @@ def _train(method: str, data: str, model: str, output: str, as_json: bool, **pla
 @_seed_option
 @json_option
 def score(data: str, models: tuple[str, ...], silences: int | None, seed: int, as_json: bool) -> None:
-    """Score models on the held-back examples, beside the rule-based gate and one that is always silent.
+    """Score models on the held-back examples.
+
+    Beside them stand the rule-based gate and one that is always silent.
 
     \b
     Examples:
