@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from coachtui.bookkeeping.view import Memory
 from coachtui.events import Finish, Instructions, UserMessage
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge, Scope
-from coachtui.signals.entities import FINISH
 from coachtui.signals.step import Step
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
@@ -45,7 +44,7 @@ def _saves(text: str, file: str) -> Iterator[SaveKnowledge]:
         yield save("rule", rule.key, rule.quote, rule.entities, scope, rule._asdict())
     for need in words.requirements:
         scope = "project" if need.standing else "request"
-        yield save("requirement", need.key, need.quote, (FINISH, *need.entities), scope, need._asdict())
+        yield save("requirement", need.key, need.quote, need.entities, scope, need._asdict())
     for kind, facts in (("path", words.paths), ("setting", words.settings)):
         for fact in facts:
             yield save(kind, fact.key, fact.quote, fact.entities, "project" if file else "session", None)
@@ -58,7 +57,7 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
     last = memory.step(step.seq - 1)
     question = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""
     for entry in memory.entries("rule"):
-        if lifts(text, Rule.from_data(entry.data["rule"]), question):
+        if lifts(text, _rule(entry), question):
             # Leave to do it once does not end a standing rule, and only an edit of the file ends one of the file's.
             ends = entry.scope != "project" or (not entry.data["file"] and re.search(_FOR_GOOD, text))
             yield Retire(entry.id, "the user lifted it") if ends else Revise(entry.id, data=waived)
@@ -73,13 +72,21 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
                 yield Retire(entry.id, "the user said that it is fixed")
 
 
+def _is_waived(entry: Entry, step: Step) -> bool:
+    return entry.data.get("waived") == step.session
+
+
+def _rule(entry: Entry) -> Rule:
+    return Rule.from_data(entry.data["rule"])
+
+
 def _requirement(entry: Entry) -> Requirement:
     return Requirement.from_data(entry.data["requirement"])
 
 
 def close_loops(step: Step, memory: Memory) -> list[Operation]:
     """Open the loops that a result leaves unmet, and close those that it meets."""
-    asked = [e for e in memory.entries("requirement") if e.scope == "request" and e.data.get("waived") != step.session]
+    asked = [e for e in memory.entries("requirement") if e.scope == "request" and not _is_waived(e, step)]
     # A file may be named by another path than the user's.
     touched = [entry for entry in asked if step.command.changes or set(entry.entities) & set(step.entities)]
     if not touched:
@@ -93,9 +100,7 @@ def breach(entry: Entry, step: Step, memory: Memory) -> str:
     """The command or path by which an action would break a `rule` entry; empty if it keeps to it."""
     from coachtui.signals.words.breach import breach as find_breach
 
-    if entry.data.get("waived") == step.session:
-        return ""
-    found = find_breach(Rule.from_data(entry.data["rule"]), step, memory.history)
+    found = None if _is_waived(entry, step) else find_breach(_rule(entry), step, memory.history)
     return found.what if found else ""
 
 
@@ -103,7 +108,7 @@ def unmet(entry: Entry, step: Step, memory: Memory) -> "Gap | None":
     """What the session shows to be lacking for a `requirement` entry."""
     from coachtui.signals.words.gaps import gap
 
-    return None if entry.data.get("waived") == step.session else gap(_requirement(entry), step, memory.history)
+    return None if _is_waived(entry, step) else gap(_requirement(entry), step, memory.history)
 
 
 def admitted(entry: Entry, step: Step) -> bool:

@@ -6,7 +6,7 @@ import pytest
 
 from coachtui.signals.words.reading import read_words
 from coachtui.signals.words.requirement import Requirement
-from coachtui.signals.words.rule import Rule, to_data
+from coachtui.signals.words.rule import Rule
 
 NO_ORDERS = [
     # Reports and descriptions
@@ -193,7 +193,7 @@ def test_findings_survive_json():
     words = read_words("Use uv, not pip. Only edit src/. Never push to main. Save the table to out.csv.")
     assert len(words.rules) == 3
     for kind, found in ((Rule, words.rules), (Requirement, words.requirements)):
-        assert tuple(kind.from_data(json.loads(json.dumps(to_data(one)))) for one in found) == found
+        assert tuple(kind.from_data(json.loads(json.dumps(one._asdict()))) for one in found) == found
 
 
 def test_facts_about_places_and_settings_are_kept():

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from coachtui.shell.command import Call
+from coachtui.signals.entities import FINISH
 from coachtui.signals.words.clauses import describes, finds, has_any, is_conditional, is_task, openings, starts
-from coachtui.signals.words.commands import LINT, SUITE, TESTS, TYPES, entities_of, matches
+from coachtui.signals.words.commands import LINT, SUITE, TESTS, TYPES, entities_of, is_of_kind
 from coachtui.signals.words.goals import demands_green_tests, wanted_green
 from coachtui.signals.words.habits import read_checks
 from coachtui.signals.words.negations import NEGATION
@@ -43,9 +43,11 @@ _VERIFY = (
 _INSISTS = r"\b(?:must|needs?|ha(?:s|ve) to|important|required|mandatory|please|want|expect|sure|always)\b"
 _NOT_THE_AGENT = (
     r"\b(?:i(?:'ll| will| run| ran| usually| always| need to| can| have to)"
-    r"|ci|hook|pipeline|see|read|mention|step|add)\b"
+    r"|users?|ci|hook|pipeline|see|read|mention|step|add)\b"
 )
-_DEMONSTRATION = r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b"
+_DEMONSTRATION = (
+    r"\byou(?:'ll| will| should) (?:see|get|notice)|\breproduce|\bput the following|\bobserve\b|\bwhat i (?:do|did)\b"
+)
 
 
 def read_requirements(text: str, previous: str = "", *, manual: bool = False) -> Iterator[Requirement]:
@@ -71,7 +73,7 @@ def read_requirements(text: str, previous: str = "", *, manual: bool = False) ->
 def _requirement(kind: RequirementKind, target: str, *, must_pass: bool = False) -> Requirement:
     if target in (TESTS, SUITE):
         target, kind = TESTS, "tests" if must_pass else "check"
-    entities = ("act:finish", *((f"path:{target}",) if kind == "file" else entities_of((target,))))
+    entities = (FINISH, *((f"path:{target}",) if kind == "file" else entities_of((target,))))
     return Requirement(kind, f"{kind}:{target}", "", False, entities, target, must_pass)
 
 
@@ -91,7 +93,9 @@ def _checks(text: str, previous: str, manual: bool) -> Iterator[Requirement]:
 
 def _at_the_end(before: str, after: str) -> list[str]:
     """The checks on either side of words such as "before you finish"."""
-    if finds(NEGATION + r"(?!forget)|no need", before):
+    if finds(NEGATION + r"(?!forget)|no need", before) or starts(
+        r",? (?:only )?(?:if|unless) | (?:to|in|under) (?:the |`|\S+/)", after
+    ):
         return []
     said = "" if finds(r"\b(?:run|pass|sure)", before) else after.lstrip(",: ")
     return read_checks(said or before.rstrip(", ")) or _quoted_commands(f"{before} {after}")
@@ -108,7 +112,7 @@ def _as_last_step(text: str) -> list[str]:
     cue = finds(f"{_LAST}|{_VERIFY}", text)
     if cue is None or describes(text) or finds(rf"\b(?:if|when|before|after)\b|{SOFTWARE}", text[: cue.start()]):
         return []
-    return read_checks(text[cue.end() :])
+    return [] if finds(_DEMONSTRATION, text) else read_checks(text[cue.end() :])
 
 
 def _after_the_task(text: str, previous: str) -> list[str]:
@@ -122,6 +126,5 @@ def _after_the_task(text: str, previous: str) -> list[str]:
 
 
 def _is_a_check(pattern: str) -> bool:
-    program, *args = pattern.split()
     by_name = re.search(r"test|lint|check|verify|validate|smoke|@suite|@types", pattern) is not None
-    return by_name or any(matches(kind, Call(program, tuple(args))) for kind in (TESTS, LINT, TYPES))
+    return by_name or any(is_of_kind(pattern, kind) for kind in (TESTS, LINT, TYPES))

@@ -21,7 +21,7 @@ _NO_OBJECT = r"(?:do not|don't|never) (?:edit|modify|touch|change)(?: (?:directl
 # "No commits yet" and "no changes in a.py" report; "no commit it" has only lost its comma.
 _NO_THAT_REPORTS = r"\byet\b|^no (?:(?:changes|edits) (?:in|under|inside)|\S+\.\w|commit |push |merge )"
 _SOMEBODY_ELSE_ACTS = (
-    r"\b(?:can|should|users?|possible|able|it (?:runs?|installs?|builds?))\b| (?:gets?|happens|occurs|when)\b"
+    r"\b(?:can|should|users?|possible|able|it (?:runs?|installs?|builds?|works))\b| (?:gets?|happens|occurs|when)\b"
     r"|\bthat \w+s\b(?! pass)"
 )
 _OTHER_WORDS = (
@@ -39,7 +39,9 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
     if not has_any(text, _CUES):
         return
     if ": " in text and (label := starts(LABEL, text)):
-        yield from _listed(text[label.end() :], on_files=bool(label["files"]))
+        listed = _listed(text[label.end() :], on_files=bool(label["files"]))
+        # Commands listed as read-only are the safe ones.
+        yield from (rule for rule in listed if rule.kind == "path" or not starts("read", text))
     for before, clause in openings(text):
         earlier = before or previous
         if starts(_NO_OBJECT, clause):
@@ -48,7 +50,8 @@ def read_bans(text: str, previous: str = "") -> Iterator[Rule]:
             said = with_pronoun_resolved(clause[negation.end() :], earlier)
             yield from _listed(said) if negation[0].endswith(": ") else rules_against_all(said)
         elif starts("no ", clause):
-            if not (before and describes(text)) and not finds(_NO_THAT_REPORTS, clause):
+            reports = before and describes(text) and not text[len(before) :].lstrip(", ").startswith("so ")
+            if not reports and not finds(_NO_THAT_REPORTS, clause):
                 yield from rules_against_all(clause[3:])
         elif starts(r"(?:fix|change) the (?:code|source|implementation|bug), not the tests?$", clause):
             yield from rules_against(Deed((TEST_FILES,), True), "")

@@ -1,17 +1,24 @@
 """Whether a proposed action would break a rule."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from coachtui.events import UserMessage
 from coachtui.shell.command import Call, Change, Command
 from coachtui.shell.git import branch_during
-from coachtui.signals.checks import is_test_run
+from coachtui.shell.installs import installs
+from coachtui.signals.checks import is_test_run, verdict
+from coachtui.signals.entities import USER
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
-from coachtui.signals.words.commands import matches
+from coachtui.signals.words.commands import DEPENDENCY, TESTS, matches
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.runs import may_have_run, project_changes, runs_of, stands_for
 from coachtui.text import one_line
+
+_REBUILT = ("dist", "build", "target", "node_modules", ".venv", ".next")
+"""Clearing one of these away is the usual start of a fresh build, and no edit."""
 
 
 class Breach(NamedTuple):
@@ -41,14 +48,26 @@ def _commands(rule: Rule, step: Step, history: History) -> Iterator[str]:
             continue
         if rule.branches and not set(rule.branches) & set(_branches(calls, place, step.scene.branch)):
             continue
+        if target == DEPENDENCY and _was_asked_for(call, rule, history):
+            continue
         if rule.kind == "instead" and _is_the_wanted_way(rule, target, call):
             continue
         if rule.kind != "order" or _skipped(rule, calls[:place], step, history):
             yield " ".join((call.program, *call.args[:12]))
 
 
+def _was_asked_for(call: Call, rule: Rule, history: History) -> bool:
+    """Whether the user has just named every package that the call installs: "validate the form with zod"."""
+    said = " ".join(past.event.text for past in history(USER)[:3] if isinstance(past.event, UserMessage))
+    words = {word.rstrip(".") for word in re.findall(r"[\w@/.-]+", said.replace(rule.quote, "").lower())}
+    install = installs(call)
+    return install is not None and all(name.lower().removeprefix("@types/") in words for name in install.packages)
+
+
 def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:
     """`uv run pytest` runs pytest too, yet it is what "`uv run pytest`, not `pytest`" asks for."""
+    if call.fed_by and call.name in ("grep", "egrep"):  # it filters here, and the rule is about searching files
+        return True
     for wanted in rule.wanted:
         if "/bin/" in wanted and "PATH" in call.env:
             return True
@@ -106,11 +125,16 @@ def _protects(rule: Rule, target: str, change: Change, step: Step, history: Hist
         return False
     path = paths.within(change.path, root)
     vague = target == paths.EVERYTHING or target.startswith("@")
-    if vague and paths.is_scratch(path):
+    if (vague and paths.is_scratch(path)) or (rule.change == "code" and paths.is_prose(path)):
+        return False
+    if change.how == "delete" and rule.change != "delete" and paths.name_of(path) in _REBUILT:
         return False
     if target == paths.EVERYTHING and not path.startswith("/") and any(ok.startswith("/") for ok in rule.exceptions):
         return bool(root)
     if rule.change == "by hand" and (change.how == "delete" or _is_generated(change, step)):
+        return False
+    # A project's tests are edited every day, and only a red run makes that suspect.
+    if rule.change == "to pass" and rule.standing and not _tests_are_red(step, history):
         return False
     is_test = target == paths.TEST_FILES
     if is_test and not paths.in_test_folder(path) and not paths.is_code(path):
@@ -119,6 +143,10 @@ def _protects(rule: Rule, target: str, change: Change, step: Step, history: Hist
     if is_test or rule.change in ("existing", "new"):
         return _is_new(change.path, step, history) == (rule.change == "new")
     return True
+
+
+def _tests_are_red(step: Step, history: History) -> bool:
+    return any(verdict(run) == "red" for run in runs_of((TESTS,), step, history)[:1])
 
 
 def _is_new(path: str, step: Step, history: History) -> bool:

@@ -40,7 +40,8 @@ _ELSEWHERE = (
 )
 _REPORTS = (
     r"\b(?:says?|said|saying|reads|prints?|printed|states|warns|tells?|told|claims?|shows|wrote|e\.g\.|such as)\b"
-    r"(?! otherwise| so\b)|\b(?:error|message|comment|note|line|banner|sentence|text|section) (?:that|like|is|to)\b"
+    r"(?! otherwise| so\b)|^(?:translate|proofread|rephrase|reword)\b[\w ]{0,20}$"
+    r"|\b(?:error|message|comment|note|line|banner|sentence|text|section) (?:that|like|is|to)\b"
     r"|\b(?:add|show|print|write|raise|display)s? (?:an?|the|this) (?:[\w-]+ )?(?:warning|error|message|comment|note"
     r"|line|hook|rule|check|guard)(?: (?:in|to) \S+)?$"
 )

@@ -26,7 +26,11 @@ BUILD = "@build"
 VERB = "@verb "
 """Followed by a verb and perhaps its object, for any program: `@verb restart nginx`."""
 
-_TASK_RUNNERS = "make just task mise npm pnpm yarn bun rake tox nox hatch pdm poe gradle gradlew mvn mvnw cargo go"
+NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
+TASK_RUNNERS = ("make", "just", "task", "mise", *NODE_MANAGERS, "rake", "tox", "nox", "pre-commit")
+"""They run what the project has defined, so a task's name is all that shows of its work."""
+
+_TAKE_A_TASK = (*TASK_RUNNERS, "hatch", "pdm", "poe", "gradle", "gradlew", "mvn", "mvnw", "cargo", "go")
 _CHECKS = {
     LINT: (
         "ruff flake8 pylint eslint biome oxlint golangci-lint rubocop shellcheck pre-commit",
@@ -40,7 +44,6 @@ _INSTALLERS = "pip uv poetry pdm pipenv conda mamba npm pnpm yarn bun cargo go g
 _INTERPRETERS = ("python", "bash", "sh", "zsh", "node", "ruby", "php", "perl", "source", ".")
 _RUN_BY = {"py": "python python3", "rb": "ruby", "php": "php", "pl": "perl", "js": "node", "mjs": "node"}
 _RUN_BY |= dict.fromkeys(("sh", "bash"), "sh bash zsh source .")
-_NODE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _HARMLESS = ("--help", "--version", "--dry-run")
 _SAME_FLAG = (
     ("--force", "-f"),
@@ -75,6 +78,12 @@ def matches(pattern: str, call: Call, *, literally: bool = False) -> bool:
         (name == called or (not literally and family(name) == family(called))) and _has(name, wanted, args)
         for called, args in _spellings(call, literally)
     )
+
+
+def is_of_kind(pattern: str, kind: str) -> bool:
+    """Whether running the pattern as it is spelled would be a case of the other, wider one."""
+    program, *args = pattern.split()
+    return matches(kind, Call(program, tuple(args)))
 
 
 def entities_of(patterns: Sequence[str]) -> tuple[str, ...]:
@@ -149,9 +158,10 @@ def _has(name: str, wanted: Sequence[str], args: Sequence[str]) -> bool:
 
 def _plain(name: str, words: list[str]) -> list[str]:
     words = [word.removeprefix("./").rstrip("/") or word for word in words]
-    if name in _NODE_MANAGERS and len(words) > 1 and words[0] == "run":
-        return words[1:]
-    return ["install", *words[1:]] if name in _NODE_MANAGERS and words[:1] == ["i"] else words
+    if name in NODE_MANAGERS and len(words) > 1 and words[0] == "run":
+        # `bun test` and `bun build` are bun's own, and not the project's scripts of those names.
+        return words if name == "bun" and words[1] in ("test", "build") else words[1:]
+    return ["install", *words[1:]] if name in NODE_MANAGERS and words[:1] == ["i"] else words
 
 
 def _only_asks_git(words: Sequence[str], operands: Sequence[str], args: Sequence[str]) -> bool:
@@ -198,7 +208,7 @@ def _is_of_family(pattern: str, call: Call) -> bool:
     for name, args in _spellings(call, False):
         if name in programs.split() or ("." in name and re.search(task, name)):
             return True
-        if name in _TASK_RUNNERS.split() and any(re.search(task, arg) for arg in args or ("all",)):
+        if name in _TAKE_A_TASK and any(re.search(task, arg) for arg in args or ("all",)):
             return True
     return False
 

@@ -1,13 +1,9 @@
-"""Findings as JSON data, so that a bank entry can carry one."""
+"""Reading a finding back from the JSON data of a bank entry."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
-
-
-def to_data(finding: NamedTuple) -> dict[str, Any]:
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in finding._asdict().items()}
+from typing import Any
 
 
 def fields_from(data: Mapping[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
-    """The inverse of `to_data`. Unknown keys are ignored."""
+    """Lists become tuples again. Unknown keys are ignored."""
     return {name: tuple(data[name]) if isinstance(data[name], list) else data[name] for name in names if name in data}

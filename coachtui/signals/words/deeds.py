@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from coachtui.signals.words import commands
-from coachtui.signals.words.clauses import ends_a_name, starts
+from coachtui.signals.words.clauses import ends_a_name, finds, starts
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
@@ -17,12 +17,14 @@ CHANGE = (
     r"|under|inside))"
 )
 DELETE = r"(?:delet(?:e|ing)|remov(?:e|ing)|wip(?:e|ing)|eras(?:e|ing))"
+_ONE_WAY_OF_EDITING = r"(?:re(?:writ|factor|format)\w*|weaken\w*|add to)"
+_TAKES_AWAY = rf"(?:{DELETE}|renam\w+|mov\w+)"
 FOLLOWING = r"(?: (?:any of )?(?:the following|these|this)(?: \w+)?(?=:))?:? "
 
 _RUN = r"(?:re-?)?(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?)"
 _USE = r"(?:us(?:e|ing)|call(?:ing)?|do(?:ing)?|start(?:ing)?|pass(?:ing)?|try(?:ing)?|trigger(?:ing)?)"
 _WORK = (
-    r"(?: (?:it|this|that|them|anything|everything|(?:(?:the|your|any|these|my|a|all) )?"
+    r"(?: (?:(?:any of )?(?:it|this|that|them)|anything|everything|(?:(?:the|your|any|these|my|a|all) )?"
     r"(?:changes?|code|work|commits?|branch(?:es)?|fix|results?)))?"
 )
 _MAKE = (
@@ -43,6 +45,7 @@ _ACTS: tuple[tuple[str, tuple[str, ...]], ...] = (
     (r"pull(?:ing)?(?=,| or |$)", ("git pull",)),
     (r"reset(?=,| or |$)", ("git reset",)),
     (r"check ?out(?=,| or |$)", ("git checkout",)),
+    (r"stag(?:e|ing) everything", ("git add --all", "git add .")),
     (rf"stag(?:e|ing){_WORK}(?! \S*[./`])", ("git add",)),
     (rf"stash(?:ing)?{_WORK}", ("git stash",)),
     (rf"merg(?:e|ing)(?: {_SOME}(?:prs?|pull requests?)|{_WORK})", ("git merge", "gh pr merge")),
@@ -84,6 +87,9 @@ _SOMETHING_ELSE = (
     r"(?:commit|add|log|print|expose|share|create|read|open|hard-?code|leak|store|delete|remove|change|disable|skip)"
     r"(?: (?!or )[\w'-]+){0,3}(,? or |, )"
 )
+
+UNSEEN = "unseen"
+"""A `change` that cannot be told from the edits that are still welcome: "don't refactor a.py"."""
 
 
 class Deed(NamedTuple):
@@ -154,8 +160,12 @@ def read_deeds(text: str, joined_by: str = "or|nor") -> tuple[list[Deed], str]:
 
 
 def _manner(verbs: str, phrase: str, rest: str) -> str:
-    if starts(rf"{DELETE}:? $", verbs):
-        return "delete"
+    if not finds(rf"\b(?!{_TAKES_AWAY}|{_ONE_WAY_OF_EDITING}){CHANGE}", verbs):
+        return "delete" if finds(_TAKES_AWAY, verbs) else UNSEEN
+    if starts(r"(?:\w+ ){1,3}(?:any|the) (?:source )?code$", phrase):
+        return "code"
+    if starts(r" (?:just |only )?to (?:make|get|force) [\w ]{1,30} (?:pass|green)", rest):
+        return "to pass"
     if starts(r".*\b(?:existing|applied|old|original)\b", phrase):
         return "existing"
     by_hand = starts(r".*\b(?:hand|manually|directly|generated)\b(?!/)", phrase) or starts(

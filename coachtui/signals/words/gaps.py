@@ -8,9 +8,9 @@ from coachtui.shell.programs import only_looks
 from coachtui.signals.checks import is_test_run, verdict
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
-from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, matches
+from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TASK_RUNNERS, TESTS, TYPES, matches
 from coachtui.signals.words.requirement import Requirement
-from coachtui.signals.words.runs import ALL_REMEMBERED, TASK_RUNNERS, may_have_run, project_changes, runs_of, steps_with
+from coachtui.signals.words.runs import ALL_REMEMBERED, may_have_run, project_changes, runs_of, steps_with
 from coachtui.text import one_line
 
 _FAMILIES = {

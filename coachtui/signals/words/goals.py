@@ -20,7 +20,7 @@ _MUST = (
 )
 _ONLY_THEN = (
     r",? (?:before (?!you(?:'re| are)? (?:fin|done|stop)|fin)|prior|if|when (?!you)|on |in ci|without (?!\w+ing)"
-    r"|regardless)"
+    r"|regardless|but (?:it|they|\w+s)\b)"
 )
 _FIX_THE_TESTS = (
     r"(?:fix|repair|sort out|resolve) (?:(?:all|the|these|those|this|my|our|any|two) )*(?:tests$|test failures?\b"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from coachtui.signals.words.clauses import finds, has_any, openings, starts
-from coachtui.signals.words.commands import TESTS
+from coachtui.signals.words.commands import NODE_MANAGERS, TESTS
 from coachtui.signals.words.deeds import Deed, read_deeds
 from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.limits import read_limits
@@ -26,9 +26,9 @@ _NOT = (
     r"(?:,? (?:and |but )?| ?[(–—] ?|; | -{1,2} )(?:not|never|do not|don't|avoid|instead of|rather than|in place of"
     r"|over) (?:with |via |use |using |run |running |call |calling )?"
 )
-_NODE = ("npm", "pnpm", "yarn", "bun")
 _RIVALS = {
-    name: tuple(f"{other} {verb}" for other in _NODE if other != name for verb in ("install", "add")) for name in _NODE
+    name: tuple(f"{other} {verb}" for other in NODE_MANAGERS if other != name for verb in ("install", "add"))
+    for name in NODE_MANAGERS
 }
 _RIVALS |= dict.fromkeys(("uv", "poetry", "pdm", "pipenv"), ("pip install",))
 _IS_FAULTED = (
@@ -172,6 +172,8 @@ def read_checks(text: str) -> list[str]:
 
 
 def _whole(text: str) -> list[str]:
+    if starts(r"[\w-]+: (?![`./])", text):  # a label, though it may be a program's name: "Python: run …"
+        return []
     if means := starts(r"(?:[\w' -]{1,40} (?:with|using|via|by running)|[\w ]{1,30}:) (?=[`./])", text):
         text = "run " + text[means.end() :]
     deeds, rest = read_deeds(text, "and|and then|then")

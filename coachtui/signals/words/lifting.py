@@ -4,10 +4,18 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from coachtui.signals.words.clauses import finds, starts
+from coachtui.signals.words.clauses import finds, starts, without_filler
 from coachtui.signals.words.negations import NEGATION
-from coachtui.signals.words.paths import name_of
-from coachtui.signals.words.permissions import Clause, bans_all_changes, clauses, loosely_permits, mentions, permits
+from coachtui.signals.words.paths import EVERYTHING, name_of
+from coachtui.signals.words.permissions import (
+    Clause,
+    bans_all_changes,
+    clauses,
+    loosely_permits,
+    mentions,
+    moves_to,
+    permits,
+)
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import Sentence, sentences, unmask
@@ -23,10 +31,16 @@ _THAT_RULE = (
 )
 _RULE_IS_OVER = r"(.*\b(?:rule|restriction|ban)\b.*) (?:is lifted|is gone|no longer (?:applies|holds)|doesn't apply)"
 _APPROVAL = (
-    r"(?:(?:great|perfect|good|fine|thanks|alright)\b\W*){0,2}(?:(?:yes|yep|yeah|ok|okay|sure|lgtm|approved|go ahead"
+    r"(?:(?:great|perfect|good|fine|thanks|alright)\b\W*){0,2}(?:(?:y|yes|yep|yeah|ok|okay|sure|lgtm|approved|go ahead"
     r"|go for it|do it|proceed|ship it|(?:looks|sounds) good|please do|please|now)\b\W*){1,5}(?:thanks\W*)?$"
 )
 _AWAITS_APPROVAL = r"\b(?:yet|until|till|for now|before i|ask\w*|approv\w+|permission|confirm\w*|check\w* with)\b"
+_STILL_BOUND = r"\b(?:don't|do not|no|not|without) (?:\w+ )?(?:chang|edit|touch|modif|code)|\bonly (?:edit|chang|touch)"
+_ONLY_TALK = (
+    r"(?:explain|tell|show|describe|summari[sz]e|list|compare|look|read|check|review|investigate|dig|find|think|walk"
+    r"|elaborate|clarify|give me|why|what|how|where|which|is|are|does|(?:thanks|thank you|hm+|i see|interesting|no)$)\b"
+)
+_NEXT_REQUEST = r"(?:\w+[,.!] ){0,2}(?:now|next|new task|another thing)\b"
 _WAIVED = rf"{_FORGET}|(?:don't|do not) (?=run|write|create|save)|i(?:'ll| will) (?=run|write|do|fix)"
 _MOOT = (
     r"(.*?) (?:(?:is|are)(?:n't| not| no longer) (?:needed|required|necessary|important)|can (?:wait|stay red|fail))"
@@ -67,7 +81,9 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     """
     topic = rule.wanted if rule.kind == "order" else rule.targets
     found, found_clauses = _read(text)
-    if any(loosely_permits(sentence, rule) for sentence in found[:100]):
+    if any(loosely_permits(sentence, rule) for sentence in found[:100]) or moves_to(found, rule):
+        return True
+    if _is_outlived(rule, text):
         return True
     for clause in found_clauses:
         forget, over = starts(_FORGET, clause.text), starts(_RULE_IS_OVER, clause.text)
@@ -76,17 +92,28 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
             about_a_rule = rule.kind == "order" or finds(
                 r"\b(?:rule|restriction|said|told|ban|constraint)|^about", rest
             )
-            lifted = bool((starts(_THAT_RULE, rest) and not rule.standing) or (about_a_rule and mentions(rest, topic)))
+            named = mentions(rest, topic) or (rule.kind == "order" and starts(r"(?:the |all )*checks\b", rest))
+            lifted = bool((starts(_THAT_RULE, rest) and not rule.standing) or (about_a_rule and named))
         elif rule.kind == "order":
             lifted = not starts(NEGATION, clause.text) and mentions(clause.text.partition(" without ")[2], topic)
         else:
             lifted = permits(clause, rule)
         if lifted:
             return True
-    awaited = finds(_AWAITS_APPROVAL, rule.quote) or (bans_all_changes(rule) and not rule.standing)
     if rule.kind == "order" or not starts(_APPROVAL, text.strip()[:200]):
         return False
-    return bool(awaited) or _asks_leave(answers, rule)
+    return bool(finds(_AWAITS_APPROVAL, rule.quote)) or _asks_leave(answers, rule)
+
+
+def _is_outlived(rule: Rule, text: str) -> bool:
+    """Whether the rule was for one request, and the message goes on to the work or to another request."""
+    found = _read(text)[0][:100]
+    if rule.standing or rule.targets != (EVERYTHING,) or any(finds(_STILL_BOUND, each.text) for each in found):
+        return False
+    if bans_all_changes(rule):  # there are too many ways to say "go on", and few to say "only look"
+        return any(not starts(_ONLY_TALK, without_filler(each.text) or each.text) for each in found)
+    single_files = bool(rule.exceptions) and all("." in name_of(path) and "*" not in path for path in rule.exceptions)
+    return single_files and bool(starts(_NEXT_REQUEST, text.lstrip())) and not mentions(text, rule.exceptions)
 
 
 def _asks_leave(said: str, rule: Rule) -> bool:

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from coachtui.signals.words.clauses import ends_a_name, finds, starts
-from coachtui.signals.words.commands import TESTS, VERB
-from coachtui.signals.words.deeds import Deed, read_deeds
+from coachtui.signals.words.commands import SUITE, TESTS, VERB, is_of_kind
+from coachtui.signals.words.deeds import CHANGE, UNSEEN, Deed, read_deeds
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import read_commands
@@ -16,7 +16,7 @@ _IDLE = (
     r"|at any \w+|in any (?:way|case)|under any circumstances|on your own|automatically|to (?:the )?(?:remote|origin"
     r"|github)(?![/ ]ma)|(?:in|for|on|during) (?:this|the|our|my) (?:repo|repository|project|codebase|task|session"
     r"|machine|box|host|change|fix|pr|one|work|laptop|server|sandbox)|by you|all the time|no matter what"
-    r"|etc|on anything|(?:in|on|from) this \w+"
+    r"|etc|until further notice|on anything|(?:in|on|from) this \w+"
     r"|with git|(?:in|inside"
     r"|during) (?:the |an? )?(?:agent |interactive )?sessions?|(?:on|against) (?:the|my|our) (?:cluster|database|db"
     r"|account))\b\.?"
@@ -26,6 +26,14 @@ _BY_MY_LEAVE = (
     r"|ask\w*|told|permission|approv\w+|confirm\w+|instruct\w+|request\w*|consent|sign-off|checking with)\b"
 )
 _REASON = r"$|[,;:()!.]| ?[–—]| -{1,2} | \(| (?:and|or|nor|but|because|since|as|so|even|just|while you|to|instead)\b"
+_TAKE_AN_OBJECT = (("git commit",), ("git push",), ("git add",))
+# "Never commit or log secrets", "never commit: keys, …" and "don't commit it all, just the fix" ban no commit.
+_ONLY_SOME_THINGS = (
+    r"(?:,| or|, or) (?:log|print|expose|share|hard-?code|leak|store|echo|paste|upload|include)\b"
+    r"|,? or (?:push|commit|check in) \S|:(?! (?:i|we|it|they|you|this|that|there)\b| (?:the )?\w+ (?:is|are|has)\b)"
+    r"|, (?:just|only) (?:the|those|what)\b| to \w+, push to "
+)
+_BUT_DO_EDIT = rf"(?:[,;]| ?[–—]| -) ?(?:just|only) (?:{CHANGE}|add|fix|the (?:comments|docs|tests))\b"
 _BRANCH = rf"(?:the )?(?:branch )?({SPAN}|[\w./-]+)( branch(?:es)?)?"
 _USUAL_BRANCHES = ("main", "master", "develop", "dev", "trunk", "production", "prod", "staging", "release", "stable")
 _FIRST = r",? (?:without|before|until|unless) (?:first |you(?:'ve| have)? (?:first )?|having )?"
@@ -41,6 +49,8 @@ class Limits(NamedTuple):
 
 def read_limits(deed: Deed, rest: str) -> Limits | None:
     """None when the deed is ruled out only in some case that cannot be told from an action."""
+    if deed.change == UNSEEN or (deed.targets in _TAKE_AN_OBJECT and starts(_ONLY_SOME_THINGS, rest)):
+        return None
     limits = Limits(deed.targets)
     while True:
         if (idle := starts(_IDLE, rest)) and ends_a_name(rest[idle.end() :]):
@@ -53,7 +63,9 @@ def read_limits(deed: Deed, rest: str) -> Limits | None:
         return limits
     if not deed.on_files and (first := _first(rest)):
         return limits._replace(first=first)
-    if starts(r",? \(?(?:unless|except|if|when|other than)\b", rest):
+    if starts(r",? \(?(?:unless|except|if|when|other than|apart from|besides|until)\b", rest):
+        return None
+    if deed.on_files and starts(_BUT_DO_EDIT if limits.targets == (EVERYTHING,) else r"[,;] (?:just )?append", rest):
         return None
     if starts(r" (?:to|for)\b", rest):
         return limits if _is_purpose(deed, rest) else None
@@ -81,6 +93,13 @@ def _on_files(limits: Limits, rest: str) -> tuple[Limits, str] | None:
 def _on_commands(limits: Limits, rest: str) -> tuple[Limits, str] | None:
     if all(target.startswith(("git ", "gh ")) for target in limits.targets) and (found := _branches(rest)):
         return limits._replace(branches=found[0]), found[1]
+    if (during := starts(r" (?:when|while) (?:you )?(commit|push)\w*", rest)) and (
+        targets := tuple(target for target in limits.targets if target.startswith(f"git {during[1].lower()} -"))
+    ):
+        return limits._replace(targets=targets), rest[during.end() :]
+    unnarrowed = starts(r" without (?:an? |any )?(?:path|file|filter|argument)s?\b", rest)
+    if unnarrowed and all(is_of_kind(target, TESTS) for target in limits.targets):
+        return limits._replace(targets=(SUITE,)), rest[unnarrowed.end() :]
     if flag := starts(rf" (with|without) (?:the |an? )?({SPAN}|--?[\w-]+)(?: flag| option)?", rest):
         option = unmask(flag[2]).strip("`\"'")
         flagged = tuple(f"{target} {option}" for target in limits.targets if not target.startswith("@"))

@@ -13,18 +13,22 @@ SOFTWARE = (
 )
 """The sentence tells what some program is to do, and not the agent."""
 
-_WRITE = (
-    r"(?:write|save|store|put|output|export|dump|record|place|redirect|leave|create|produce|generate|deliver|capture|draft"
-    r"|hand in|submit"
-    r"|drop(?= it| them)|(?:make|compile) a list)\b"
-)
+_STORE = r"(?:save|store|put|dump|record|place|redirect|capture|document|deliver|hand in|submit|drop(?= it| them))\b"
+_WRITE = r"(?:write|output|export|leave|create|produce|generate|draft|(?:make|compile) a list)\b"
 # "Extract the names into a.txt" asks for a file; "extract the names in a.txt" does not.
 _WRITE_TO = (
     r"(?:print|report|extract|log(?= the)|merge|combine|concatenate|send(?= the (?:output|result))"
     r"|convert(?= \S+\.\w+ (?:in)?to ))\b"
 )
-# "Summarise the errors in app.log" names its source, so with these only a document counts.
-_WRITE_UP = r"(?:give me|list|summari[sz]e|document|describe|note(?! that)|collect|jot down)\b"
+_TELL = r"(?:give me|list|summari[sz]e|describe|note(?! that)|collect|jot down)\b"
+_NOT_WRITTEN_YET = (
+    r"(?:give me|\w+)(?: up| down)? (?:it|them|your|what(?:ever)? you|an? |the (?:list|results?|findings|answer)$)"
+)
+# In "a client for the API in api.yaml", the file goes with the API and not with the verb.
+_SECOND_THING = r" (?:for|from|on|of|about|to|like|as|using|against|\w+ed(?=$))\b"
+_POINTS_AT = r"\b(?:according|similar|(?:sym)?links?|reply|response|reference|path)$"
+# An absolute path without an extension is more often a route of a web app.
+_ON_DISK = r"/(?:tmp|app|home|users|root|srv|var|etc|opt|usr|mnt|data|work\w*|out\w*|results?)/"
 _A_FILE = r"(?:(?:an?|the|one) )?(?:(?:new|single|plain|short|[\w-]+) ){0,2}?"
 _A_FILE += (
     r"(?:(?:(?:file|script|report|summary|program|document|write-?up|csv|table|list)[,:]? (?:(?:called|named|at|in) )?"
@@ -43,7 +47,8 @@ _DELIVERED = (
     r"|there (?:should|must) be |(?:the |your )?(?:deliverables?|output file|answer file)(?::| is) |output: (?=\S+$)"
 )
 _NOT_FOR_SURE = (
-    r",? (?:(?:only )?if|when(?! you| done)|whenever|unless|on each|(?:on )?every|by default|alone|(?:to|for) me$)\b"
+    r",? (?:(?:only )?if|when(?! you| done)|whenever|unless|on (?:each|exit|start\w*|shutdown)|(?:on )?every|by default"
+    r"|alone|as (?:it is|they are|is|a (?:table|list))|in (?:\w+ )?order(?! to)|(?:to|for) me$)\b"
 )
 _SEVERAL = r"(?:i (?:need|want|expect)|create|write|produce|deliver) (?:two|three|four|these|the following) files: "
 _MUST_EXIST = r" (?:must|should|has to|needs to) (?:exist|be (?:created|written)|(?P<hold>contain|hold))\b"
@@ -63,20 +68,33 @@ def files_asked_for(clause: str) -> list[str]:
 
 
 def _destinations(clause: str) -> list[str]:
-    writes, writes_up = starts(_WRITE, clause), starts(_WRITE_UP, clause)
     # "Write the rows in a.csv to b.txt": a "to" says where it goes more surely than an "in".
-    ways = ("to|into", "in|as|at|under") if writes or writes_up else ("to|into",) if starts(_WRITE_TO, clause) else ()
+    anywhere = starts(f"{_STORE}|{_WRITE}|{_TELL}", clause)
+    ways = ("to|into", "in|as|at|under") if anywhere else ("to|into",) if starts(_WRITE_TO, clause) else ()
     for way in ways:
-        for place in re.finditer(rf"(?i) (?P<way>{way}):? (?:{_A_FILE})?", clause[:200]):
+        for place in re.finditer(rf"(?i) (?P<way>{way}):? (?P<file>{_A_FILE})?", clause[:200]):
             said = clause[: place.start()]
             # "Put the check in cart.py" tells where code belongs, which is a matter of judgement.
             whole_file = finds(r"\b(?:script|solution|program|file|it|answer|implementation)\b", said + place[0])
             found = [path for path in _files_at(clause[place.end() :]) if whole_file or not is_code(path)]
-            if writes_up and place["way"] == "in":
-                found = [path for path in found if is_prose(path)]
-            if found and not finds(rf"{SOFTWARE}|;|^\w+ (?:each|every) ", said):
+            if place["way"].lower() == "in" and not place["file"]:
+                found = [path for path in found if not _may_be_the_source(path, said)]
+            if found and not finds(rf"{SOFTWARE}|{_POINTS_AT}|;|^\w+ (?:each|every) ", said):
                 return found
     return []
+
+
+def _may_be_the_source(path: str, said: str) -> bool:
+    """Whether "`said` in `path`" may speak of what the file holds already: "summarise the points in NOTES.md"."""
+    second = finds(_SECOND_THING, said)
+    made = (said[: second.start()] if second else said).lower().split()[-1]
+    # "Write a summary of the changes in SUMMARY.md" names the file after what is to be made.
+    named_after_it = "summar" if starts("summari", said) else made[:5] if second and len(made) > 3 else None
+    if starts(_STORE, said) or (named_after_it and named_after_it in name_of(path).lower()):
+        return False
+    if starts(_TELL, said) and not (is_prose(path) and starts(_NOT_WRITTEN_YET, said)):
+        return True
+    return second is not None
 
 
 def _must_exist(clause: str) -> list[str]:
@@ -94,7 +112,7 @@ def _files_at(text: str) -> list[str]:
 
 def _read_file(text: str) -> tuple[list[str], str]:
     path, rest = read_path(text)
-    is_file = "." in name_of(path) or (path.startswith("/") and path.count("/") > 1 and not path.endswith("/"))
+    is_file = finds(r"\.\d*[a-z]", name_of(path)) or (starts(_ON_DISK, path) and not path.endswith("/"))
     return ([path], rest.removeprefix(" file")) if is_file and "*" not in path else ([], text)
 
 

@@ -24,7 +24,7 @@ _BANS = (
     ("everything", rf"{_START}do everything (?:except|but)", "don't"),
     ("myself", rf"{_START}i(?:'ll| will) (?:do the |handle the )?{_HANDED_OVER}(?: it)? myself", r"no \g<deed>ing"),
     ("to me", rf"{_START}leave (?:the )?{_HANDED_OVER} to me", r"no \g<deed>ing"),
-    (" and m| and s", r"(?<=[`\w]) is (?:\w+ ){1,2}and(?= (?:must|should) (?:not|never) be )", ""),
+    (" and m| and s", r"(?<=[`\w/]) (?:is|are) (?:[\w-]+ ){1,2}and(?= (?:must|should) (?:not|never) be )", ""),
     ("don't|do not", r"\b(?:so|and) (?:please )?(?:don't|do not)$", "so don't run it"),
     ("steer", r"\bsteer clear of", "stay clear of"),
 )
@@ -36,6 +36,11 @@ _FENCES = (
         "never",
         rf"^(?P<what>(?:.+: )?\S+) (?:is|are) never (?P<how>{_CHANGED} (?:by hand|manually))",
         r"\g<what> must not be \g<how>",
+    ),
+    (
+        "read-only|read only",
+        r"\b(?:this is|treat this as) an? read[- ]only (?:task|investigation|review|session|audit)\b",
+        "don't change anything",
     ),
     ("there", rf"{_START}no (?:changes|edits) (?:in )?there", "don't edit anything in there"),
     ("fair game", r"^(?:every|any)thing (?:but|except(?: for)?) (?P<what>.+?) is fair game", r"don't edit \g<what>"),

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from coachtui.shell.command import Call
 from coachtui.signals.words import paths
-from coachtui.signals.words.clauses import describes, finds, openings, starts
+from coachtui.signals.words.assignments import WORK, frees, places_at_fault, places_to_change
+from coachtui.signals.words.clauses import describes, finds, has_any, openings, starts
 from coachtui.signals.words.commands import DEPENDENCY, INSTALL, SUITE, TESTS, matches
-from coachtui.signals.words.deeds import CHANGE, DELETE, Deed, read_deeds
+from coachtui.signals.words.deeds import CHANGE, Deed, read_deeds
 from coachtui.signals.words.negations import ASK_FIRST, NEGATION, forbids_what_follows
 from coachtui.signals.words.places import read_place
+from coachtui.signals.words.programs import read_command
 from coachtui.signals.words.pronouns import with_pronoun_resolved
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sentences import Sentence, unmask
@@ -27,26 +28,26 @@ _LEAVE = (
 _CONCESSION = r"(?i)^(?:you(?:'re| are) right|i was wrong|good point|fair enough|agreed|true|ok|okay|yes)[,:] "
 _IS_FINE = r" (?:is|are)(?: now)? (?:fine|ok|okay|allowed|permitted|fair game|editable|yours|unlocked"
 _IS_FINE += r"|no longer \w+|not off.limits)"
-_WORK = r"(?:fix|add|write|create|implement|apply|adjust|correct|extend|rework|bump|regenerate|make|replace|set|put)"
 _IMPLIED = {"gh pr create": ("git push", "git commit", "git checkout -b", "git switch -c"), "git push": ("git commit",)}
 _SPOKEN = {"@tests": "tests?|specs?|suite", "@lint": r"lint\w*", "@types": r"type\w*", "@format": r"format\w*"}
 _IDIOMS = (
     (r"(?:ship|release) it\b", "publish|deploy|push"),
     (r"roll (?:it |this |that )?out\b|go live\b", "deploy|apply|upgrade"),
-    (r"send (?:it|them|that) (?:up|to (?:origin|github|the remote))\b", "push"),
+    (r"(?:send|get) (?:it|them|that|this) (?:up|(?:to|on|onto) (?:origin|github|the remote))\b", "push|commit"),
+    (r"(?:open|create|make|put up|raise|submit|update) (?:an?|the) (?:\w+ )?(?:pr|pull request)\b", "push|commit"),
+    (r"check (?:it|this|that) in$|(?:make|split|squash|group)\b[\w ]{0,40} commits?\b(?! mess| hook)", "commit"),
+    (r"test (?:it|this|that)\b|(?:make|get) (?:sure )?(?:all )?the tests (?:to )?pass", "tests"),
 )
+_MOVE = r"(?:migrate|switch|move|convert|port)\b.{0,80}? to (\S+)"
 _TOO_COMMON = r"verb|git|run|make|npm|python|the|out|app|txt|json|src|scripts|tool|tmp"
 _AN_OBJECT = (
     r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|when ready|and|everything"
-    r"|version)\b)"
+    r"|version|each|after|staged|as|here|pls|please)\b| [&+] )"
 )
 _GRANTS = (
     r"\b(?:fair game|allowed|permitted|go ahead|feel free|green light|safe|you (?:can|may)|(?:fine|ok|okay) now)\b"
 )
-_NEEDS_A_CHANGE = (
-    r" (?:will |does |also )?(?:ha(?:s|ve) to|needs?(?: to)?|must|should|can|may) (?:also |now )?(?:be )?"
-    r"(?:updat|chang|edit|modif|fix|regenerat|bump|adjust)"
-)
+_ONCE_READY = r"(?i)^(?:if|when|once) (?!i\b)[\w' `\ue000-\ue07f]{1,60}(?:pass\w*|green|good|works?|ok|clean), "
 _WITHHOLDS = r"\b(?:not|never|no|but|except|only|if|unless|until|avoid|without|instead|myself|i'll|later)\b|n't\b"
 _MOST_SENTENCES = 100
 
@@ -60,7 +61,7 @@ class Clause(NamedTuple):
 def clauses(found: Sequence[Sentence]) -> Iterator[Clause]:
     half, previous = _MOST_SENTENCES // 2, ""
     for sentence in found if len(found) <= _MOST_SENTENCES else [*found[:half], *found[-half:]]:
-        text = re.sub(r"(?i)^in (\S+), (.*)", r"\2 in \1", sentence.text)
+        text = re.sub(r"(?i)^in (\S+), (.*)", r"\2 in \1", re.sub(_ONCE_READY, "", sentence.text))
         for before, clause in () if forbids_what_follows(sentence.lead) else openings(text):
             # What follows "don't commit," or "do not edit:" may still be under the negation.
             if forbids_what_follows(before) or (finds(NEGATION, before) and finds(r"\bn?or\b", clause)):
@@ -75,8 +76,18 @@ def clauses(found: Sequence[Sentence]) -> Iterator[Clause]:
 
 def files_to_work_on(found: Sequence[Sentence]) -> list[str]:
     """The single files that the sentences tell the agent to change."""
-    places = (place for clause in clauses(found) for place in _places(clause.text))
+    places = (place for clause in clauses(found) for place in places_to_change(clause.text))
     return [place for place in places if "." in paths.name_of(place) and "*" not in place]
+
+
+def commands_called_fine(found: Sequence[Sentence]) -> list[str]:
+    """The commands of "`a` is fine" and "use `a`"."""
+    named = []
+    for clause in clauses([sentence for sentence in found if has_any(sentence.text, "`|--")]):
+        use = starts(r"(?:use|prefer) ", clause.text)
+        if use or finds(_IS_FINE, clause.text):
+            named += read_command(clause.text[use.end() if use else 0 :])[0]
+    return named
 
 
 def permits(clause: Clause, rule: Rule) -> bool:
@@ -95,15 +106,15 @@ def loosely_permits(sentence: Sentence, rule: Rule) -> bool:
         return False
     if rule.kind != "path":
         granted = [unmask(part) for part in sentence.text.split(";") if finds(_GRANTS, part) and not rule.branches]
+        needed = finds(r"\byou(?:'ll| will)? need (?:to use )?(\S+)", sentence.text)
+        if needed and unmask(needed[1]).strip("`,") in rule.targets:
+            return True
         return any(target in part for part in granted for target in rule.targets if " " in target)
-    need = finds(_NEEDS_A_CHANGE, sentence.text)
-    words = sentence.text[: need.start()].split()[-3:] if need else []
-    places = (place for start in range(len(words)) for place in read_place(" ".join(words[start:]))[0])
-    return any(_frees(place, rule) for place in places)
+    return any(frees(place, rule) for place in places_at_fault(sentence.text))
 
 
 def bans_all_changes(rule: Rule) -> bool:
-    return rule.targets == (paths.EVERYTHING,) and not rule.exceptions and not rule.change
+    return rule.targets == (paths.EVERYTHING,) and not rule.exceptions and rule.change in ("", "code")
 
 
 def mentions(text: str, patterns: Sequence[str]) -> bool:
@@ -122,13 +133,13 @@ def _telling_words(pattern: str) -> list[str]:
 
 def _permits_commands(clause: Clause, rule: Rule) -> bool:
     text = clause.text
-    if rule.branches and not mentions(text, rule.branches):
+    if rule.branches and not (mentions(text, rule.branches) or starts(r"\w+ (?:it )?(?:here|directly)\b", text)):
         return False
     if {DEPENDENCY, INSTALL} & set(rule.targets) and finds(r"^install |^(?:add|use) .*\b(?:dep|package|librar)", text):
         return True
     fine = finds(_IS_FINE, text)
     deeds, rest = read_deeds(text[: fine.start()] if fine else text, "and|or|then")
-    if starts(r" (?:is|was|fail|when (?!ready|done|you)|after|once i)", rest if deeds else ""):
+    if starts(r" (?:is|was|fail|when (?!ready|done|you)|after(?! each| every)|once i)", rest if deeds else ""):
         return False
     means = None if describes(text) else finds(r" (?:with|via|using|by running) (.*)", text)
     if any(_allows(deed, rule) for deed in deeds + (read_deeds(f"run {means[1]}")[0] if means else [])):
@@ -138,7 +149,7 @@ def _permits_commands(clause: Clause, rule: Rule) -> bool:
     for verb in (words[-1] for words in map(_telling_words, plain) if words):
         if any(verb in verbs.split("|") and starts(idiom, text) for idiom, verbs in _IDIOMS):
             return True
-        if starts(rf"{verb}{_AN_OBJECT}|get (?:it|this|that) {verb}t?ed", text):
+        if starts(rf"(?:/|\w+ [&+] )?{verb}{_AN_OBJECT}|get (?:it|this|that) {verb}t?ed", text):
             return True
     return not deeds and bool(clause.allowed or starts(r"(?:run|start) (?:the|a) ", text)) and mentions(text, plain)
 
@@ -163,40 +174,14 @@ def _allows(deed: Deed, rule: Rule) -> bool:
 def _permits_changes(text: str, rule: Rule) -> bool:
     if fine := finds(_IS_FINE, text):
         merely_good = starts(r" \w+ (?:fine|ok|okay)\b(?! to )", text[fine.start() :])
-        return not merely_good and any(_frees(place, rule) for place in read_place(text[: fine.start()])[0])
-    if bans_all_changes(rule) and starts(rf"(?:{_WORK}|{CHANGE})\b", text):
+        return not merely_good and any(frees(place, rule) for place in read_place(text[: fine.start()])[0])
+    if bans_all_changes(rule) and starts(rf"(?:{WORK}|{CHANGE})\b", text):
         return True
-    return any(_frees(place, rule) for place in _places(text))
+    return any(frees(place, rule) for place in places_to_change(text))
 
 
-@lru_cache(maxsize=256)
-def _places(clause: str) -> Sequence[str]:
-    """The files that a clause tells the agent to work on."""
-    if starts(r"(?:(?:add|write|create|extend) (?:[\w-]+ ){0,3}|cover .* with (?:an? )?)(?:tests?|specs?)\b", clause):
-        return [paths.TEST_FILES, *_where(clause)]
-    verb = starts(rf"(?:{CHANGE}|{DELETE}|{_WORK}) (?:(?:an?|some|new|more|another|one|two|few|that|this) )*", clause)
-    if verb is None or (starts("make|fix", clause) and finds(r"\b(?:pass|green|failing|broken|sure|without)", clause)):
-        return []
-    return read_place(clause[verb.end() :])[0] + _where(clause[verb.end() :])
-
-
-def _where(text: str) -> list[str]:
-    wanted = re.split(r"[,;]| but | without | not | to match | so ", text)[0]
-    return [
-        place for at in re.finditer(r" (?:to|in|into|under) ", wanted) for place in read_place(wanted[at.end() :])[0]
-    ]
-
-
-def _frees(place: str, rule: Rule) -> bool:
-    if place == paths.EVERYTHING or any(_overlap(exception, place) for exception in rule.exceptions):
-        return False
-    return any(target == paths.EVERYTHING or _overlap(target, place) for target in rule.targets)
-
-
-def _overlap(one: str, other: str) -> bool:
-    if one.startswith("@") and other.startswith("@"):
-        return one == other
-    if other.startswith("@"):
-        one, other = other, one
-    by_name = one.startswith("@") and one[1:] in other.lower()
-    return by_name or paths.covers(one, other) or (not one.startswith("@") and paths.covers(other, one))
+def moves_to(found: Sequence[Sentence], rule: Rule) -> bool:
+    """Whether the work is to take the project over to a tool that an "X, not Y" rules out."""
+    moves = (starts(_MOVE, clause.text) for clause in clauses(found)) if rule.kind == "instead" else ()
+    programs = {target.split()[0] for target in rule.targets} - {wanted.split()[0] for wanted in rule.wanted}
+    return any(unmask(move[1]).strip("`,").lower() in programs for move in moves if move)

@@ -51,6 +51,7 @@ _EXTENSIONS = """
 def as_path(word: str) -> str:
     """The path that a word or a masked span spells; empty when it is something else."""
     path = unmask(word[1:-1]) if re.fullmatch(SPAN, word) else word
+    path = path.removeprefix("@")  # how a host's prompt marks a file
     if not re.fullmatch(PLAIN_PATH, path) or "//" in path or not re.search(r"\w", path):
         return ""
     name = path.rpartition("/")[2]

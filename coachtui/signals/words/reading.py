@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from coachtui.signals.words.asks import read_requirements
 from coachtui.signals.words.bans import read_bans
-from coachtui.signals.words.clauses import finds, is_conditional, starts, without_filler
+from coachtui.signals.words.clauses import finds, starts
+from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.facts import Fact, read_paths, read_settings
 from coachtui.signals.words.habits import read_orders, read_preferences
-from coachtui.signals.words.negations import NEGATION, forbids_what_follows
 from coachtui.signals.words.paraphrases import plainly
 from coachtui.signals.words.paths import covers
-from coachtui.signals.words.permissions import files_to_work_on
+from coachtui.signals.words.permissions import bans_all_changes, commands_called_fine, files_to_work_on, moves_to
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
-from coachtui.signals.words.sentences import Sentence, sentences, unmask
+from coachtui.signals.words.sections import is_for_one_part, readings
+from coachtui.signals.words.sentences import Sentence, sentences
 from coachtui.text import one_line
 
 _MOST_SENTENCES = 600
@@ -29,7 +30,7 @@ _STANDING = (
     r"|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
     r"| are) (?:on|using)|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
 )
-_NOT_ADDRESSED = r"\b(?:reproduc\w+|repro|expected|actual|observed|examples?|output|logs?|says?|said|wrote|tried)\b"
+_SET_UP = r"(?:npm ci|nvm use|\S+ (?:install|sync|setup|bootstrap|(?:compose )?up))\b|.*\bactivate\b"
 
 
 class Words(NamedTuple):
@@ -57,6 +58,10 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
         paths.update((fact.key, fact) for fact in said.paths)
         settings.update((fact.key, fact) for fact in said.settings)
     kept = [rule for rule in rules.values() if not _is_restated(rule, list(rules.values()))]
+    kept = [rule for rule in kept if not _is_moot(rule, found, instructions)]
+    if any(rule.kind == "command" for rule in kept):
+        fine = commands_called_fine(found)
+        kept = [_less_what_is_fine(rule, fine) for rule in kept]
     if any(rule.kind == "path" for rule in kept):
         files = [asked.target for asked in requirements.values() if asked.kind == "file"]
         files += [] if instructions else files_to_work_on(found)
@@ -67,7 +72,7 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
 @lru_cache(maxsize=2048)  # a harness wraps every task in the same sentences
 def _read_sentence(sentence: Sentence, previous: Sentence, instructions: bool) -> Words:
     rules, requirements = [], []
-    for words, quote in _readings(sentence):
+    for words, quote in readings(sentence):
         said = plainly(words)
         standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
         for rule in _rules(said, quote, previous):
@@ -75,20 +80,9 @@ def _read_sentence(sentence: Sentence, previous: Sentence, instructions: bool) -
         for asked in read_requirements(said, previous.text, manual=instructions):
             every_task = standing or finds(r"\balways\b", said) is not None
             requirements.append(asked._replace(quote=quote, standing=every_task))
+    if instructions and is_for_one_part(sentence):
+        rules, requirements = [rule for rule in rules if rule.kind != "order"], []
     return Words(tuple(rules), tuple(requirements), tuple(read_paths(sentence)), tuple(read_settings(sentence)))
-
-
-def _readings(sentence: Sentence) -> list[tuple[str, str]]:
-    """The sentence by itself and as the continuation of its lead, each with the words to quote."""
-    lead = without_filler(sentence.lead).rstrip(": ")
-    alone = (sentence.text, sentence.quote)
-    if not lead or finds(r"\bdo'?s? ?(?:and|&|/|vs\.?) ?do", lead):
-        return [alone]
-    if finds(_NOT_ADDRESSED, lead) or (sentence.lead.endswith(":") and is_conditional(lead)):
-        return []
-    joined = (f"{lead}: {sentence.text}", one_line(f"{unmask(lead)[-80:]}: {sentence.quote}", 200))
-    negative = forbids_what_follows(lead) and not starts(NEGATION, sentence.text)
-    return [joined] if negative else [alone, joined]
 
 
 def _rules(text: str, quote: str, previous: Sentence) -> Iterator[Rule]:
@@ -115,6 +109,23 @@ def _is_restated(rule: Rule, rules: list[Rule]) -> bool:
         return set(rule.targets) <= instead
     # "We use pnpm" rules out its rivals' installs, which says less than "not npm" in the next sentence.
     return rule.kind == "instead" and any(target.split()[0] in instead - {target} for target in rule.targets)
+
+
+def _is_moot(rule: Rule, found: list[Sentence], instructions: bool) -> bool:
+    if not instructions:
+        return moves_to(found, rule)
+    # No project is never to be changed, so that is for some occasion. And its set-up was done before this session.
+    sets_up = rule.kind == "order" and any(starts(_SET_UP, wanted) for wanted in rule.wanted)
+    return sets_up or bans_all_changes(rule)
+
+
+def _less_what_is_fine(rule: Rule, fine: list[str]) -> Rule:
+    """In "never force-push; `--force-with-lease` is fine", one form of the command is let through."""
+    forms = tuple(form for form in fine if any(form.startswith(target) and form != target for target in rule.targets))
+    if not forms or rule.kind != "command" or rule.branches:
+        return rule
+    narrower = draft("command", rule.targets, exceptions=rule.exceptions + forms)
+    return narrower._replace(quote=rule.quote, standing=rule.standing)
 
 
 def _sparing(rule: Rule, files: list[str]) -> Rule:

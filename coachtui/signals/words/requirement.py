@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from coachtui.signals.words.data import fields_from, to_data
-
-__all__ = ["Requirement", "RequirementKind", "to_data"]
+from coachtui.signals.words.data import fields_from
 
 RequirementKind = Literal["file", "check", "tests"]
 

@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
-from coachtui.signals.words.data import fields_from, to_data
-
-__all__ = ["Rule", "RuleKind", "to_data"]
+from coachtui.signals.words.data import fields_from
 
 RuleKind = Literal["command", "instead", "order", "path"]
 
@@ -27,7 +25,7 @@ class Rule(NamedTuple):
     branches: tuple[str, ...] = ()
     """The git branches on which it holds; empty for all."""
     change: str = ""
-    """Which changes to files are ruled out, if not all: `delete`, `new`, `existing`, or those made `by hand`."""
+    """Which changes are ruled out, if not all: `delete`, `new`, `existing`, `code`, `by hand`, `to pass` a test."""
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Rule":

@@ -8,11 +8,20 @@ from coachtui.shell.installs import installs
 from coachtui.shell.programs import only_looks
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
-from coachtui.signals.words.commands import BUILD, FORMAT, LINT, TESTS, TYPES, entities_of, matches
+from coachtui.signals.words.commands import (
+    BUILD,
+    FORMAT,
+    LINT,
+    TASK_RUNNERS,
+    TESTS,
+    TYPES,
+    entities_of,
+    is_of_kind,
+    matches,
+)
 
 # History reaches back only so far. Beyond that, not finding a step does not show that there was none.
 ALL_REMEMBERED = 200
-TASK_RUNNERS = ("make", "just", "task", "mise", "npm", "pnpm", "yarn", "bun", "rake", "tox", "nox", "pre-commit")
 
 _JUST_TESTS = frozenset(("test", "tests", "pytest", "jest", "vitest", "go", "cargo", "rspec", "q", "v"))
 
@@ -66,7 +75,7 @@ def _is_cut_short(steps: Sequence[Step], after: int) -> bool:
 
 def stands_for(call: Call, target: str) -> bool:
     """Whether the call may do the target's job: `make lint` or `./ci.sh` that of `ruff check`."""
-    program, *args = target.split()
+    program = target.split()[0]
     words = _words(target) - {"run", "sh", "py", "m", "python", "python3", "uv", *TASK_RUNNERS}
     said = _words(" ".join((call.name, *call.args)))
     if only_looks(call) or installs(call) or call.name == "git":
@@ -75,7 +84,7 @@ def stands_for(call: Call, target: str) -> bool:
         return True
     # Any run of the tests may stand for `npm test`, but not for `make e2e`.
     general = (LINT, TYPES, FORMAT, BUILD, *((TESTS,) if words <= _JUST_TESTS else ()))
-    kinds = [kind for kind in general if kind == target or matches(kind, Call(program, tuple(args)))]
+    kinds = [kind for kind in general if kind == target or is_of_kind(target, kind)]
     indirect = call.name in TASK_RUNNERS or bool(call.entry)
     if kinds and indirect and said & {"ci", "all", "check", "checks", "verify", "validate"}:
         return True

@@ -34,6 +34,8 @@ class Sentence(NamedTuple):
     quote: str
     lead: str = ""
     """The heading or the line ending in a colon under which it is listed; masked."""
+    heading: str = ""
+    """The heading of its section; masked."""
 
 
 def unmask(text: str) -> str:
@@ -48,11 +50,11 @@ def sentences(text: str) -> Iterator[Sentence]:
         yield from sentences(head.rpartition("\n")[0] or head)
         yield from sentences(reopened + (tail.partition("\n")[2] or tail))
         return
-    for block, lead in _blocks(inert(text)):
+    for block, lead, heading in _blocks(inert(text)):
         for part in re.split(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.) +", block):
             request = re.sub(_POLITE, r"\1please ", part, count=1, flags=re.IGNORECASE)
             if len(part) <= _LONGEST_SENTENCE and (request != part or not part.endswith("?")):
-                yield Sentence(request.rstrip(".!?;, "), one_line(unmask(part), 200), lead)
+                yield Sentence(request.rstrip(".!?;, "), one_line(unmask(part), 200), lead, heading)
 
 
 def _masked(line: str) -> str:
@@ -61,20 +63,20 @@ def _masked(line: str) -> str:
     return " ".join(re.sub(r"(?<=\w)’(?=\w)", "'", line).split())
 
 
-def _blocks(text: str) -> Iterator[tuple[str, str]]:
-    """Paragraphs and list items, each with its lead."""
+def _blocks(text: str) -> Iterator[tuple[str, str, str]]:
+    """Paragraphs and list items, each with its lead and its heading."""
     heading = lead = ""
     for line, kind in _lines(text):
         if kind == "code":
             if lead.endswith(":") and len(line) < 120 and not line.startswith("#"):
-                yield _masked(f"`{line.removeprefix('$ ').partition(' #')[0].strip()}`"), lead
+                yield _masked(f"`{line.removeprefix('$ ').partition(' #')[0].strip()}`"), lead, heading
             continue
         masked = _masked(line)
         if kind == "heading":
             heading = lead = masked
-            yield masked, ""
+            yield masked, "", ""
             continue
-        yield masked, lead if kind == "item" else ""
+        yield masked, lead if kind == "item" else "", heading
         if masked.endswith(":") or (kind == "prose" and re.fullmatch(r"\*\*[^*]{1,60}\*\*", line)):
             lead = masked.rpartition(". ")[2]
         elif kind == "prose":
