@@ -10,7 +10,7 @@ from coachtui.text import inert
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _MOST_STEPS = 8
-_PUBLIC = "id provider state title why author at diff change checks probe commit revert"
+_PUBLIC = "id provider state title why author at edit diff change checks probe commit revert"
 
 
 def described(patch: Patch) -> dict[str, Any]:
