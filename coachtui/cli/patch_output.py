@@ -1,7 +1,5 @@
 """How patches are printed."""
 
-from typing import Any
-
 import click
 
 from coachtui.cli.output import say
@@ -10,18 +8,6 @@ from coachtui.text import inert
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 _MOST_STEPS = 8
-_PUBLIC = "id provider state title why author at edit diff change checks probe commit revert"
-
-
-def described(patch: Patch) -> dict[str, Any]:
-    """For --json. A patch as it is stored has more, which is free to change."""
-    data = patch.as_data()
-    if diagnosis := data["diagnosis"]:
-        diagnosis["steps"] = [
-            {"session": step["session"], "step": step["number"], "trouble": step["trouble"]}
-            for step in diagnosis["steps"]
-        ]
-    return {**{key: data[key] for key in _PUBLIC.split()}, "diagnosis": diagnosis}
 
 
 def follow(progress: Progress) -> None:

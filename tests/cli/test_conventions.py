@@ -2,7 +2,7 @@
 
 import click
 import pytest
-from support.commands import attempt, coachtui, learn_grounds_for_a_patch, shell, user, write_log
+from support.commands import attempt, coachtui, shell, user, write_log
 
 from coachtui.cli.root import root
 
@@ -47,9 +47,6 @@ def test_a_reminder_that_was_not_delivered_is_shown_as_such():
     assert coachtui("sessions", "show", "last").out.count("not delivered") == 1
 
 
-def test_a_patch_names_steps_as_other_commands_do_and_keeps_its_workings_private():
-    learn_grounds_for_a_patch()
-    (patch,) = coachtui("patch", "propose", "--json").records
-    assert set(patch["diagnosis"]["steps"][0]) == {"session", "step", "trouble"}
-    assert patch["state"] == "proposed" and "chosen_on" not in patch
-    assert attempt("patch", "propose", "-").status == 2
+def test_logs_that_must_be_read_twice_cannot_come_on_standard_input():
+    said = attempt("patch", "propose", "-")
+    assert said.status == 2 and "standard input" in said.err
