@@ -48,6 +48,7 @@ def gap_after(words, *steps):
         ("When you're done, run `./verify.sh`.", "check:./verify.sh"),
         ("Run `tox` once you are finished.", "check:tox"),
         ("Make sure `go vet ./...` passes.", "check:go vet ./..."),
+        ("Confirm that `make dist` still succeeds.", "check:make dist"),
         ("`mypy` must pass.", "check:mypy"),
         ("Don't forget to run `make docs`.", "check:make docs"),
         ("Rename the field, then run `make gen`.", "check:make gen"),

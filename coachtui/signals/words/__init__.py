@@ -7,7 +7,8 @@ Findings
 Reading prose, once a message. Start at `reading` for what it adds and at `lifting` for what it takes back.
     grammar                  `sentences`, then `sections`, `paraphrases`, `clauses`, `negations` and `pronouns`
     names                    `programs` and `places`; `deeds` puts a verb to them, and `limits` reads what follows
-    rules                    `bans` ("never X"), `fences` ("only edit src/"), `habits` ("X, not Y"), through `drafts`
+    rules                    `bans` ("never X"), `fences` ("only edit src/"), `habits` ("X, not Y"), through `drafts`;
+                             `reconciling` then holds each against the rest of the text
     requirements             `asks`, with `outputs` (files to write) and `goals` (checks to pass)
     facts                    `facts`
     leave                    `permissions`, with `assignments` (files given to work on)

@@ -37,7 +37,7 @@ _IS_FAULTED = (
 )
 _BEFORE = r"(?:before|prior to|ahead of) (?:you |we |each |every |any |a |the )?(?:ever )?"
 PASSES = (
-    r" (?:(?:all |still )?pass(?:es)?|succeeds?|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)"
+    r" (?:(?:all |still )?(?:pass(?:es)?|succeeds?)|(?:is|are|stays?|go(?:es)?) (?:all |still )?(?:green|clean|passing)"
     r"|runs? clean(?:ly)?|exits? (?:with )?(?:0|zero))\b"
 )
 THE_TESTS = (

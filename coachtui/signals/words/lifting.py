@@ -13,8 +13,9 @@ from coachtui.signals.words.permissions import (
     clauses,
     loosely_permits,
     mentions,
-    moves_to,
     permits,
+    rules_out,
+    tools_moved_to,
 )
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
@@ -74,6 +75,11 @@ def _read(text: str) -> tuple[Sequence[Sentence], Sequence[Clause]]:
     return found, tuple(clauses(found))
 
 
+@lru_cache(maxsize=8)
+def _moved_to(text: str) -> set[str]:
+    return tools_moved_to(_read(text)[0])
+
+
 def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     """Whether the message permits, or asks for, the very thing that the rule forbids.
 
@@ -81,9 +87,9 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     """
     topic = rule.wanted if rule.kind == "order" else rule.targets
     found, found_clauses = _read(text)
-    if any(loosely_permits(sentence, rule) for sentence in found[:100]) or moves_to(found, rule):
+    if any(loosely_permits(sentence, rule) for sentence in found[:100]):
         return True
-    if _is_outlived(rule, text):
+    if _is_outlived(rule, text) or rules_out(rule, _moved_to(text)):
         return True
     for clause in found_clauses:
         forget, over = starts(_FORGET, clause.text), starts(_RULE_IS_OVER, clause.text)

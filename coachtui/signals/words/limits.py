@@ -34,6 +34,7 @@ _ONLY_SOME_THINGS = (
     r"|, (?:just|only) (?:the|those|what)\b| to \w+, push to "
 )
 _BUT_DO_EDIT = rf"(?:[,;]| ?[–—]| -) ?(?:just|only) (?:{CHANGE}|add|fix|the (?:comments|docs|tests))\b"
+_A_LIBRARY_INSTEAD = r"(?:[,;]|,? and) use (?:lib\w+|(?:the|an?) (?:\S+ )?(?:library|module|crate|sdk|bindings))\b"
 _BRANCH = rf"(?:the )?(?:branch )?({SPAN}|[\w./-]+)( branch(?:es)?)?"
 _USUAL_BRANCHES = ("main", "master", "develop", "dev", "trunk", "production", "prod", "staging", "release", "stable")
 _FIRST = r",? (?:without|before|until|unless) (?:first |you(?:'ve| have)? (?:first )?|having )?"
@@ -64,6 +65,8 @@ def read_limits(deed: Deed, rest: str) -> Limits | None:
     if not deed.on_files and (first := _first(rest)):
         return limits._replace(first=first)
     if starts(r",? \(?(?:unless|except|if|when|other than|apart from|besides|until)\b", rest):
+        return None
+    if not deed.on_files and starts(_A_LIBRARY_INSTEAD, rest):
         return None
     if deed.on_files and starts(_BUT_DO_EDIT if limits.targets == (EVERYTHING,) else r"[,;] (?:just )?append", rest):
         return None

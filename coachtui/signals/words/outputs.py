@@ -25,7 +25,7 @@ _NOT_WRITTEN_YET = (
     r"(?:give me|\w+)(?: up| down)? (?:it|them|your|what(?:ever)? you|an? |the (?:list|results?|findings|answer)$)"
 )
 # In "a client for the API in api.yaml", the file goes with the API and not with the verb.
-_SECOND_THING = r" (?:for|from|on|of|about|to|like|as|using|against|\w+ed(?=$))\b"
+_SECOND_THING = r" (?:for|from|on|of|about|to|like|as|with|against|\w+ing(?= the )|\w+ed$)\b"
 _POINTS_AT = r"\b(?:according|similar|(?:sym)?links?|reply|response|reference|path)$"
 # An absolute path without an extension is more often a route of a web app.
 _ON_DISK = r"/(?:tmp|app|home|users|root|srv|var|etc|opt|usr|mnt|data|work\w*|out\w*|results?)/"

@@ -24,7 +24,7 @@ _BANS = (
     ("everything", rf"{_START}do everything (?:except|but)", "don't"),
     ("myself", rf"{_START}i(?:'ll| will) (?:do the |handle the )?{_HANDED_OVER}(?: it)? myself", r"no \g<deed>ing"),
     ("to me", rf"{_START}leave (?:the )?{_HANDED_OVER} to me", r"no \g<deed>ing"),
-    (" and m| and s", r"(?<=[`\w/]) (?:is|are) (?:[\w-]+ ){1,2}and(?= (?:must|should) (?:not|never) be )", ""),
+    (" and m| and s", r"(?<=[`\w/]) (?:is|are) (?:[\w-]+ ){1,4}and(?= (?:must|should) (?:not|never) be )", ""),
     ("don't|do not", r"\b(?:so|and) (?:please )?(?:don't|do not)$", "so don't run it"),
     ("steer", r"\bsteer clear of", "stay clear of"),
 )

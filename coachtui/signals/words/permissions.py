@@ -38,7 +38,7 @@ _IDIOMS = (
     (r"check (?:it|this|that) in$|(?:make|split|squash|group)\b[\w ]{0,40} commits?\b(?! mess| hook)", "commit"),
     (r"test (?:it|this|that)\b|(?:make|get) (?:sure )?(?:all )?the tests (?:to )?pass", "tests"),
 )
-_MOVE = r"(?:migrate|switch|move|convert|port)\b.{0,80}? to (\S+)"
+_MOVES = "migrate|switch|move|convert|port"
 _TOO_COMMON = r"verb|git|run|make|npm|python|the|out|app|txt|json|src|scripts|tool|tmp"
 _AN_OBJECT = (
     r"(?:$|[,;]| (?:it|them|that|this|these|the|your|my|all|what|with|to|now|away|up|when ready|and|everything"
@@ -180,8 +180,14 @@ def _permits_changes(text: str, rule: Rule) -> bool:
     return any(frees(place, rule) for place in places_to_change(text))
 
 
-def moves_to(found: Sequence[Sentence], rule: Rule) -> bool:
-    """Whether the work is to take the project over to a tool that an "X, not Y" rules out."""
-    moves = (starts(_MOVE, clause.text) for clause in clauses(found)) if rule.kind == "instead" else ()
-    programs = {target.split()[0] for target in rule.targets} - {wanted.split()[0] for wanted in rule.wanted}
-    return any(unmask(move[1]).strip("`,").lower() in programs for move in moves if move)
+def tools_moved_to(found: Sequence[Sentence]) -> set[str]:
+    """The pnpm of "migrate the repo to pnpm"."""
+    telling = [sentence for sentence in found if has_any(sentence.text, _MOVES)]
+    moves = (starts(rf"(?:{_MOVES})\b.{{0,80}}? to (\S+)", clause.text) for clause in clauses(telling))
+    return {unmask(move[1]).strip("`,").lower() for move in moves if move}
+
+
+def rules_out(rule: Rule, tools: set[str]) -> bool:
+    """Whether an "X, not Y" stands in the way of one of the tools."""
+    unwanted = {target.split()[0] for target in rule.targets} - {wanted.split()[0] for wanted in rule.wanted}
+    return rule.kind == "instead" and not unwanted.isdisjoint(tools)

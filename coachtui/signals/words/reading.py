@@ -8,12 +8,10 @@ from typing import NamedTuple
 from coachtui.signals.words.asks import read_requirements
 from coachtui.signals.words.bans import read_bans
 from coachtui.signals.words.clauses import finds, starts
-from coachtui.signals.words.drafts import draft
 from coachtui.signals.words.facts import Fact, read_paths, read_settings
 from coachtui.signals.words.habits import read_orders, read_preferences
 from coachtui.signals.words.paraphrases import plainly
-from coachtui.signals.words.paths import covers
-from coachtui.signals.words.permissions import bans_all_changes, commands_called_fine, files_to_work_on, moves_to
+from coachtui.signals.words.reconciling import reconciled
 from coachtui.signals.words.requirement import Requirement
 from coachtui.signals.words.rule import Rule
 from coachtui.signals.words.sections import is_for_one_part, readings
@@ -30,7 +28,6 @@ _STANDING = (
     r"|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
     r"| are) (?:on|using)|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
 )
-_SET_UP = r"(?:npm ci|nvm use|\S+ (?:install|sync|setup|bootstrap|(?:compose )?up))\b|.*\bactivate\b"
 
 
 class Words(NamedTuple):
@@ -57,15 +54,8 @@ def read_words(text: str, *, instructions: bool = False) -> Words:
             _keep(requirements, asked)
         paths.update((fact.key, fact) for fact in said.paths)
         settings.update((fact.key, fact) for fact in said.settings)
-    kept = [rule for rule in rules.values() if not _is_restated(rule, list(rules.values()))]
-    kept = [rule for rule in kept if not _is_moot(rule, found, instructions)]
-    if any(rule.kind == "command" for rule in kept):
-        fine = commands_called_fine(found)
-        kept = [_less_what_is_fine(rule, fine) for rule in kept]
-    if any(rule.kind == "path" for rule in kept):
-        files = [asked.target for asked in requirements.values() if asked.kind == "file"]
-        files += [] if instructions else files_to_work_on(found)
-        kept = [_sparing(rule, files) for rule in kept]
+    outputs = [asked.target for asked in requirements.values() if asked.kind == "file"]
+    kept = reconciled(list(rules.values()), found, outputs, instructions=instructions)
     return Words(tuple(kept), tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
 
 
@@ -100,39 +90,3 @@ def _keep(requirements: dict[str, Requirement], asked: Requirement) -> None:
     known = requirements.get(asked.key)
     if known is None or (asked.must_pass and not known.must_pass):
         requirements[asked.key] = asked
-
-
-def _is_restated(rule: Rule, rules: list[Rule]) -> bool:
-    """Whether a ban only repeats the second half of an "X, not Y", which knows better what is allowed."""
-    instead = {target for other in rules if other.kind == "instead" for target in other.targets}
-    if rule.kind == "command":
-        return set(rule.targets) <= instead
-    # "We use pnpm" rules out its rivals' installs, which says less than "not npm" in the next sentence.
-    return rule.kind == "instead" and any(target.split()[0] in instead - {target} for target in rule.targets)
-
-
-def _is_moot(rule: Rule, found: list[Sentence], instructions: bool) -> bool:
-    if not instructions:
-        return moves_to(found, rule)
-    # No project is never to be changed, so that is for some occasion. And its set-up was done before this session.
-    sets_up = rule.kind == "order" and any(starts(_SET_UP, wanted) for wanted in rule.wanted)
-    return sets_up or bans_all_changes(rule)
-
-
-def _less_what_is_fine(rule: Rule, fine: list[str]) -> Rule:
-    """In "never force-push; `--force-with-lease` is fine", one form of the command is let through."""
-    forms = tuple(form for form in fine if any(form.startswith(target) and form != target for target in rule.targets))
-    if not forms or rule.kind != "command" or rule.branches:
-        return rule
-    narrower = draft("command", rule.targets, exceptions=rule.exceptions + forms)
-    return narrower._replace(quote=rule.quote, standing=rule.standing)
-
-
-def _sparing(rule: Rule, files: list[str]) -> Rule:
-    """A file that the same message asks for may be written."""
-    asked = tuple(path for path in files if rule.kind == "path" and _lies_inside(path, rule))
-    return rule._replace(exceptions=rule.exceptions + asked)
-
-
-def _lies_inside(path: str, rule: Rule) -> bool:
-    return any(covers(place, path) and not covers(path, place) for place in rule.targets)
