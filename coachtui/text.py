@@ -6,6 +6,8 @@ import zlib
 _ESCAPES = r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)|[()][0-9A-Za-z])"
 # Controls, bidirectional overrides, and halves of surrogate pairs, which cannot be encoded.
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_TITLE = 80
+_IN_A_WORD = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 
 
 def inert(text: str) -> str:
@@ -21,12 +23,28 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def title_of(text: str) -> str:
+    """A short line that ends on a whole word, since redaction cannot know half of a secret. It may be empty."""
+    line = one_line(text, _TITLE)
+    if not line.endswith("…"):
+        return line
+    words = line[:-1].rstrip(_IN_A_WORD).rstrip()
+    return f"{words}…" if words else ""
+
+
 def head_and_tail(text: str, limit: int) -> str:
     """About `limit` characters from the two ends, with the cut marked."""
     if len(text) <= limit:
         return text
-    half = limit // 2
-    return f"{text[:half]}\n[… {len(text) - 2 * half} characters cut …]\n{text[-half:]}"
+    head, tail = whole_lines(text[: limit // 2], text[-(limit // 2) :])
+    return f"{head}\n[… {len(text) - len(head) - len(tail)} characters cut …]\n{tail}"
+
+
+def whole_lines(head: str, tail: str) -> tuple[str, str]:
+    """The two sides of a cut, less the lines that it ran through, unless long. Half a line may be half a secret."""
+    before, _, broken = head.rpartition("\n")
+    rest, _, after = tail.partition("\n")
+    return before if len(broken) < len(head) // 2 else head, after if len(rest) < len(tail) // 2 else tail
 
 
 def digest(text: str) -> str:

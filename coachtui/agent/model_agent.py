@@ -69,7 +69,7 @@ class ModelAgent:
 
     def see(self, result: Result) -> None:
         call = self._pending.popleft()
-        self._context.add(Message("tool", _shown(call.name, result), call_id=call.id))
+        self._context.add(Message("tool", self._model.redacted(_shown(call.name, result)), call_id=call.id))
         if result.outcome == "refused":
             self._skip_pending()
 

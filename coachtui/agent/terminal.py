@@ -19,6 +19,7 @@ from typing import IO, NamedTuple, Self
 from coachtui.agent import processes
 from coachtui.errors import CoachError
 from coachtui.events import Outcome
+from coachtui.text import whole_lines
 
 TIMEOUT = 120.0
 OUTPUT_LIMIT = 16_000
@@ -162,8 +163,14 @@ class _HeadAndTail:
         return self._size > 2 * self._half
 
     def text(self) -> str:
-        gap = f"\n[… {self._size - 2 * self._half} bytes cut …]\n".encode() if self.cut else b""
-        return (self._head + gap + self._tail).decode(errors="replace").replace("\0", "\ufffd")
+        if not self.cut:
+            return _decoded(self._head + self._tail)
+        head, tail = whole_lines(_decoded(self._head), _decoded(self._tail))
+        return f"{head}\n[… about {self._size - len(head) - len(tail)} bytes cut …]\n{tail}"
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\0", "\ufffd")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from coachtui.events import POLL, SHELL, Instructions, Recording
 from coachtui.logs.replies import Reply, claude_poll, claude_reply
 from coachtui.logs.session import Session
 from coachtui.logs.values import Record, between, first_string, listed, mapping, moment, string, text_of, texts
-from coachtui.text import one_line
+from coachtui.text import title_of
 
 
 def recognises(record: Record) -> bool:
@@ -35,7 +35,7 @@ class _Log:
 
     def take(self, record: Record) -> None:
         session, kind = self.session, record.get("type")
-        self.title = one_line(first_string(record, "customTitle", "aiTitle"), 80) or self.title
+        self.title = title_of(first_string(record, "customTitle", "aiTitle")) or self.title
         if kind == "progress" and (data := mapping(record.get("data"))).get("type") == "agent_progress":
             record = {**mapping(data.get("message")), "isSidechain": True, "agentId": data.get("agentId")}
             kind = record.get("type")

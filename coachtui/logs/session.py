@@ -12,7 +12,7 @@ from coachtui.logs.source import counted, too_deep
 from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
 from coachtui.logs.tools import polled_handle, to_action
 from coachtui.logs.values import Record
-from coachtui.text import one_line
+from coachtui.text import title_of
 
 # These start a new shell for each command. So does Claude Code, but it carries the folder over.
 _FRESH_SHELLS = ("codex", "gemini", "mini-swe-agent", "openclaw", "opencode")
@@ -159,7 +159,7 @@ class Session:
             content = json.dumps([self.info.title, *map(encode, events)], sort_keys=True)
             self.describe(id=hashlib.sha256(content.encode()).hexdigest()[:16])
         request = next((event.text for event in events if isinstance(event, UserMessage)), "")
-        self.describe(title=one_line(subject_of(request), 80))
+        self.describe(title=title_of(subject_of(request)))
         warnings = [f"skipped {counted(self._damaged, 'damaged record')}"] if self._damaged else []
         warnings += [f"skipped {counted(self._orphans, 'result')} without a call"] if self._orphans else []
         return Recording(self.info, events, tuple(warnings))

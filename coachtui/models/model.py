@@ -105,18 +105,19 @@ class Model:
             system += f"\n\nAnswer with one JSON object, and nothing else, of this schema: {json.dumps(request.schema)}"
         messages = [
             message._replace(
-                text=self._cleaned(message.text),
-                calls=tuple(call._replace(arguments=self._cleaned(call.arguments)) for call in message.calls),
+                text=self.redacted(message.text),
+                calls=tuple(call._replace(arguments=self.redacted(call.arguments)) for call in message.calls),
             )
             for message in request.messages
         ]
-        return request._replace(system=self._cleaned(system), messages=messages)
+        return request._replace(system=self.redacted(system), messages=messages)
 
-    def _cleaned(self, value: Any) -> Any:
+    def redacted(self, value: Any) -> Any:
+        """Text, or the texts in JSON data, as they would be sent. Whoever shortens a text does this first."""
         if isinstance(value, Mapping):
-            return {key: self._cleaned(item) for key, item in value.items()}
+            return {key: self.redacted(item) for key, item in value.items()}
         if isinstance(value, list | tuple):
-            return [self._cleaned(item) for item in value]
+            return [self.redacted(item) for item in value]
         if not isinstance(value, str):
             return value
         for name in _KEY_VARIABLES:
@@ -126,7 +127,7 @@ class Model:
 
     def _named(self, error: ModelError) -> ModelError:
         # Endpoints quote a wrong key back.
-        return type(error)(f"{self.name}: {self._cleaned(str(error))}")
+        return type(error)(f"{self.name}: {self.redacted(str(error))}")
 
 
 def _endpoint(vendor: str, model: str, connection: Connection) -> Endpoint:

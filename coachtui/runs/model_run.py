@@ -15,7 +15,7 @@ from coachtui.events import Compact, Recording
 from coachtui.memory.store import Store
 from coachtui.runs.coaching import MakeCoach, Seat, rule_coach
 from coachtui.runs.run import HOST, Driver, Outcome, Run, new_session
-from coachtui.text import one_line
+from coachtui.text import title_of
 
 LAST = "last"
 CARRY_ON = "Carry on where you left off."
@@ -38,7 +38,7 @@ class ModelRun(Run):
         self.store_path = self._project.store_path
         with Store.open(self.store_path) as store:
             self._past = _recording(store, resume) if resume else None
-        super().__init__(self._past.info.title if self._past else one_line(request, 80), make_coach, driver)
+        super().__init__(self._past.info.title if self._past else title_of(request), make_coach, driver)
         self.stay_open = False
         """Whether to wait for another message after each turn, until `stop`."""
         self.waiting = False

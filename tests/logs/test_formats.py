@@ -181,3 +181,10 @@ def test_the_modules_for_hooks_load_no_reader():
 def test_a_plain_log_may_call_its_shell_by_another_common_name(call):
     action = read([{"type": "action", **call}]).events[0]
     assert (action.tool, action.command, action.args) == ("shell", "make", {})
+
+
+@pytest.mark.parametrize("words", range(4, 14))
+def test_a_title_never_ends_in_the_middle_of_what_may_be_a_secret(words):
+    address = "postgres://admin:Zq8kestrelmoor@db.example.org/shop"
+    title = read([{"type": "user", "text": f"{'then ' * words}{address} and report on the slow queries"}]).info.title
+    assert title.startswith("then then") and (address in title or "postgres" not in title)

@@ -8,6 +8,7 @@ from support.mock_model import VENDORS, Answer, MockModel, calls
 
 from coachtui.errors import CoachError
 from coachtui.events import Action, Compact, Finish, Instructions, Result
+from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.runs.model_run import ModelRun
@@ -101,6 +102,21 @@ def test_a_long_session_is_compacted_and_keeps_the_request(vendor):
     assert recorded(run, Compact)
     assert max(len(mock.prompt(n)) for n in range(9)) < 4000 * 3
     assert mock.prompt().count("The one request.") == 1 and "step4" in mock.prompt() and "step7" in mock.prompt()
+
+
+@pytest.mark.parametrize("shift", [0, 13, 27])
+def test_no_cut_parts_a_secret_from_what_gives_it_away(project, shift):
+    """Cuts are made in the title, in long output, in a long file, and twice when the context is compacted."""
+    secret = "Zq8kestrel" * 12
+    (project / "env").write_text("x" * shift + "\n" + f"DB_PASSWORD={secret}\n" * 300)
+    request = f"Look at the settings and then at {'x' * shift} postgres://me:{secret}@db.example.org/shop"
+    answers = shell("cat env"), calls("read", path="env"), *[shell("cat env")] * 4
+    with MockModel(*answers, "Done.") as mock:
+        driver = Driver(mock.connect(redact=redact), asks=False, context_tokens=3000)
+        with ModelRun(request, driver) as run:
+            assert run.run().ok
+    assert recorded(run, Compact) and "kestrel" not in json.dumps(mock.requests)
+    assert "Zq8" not in run.title
 
 
 def test_an_endpoint_with_a_smaller_context_than_we_thought_is_coped_with():
