@@ -20,6 +20,14 @@ async def test_watch_waits_then_follows_steps_and_new_sessions():
         await person.until(lambda: person.place == ("second", 5))
 
 
+async def test_before_the_first_session_memory_is_not_called_empty():
+    with project_store() as store:
+        editing.add(store, "Never run sudo.")
+    async with showing(ProjectScreen(repairs())) as person:
+        await person.sees("Press b")
+        assert "no rules" not in person.text
+
+
 async def test_looking_back_stops_the_following_and_the_end_resumes_it():
     record(FIRST)
     async with showing(ProjectScreen(repairs())) as person:

@@ -33,7 +33,7 @@ class MemoryPane(Page):
 
     def show_nothing(self) -> None:
         self.entitle("Memory")
-        self.show(lambda width: self._parts({part: [] for part in _EMPTY}, 0, (), width))
+        self.say("What is remembered at each step shows here. Press b for the bank as it is now.")
 
     def show_step(self, session: str, row: Row, cited: Collection[str], rewind: bool) -> None:
         self.entitle(f"Memory at step {row.number}")
