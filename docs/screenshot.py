@@ -26,7 +26,6 @@ async def picture() -> str:
             while run.outcome is None:
                 await pilot.pause(0.2)
             screen.poll()
-            await pilot.press("R")
             await pilot.pause(0.5)
             svg = app.export_screenshot(simplify=True)
     # Rich links to a web font, which pages that embed an image do not load.
