@@ -13,7 +13,7 @@ from coachtui.errors import CoachError
 from coachtui.memory.entry import Origin, SaveProcedure
 from coachtui.memory.graph import ENTRY
 from coachtui.memory.pagerank import hub_factor, personalized_pagerank
-from coachtui.memory.retrieval import TOLERANCE, recall
+from coachtui.memory.retrieval import recall
 from coachtui.memory.store import Store
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def measure(nodes: int, seed: int) -> RecallSpeed:
         times = [_cpu_ms(ours, seeds) for seeds in queries]
         of_nodes, of_entries = [], []
         for seeds, exact in zip(queries, _exact(walked, queries), strict=True):
-            rank = personalized_pagerank(store.graph.seen_from(_SESSION), seeds, tolerance=TOLERANCE)
+            rank = personalized_pagerank(store.graph.seen_from(_SESSION), seeds)
             of_nodes.append(agreed(nlargest(TOP, rank, key=rank.__getitem__), exact))
             of_entries.append(agreed(ours(seeds), {node: exact[node] for node in exact if node.startswith(ENTRY)}))
     typical, reference = median(times), median(_cpu_ms(theirs, seeds) for seeds in queries[:_TIMED_QUERIES])

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from coachtui.errors import CoachError
 from coachtui.memory.entry import (
@@ -19,12 +19,23 @@ from coachtui.memory.entry import (
     SaveProcedure,
     UpdateStatus,
 )
-from coachtui.memory.graph import Graph
+from coachtui.memory.graph import ENTRY, Graph
 from coachtui.memory.redaction import redact, redact_data
 from coachtui.text import digest
 
 MAX_TEXT = 4_000
 MAX_ENTITIES = 32
+_DEFAULTS = tuple(map(Entry._field_defaults.get, Entry._fields))
+_AT_HAND = f"""
+    SELECT data FROM entries NOT INDEXED WHERE kind = :kind AND live AND owner IN ('', :session) AND n IN (
+        SELECT entry FROM revisions WHERE seq >= (
+            SELECT min(seq) FROM (SELECT seq FROM steps WHERE session = :session ORDER BY seq DESC LIMIT :events)
+        )
+        UNION ALL
+        SELECT substr(target, {len(ENTRY) + 2}) + 0 FROM json_each(:entities) CROSS JOIN edges ON source = value
+        WHERE owner IN ('', :session) AND until IS NULL AND target GLOB '{ENTRY}*'
+    ) ORDER BY n DESC LIMIT :limit
+"""
 
 
 class Refused(CoachError):
@@ -38,7 +49,10 @@ def row_of(entry_id: str) -> int:
 
 
 def _load(data: str) -> Entry:
-    return Entry.from_data(json.loads(data))
+    """Recall loads hundreds at a time, and passing the fields by name would double its cost."""
+    fields = json.loads(data)
+    fields["entities"] = tuple(fields["entities"])
+    return Entry._make(map(fields.get, Entry._fields, _DEFAULTS))
 
 
 class Bank:
@@ -58,6 +72,15 @@ class Bank:
         entry = _load(row[0]) if row else None
         return entry if entry and entry.id == entry_id else None
 
+    def get_all(self, entry_ids: Sequence[str], at: int | None = None) -> list[Entry]:
+        """Those of some entries that exist, in the order given."""
+        if at is not None or len(entry_ids) < 2:
+            return [entry for entry_id in entry_ids if (entry := self.get(entry_id, at))]
+        rows = self._db.execute(
+            "SELECT data FROM json_each(?) CROSS JOIN entries ON n = value", (json.dumps(list(map(row_of, entry_ids))),)
+        )
+        return [_load(data) for (data,) in rows]
+
     def find(self, key: str, owner: str = "") -> Entry | None:
         row = self._db.execute("SELECT data FROM entries WHERE owner = ? AND key = ?", (owner, key)).fetchone()
         return _load(row[0]) if row else None
@@ -73,6 +96,11 @@ class Bank:
             )
         ]
         return [_load(data) for _, data in sorted(rows)]
+
+    def at_hand(self, kind: str, session: str, entities: Sequence[str], events: int, limit: int = 200) -> list[Entry]:
+        """Those of `of_kind` that name one of the entities, or changed during the session's last `events`."""
+        values = {"kind": kind, "session": session, "entities": json.dumps(entities), "events": events, "limit": limit}
+        return [_load(data) for (data,) in reversed(self._db.execute(_AT_HAND, values).fetchall())]
 
     def owned_by(self, owner: str) -> list[Entry]:
         rows = self._db.execute("SELECT data FROM entries WHERE owner = ? AND live ORDER BY n", (owner,))
@@ -219,10 +247,9 @@ class Bank:
         # Status is in neither index, so no way of recall can reach it.
         if entry.part != "status" and (old is None or _indexed(old) != _indexed(entry)):
             self._db.execute("DELETE FROM search WHERE rowid = ?", (row,))
-            self._graph.detach(entry.id, entry.owner, origin.seq)
             if not entry.retired:
                 self._db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", (row, entry.text))
-                self._graph.attach(entry, origin.seq)
+            self._graph.place(entry, origin.seq)
         return entry
 
     def is_forgotten(self, key: str) -> bool:

@@ -13,7 +13,6 @@ Route = Literal["match", "hop", "pagerank", "search", "listed"]
 MAX_SEEDS = 96
 MAX_HOPS = 50
 OPEN_LOOP_BOOST = 0.6
-TOLERANCE = 3e-4
 
 
 class Hit(NamedTuple):
@@ -43,30 +42,34 @@ def recall(
     wanted = tuple(dict.fromkeys(entities))[:MAX_SEEDS]
     if not wanted:
         return Recall()
-    adjacency = graph.seen_from(session, at)
-    adjacency.preload(wanted)
-    seeds = tuple(entity for entity in wanted if entity in adjacency)
+    around = graph.seen_from(session, at)
+    around.read(wanted)
+    seeds = tuple(entity for entity in wanted if around.degrees[entity])
+    if not seeds:
+        return Recall()
     found: dict[str, tuple[Route, tuple[str, ...]]] = {}
     between: dict[str, str] = {}
-    for seed in sorted(seeds, key=lambda seed: len(adjacency[seed])):  # the most telling first
-        for node in adjacency[seed]:
+    for seed in sorted(seeds, key=around.degrees.__getitem__):  # the most telling first
+        for node in around.edges[seed]:
             if node.startswith(ENTRY):
                 found.setdefault(node, ("match", (seed,)))
             elif hop:
                 between.setdefault(node, seed)
-    for middle, seed in list(between.items())[:MAX_HOPS]:
-        for node in list(adjacency[middle])[:HUB_DEGREE]:
+    middles = list(between)[:MAX_HOPS]
+    around.read(middles)
+    for middle in middles:
+        for node in list(around.edges[middle])[:HUB_DEGREE]:
             if node.startswith(ENTRY):
-                found.setdefault(node, ("hop", (seed, middle)))
+                found.setdefault(node, ("hop", (between[middle], middle)))
 
-    rank = personalized_pagerank(adjacency, seeds, tolerance=TOLERANCE) if ranked and seeds else {}
-    further = [node for node in rank if node.startswith(ENTRY) and node not in found]
+    rank = personalized_pagerank(around, seeds) if ranked else {}
+    further = [node for node in rank if node not in found and node.startswith(ENTRY)]
     for node in sorted(further, key=lambda node: -rank[node])[:ranked]:
         found[node] = ("pagerank", ())
 
     hits = []
-    for node, (route, via) in found.items():
-        if entry := bank.get(node.removeprefix(ENTRY), at):
-            score = rank.get(node, 0.0) if rank else 1 / (len(via) + len(adjacency[via[-1]]))
-            hits.append(Hit(entry, route, score * (1 + OPEN_LOOP_BOOST * entry.open), via))
+    for entry in bank.get_all([node.removeprefix(ENTRY) for node in found], at):
+        route, via = found[ENTRY + entry.id]
+        score = rank.get(ENTRY + entry.id, 0.0) if rank else 1 / (len(via) + around.degrees[via[-1]])
+        hits.append(Hit(entry, route, score * (1 + OPEN_LOOP_BOOST * entry.open), via))
     return Recall(seeds, tuple(sorted(hits, key=lambda hit: -hit.score)))

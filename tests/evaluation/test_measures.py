@@ -2,9 +2,9 @@ import pytest
 
 from coachtui.errors import CoachError
 from coachtui.evaluation import intervals, recall_speed, tasks
-from coachtui.memory.graph import MAX_NEIGHBOURS
 from coachtui.memory.pagerank import personalized_pagerank
 from coachtui.memory.store import Store
+from coachtui.memory.surroundings import MAX_NEIGHBOURS
 from coachtui.runs.run import Outcome
 from coachtui.runs.task import bundled_tasks
 

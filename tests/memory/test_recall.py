@@ -1,10 +1,11 @@
 import networkx
 import pytest
 
-from coachtui.memory.entry import Origin, Retire, SaveKnowledge
+from coachtui.memory.entry import Origin, Retire, Revise, SaveKnowledge
 from coachtui.memory.pagerank import hub_factor, personalized_pagerank
 from coachtui.memory.retrieval import recall
 from coachtui.memory.store import Store
+from coachtui.memory.surroundings import MAX_NEIGHBOURS
 
 
 @pytest.fixture
@@ -24,26 +25,51 @@ def routes(store, *seeds, session="s", **options):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_push_agrees_with_networkx(seed):
+def test_the_push_agrees_with_networkx(store, seed):
     graph = networkx.barabasi_albert_graph(400, 3, seed=seed)
     graph = networkx.relabel_nodes(graph, str)
     reference = networkx.Graph()
-    for number, (a, b, edge) in enumerate(graph.edges(data=True)):
-        edge["weight"] = 1 + number % 3
-        reference.add_edge(a, b, weight=edge["weight"] * hub_factor(graph.degree[a]) * hub_factor(graph.degree[b]))
+    for number, (a, b) in enumerate(graph.edges):
+        weight = 1 + number % 3
+        store.graph.link(a, [b], "", 1, weight)
+        reference.add_edge(a, b, weight=weight * hub_factor(graph.degree[a]) * hub_factor(graph.degree[b]))
     assert max(degree for _, degree in graph.degree) > 25
     expected = networkx.pagerank(reference, alpha=0.5, personalization={"7": 1, "300": 1}, tol=1e-12)
-    found = personalized_pagerank(graph.adj, ["7", "300"], tolerance=1e-8)
+    found = personalized_pagerank(store.graph.seen_from("s"), ["7", "300"], tolerance=1e-8)
     assert found == pytest.approx(expected, abs=1e-5)
 
 
-def test_the_stored_graph_and_networkx_rank_alike(store):
+def test_the_push_agrees_with_networkx_on_the_banks_own_graph(store):
     for number in range(30):
-        save(store, f"e{number}", f"path:{number % 7}", f"program:{number % 4}")
-    stored = personalized_pagerank(store.graph.seen_from("s"), ["path:1"], tolerance=1e-9)
-    assert stored == pytest.approx(
-        personalized_pagerank(store.graph.to_networkx("s").adj, ["path:1"], tolerance=1e-9), abs=1e-6
-    )
+        save(store, f"e{number}", f"path:{number % 7}", f"program:{number % 4}", seq=number)
+    expected = networkx.pagerank(store.graph.to_networkx("s"), alpha=0.5, personalization={"path:1": 1}, tol=1e-12)
+    found = personalized_pagerank(store.graph.seen_from("s"), ["path:1"], tolerance=1e-9)
+    assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_an_old_entry_on_two_common_entities_is_not_crowded_out(store):
+    save(store, "both", "program:make", "path:src", seq=1)
+    for number in range(2 * MAX_NEIGHBOURS + 20):
+        save(store, f"e{number}", ("program:make", "path:src")[number % 2], seq=number + 2)
+    assert next(iter(routes(store, "program:make", "path:src"))) == "both"
+
+
+def test_what_a_hubs_neighbours_pass_to_another_hub_is_counted(store):
+    for number in range(5 * MAX_NEIGHBOURS):
+        store.graph.link(f"entry:p{number}", ["program:make", "path:src"], "", number)
+    expected = networkx.pagerank(store.graph.to_networkx(), alpha=0.5, personalization={"program:make": 1}, tol=1e-12)
+    found = personalized_pagerank(store.graph.seen_from("s"), ["program:make"], tolerance=1e-3)
+    assert found["path:src"] == pytest.approx(expected["path:src"], rel=0.3)
+
+
+def test_revising_an_entry_ends_only_the_edges_that_it_loses(store):
+    entry = save(store, "fact", "path:kept", "path:0")
+    for seq in range(2, 12):
+        store.bank.apply(
+            [Revise(entry.id, f"text {seq}", entities=("path:kept", f"path:{seq}"))], Origin("provider", seq, 0)
+        )
+    assert store.db.execute("SELECT count(*) FROM edges WHERE source = 'path:kept'").fetchone() == (1,)
+    assert [bool(routes(store, "path:5", at=at)) for at in (4, 5, 6)] == [False, True, False]
 
 
 def test_match_then_one_hop_then_pagerank(store):
