@@ -25,7 +25,7 @@ def learn_absences(step: Step, absent: Sequence[Absence], memory: Memory, return
     operations: list[Operation] = [_save(absence, memory) for absence in absent]
     if absent:  # the command went no further, so it proves nothing else
         return operations
-    for entry in memory.entries("missing"):
+    for entry in memory.entries("missing") if absences.reaches_beyond(step) else memory.at_hand("missing"):
         absence = _absence(entry)
         if entry.data["installed_in"] == step.session:
             continue

@@ -24,6 +24,8 @@ come again or been cured: `network` and `unknown`. Only when a setting cures it:
 
 Diagnose = Callable[[Step], Trouble]
 
+_FOLLOWED = 20  # steps after a refusal in which the agent may be dealing with it
+
 
 def _refusal(entry: Entry) -> Refusal:
     return Refusal(**entry.data["refusal"])
@@ -129,12 +131,12 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
     if cure and cured not in ("", cause):
         operations += learner.save(cure.failed, cured, cure)
     acted = not step.failure and not effects.only_looked(step)
-    for entry in memory.entries("refusal"):
+    for entry in memory.at_hand("refusal", _FOLLOWED):
         if entry.data["refusal"]["cause"] in (cause, cured):
             continue
         if not set(entry.entities).isdisjoint(step.entities) and (counted := learner.count(entry, step)):
             operations.append(counted)
-        elif acted and just_now(entry, step, 20) and not entry.data["doubted"]:
+        elif acted and just_now(entry, step, _FOLLOWED) and not entry.data["doubted"]:
             operations += learner.follow_up(entry, step, repairs)
     return operations
 

@@ -19,9 +19,12 @@ def track_status(step: Step, memory: Memory) -> list[Operation]:
     elif step.command.changes and not step.failure:
         changed = step.command.changes[-1].path.rpartition("/")[2]
         operations.append(UpdateStatus("progress", f"Changed {changed} at step {step.number}"))
-    risk = f"{effects.subject_of(step)} is failing"
     if step.failure:
-        operations.append(UpdateStatus("risk", risk))
-    elif (old := memory.find("status:risk")) and (old.text == risk or tests == "green"):
+        operations.append(UpdateStatus("risk", _risk(step)))
+    elif (old := memory.find("status:risk")) and not old.retired and (tests == "green" or old.text == _risk(step)):
         operations.append(UpdateStatus("risk", ""))
     return operations
+
+
+def _risk(step: Step) -> str:
+    return f"{effects.subject_of(step)} is failing"

@@ -27,6 +27,7 @@ class Memory:
         self._store = store
         self._step = step
         self._status = status
+        self._earlier: dict[int, Step | None] = {}
 
     def recall(self, entities: Iterable[str], hop: bool = True, ranked: int = 5) -> Recall:
         """Entries by entity match, then one hop, then up to `ranked` more by Personalized PageRank."""
@@ -45,6 +46,13 @@ class Memory:
         """The newest 200 live entries of a kind, oldest first."""
         return [entry for entry in self._store.bank.of_kind(kind, self._step.session) if self._shows(entry)]
 
+    def at_hand(self, kind: str, steps: int = JUST_NOW) -> list[Entry]:
+        """Those of `entries(kind)` that name one of this step's entities, or that the last few steps bore out."""
+        step = self._step
+        found = self._store.bank.at_hand(kind, step.session, step.entities, 2 * (steps + 1))  # actions and results
+        named = set(step.entities)
+        return [e for e in found if self._shows(e) and (just_now(e, step, steps) or not named.isdisjoint(e.entities))]
+
     def find(self, key: str) -> Entry | None:
         """The entry with this key, live or retired: this session's, or else the project's."""
         entry = self._store.bank.find(key, self._step.session) or self._store.bank.find(key)
@@ -52,7 +60,7 @@ class Memory:
 
     def history(self, entity: str) -> Sequence[Step]:
         """This session's latest finished actions that have an entity, newest first, this step's included."""
-        return _Steps(self._store, self._store.journal.runs(entity, self._step.seq, 200, self._step.session))
+        return _Steps(self, self._store.journal.runs(entity, self._step.seq, 200, self._step.session))
 
     def runs(self, entity: str, limit: int = 40) -> list[Run]:
         """How the latest actions with an entity went, in any session, newest first."""
@@ -60,7 +68,9 @@ class Memory:
 
     def step(self, seq: int) -> Step | None:
         """An earlier step, without file contents."""
-        return _stored_step(self._store, seq) if seq <= self._step.seq else None
+        if seq not in self._earlier:
+            self._earlier[seq] = _stored_step(self._store, seq) if seq <= self._step.seq else None
+        return self._earlier[seq]
 
     def _shows(self, entry: Entry) -> bool:
         return self._status or entry.part != "status"
@@ -81,8 +91,8 @@ def _stored_step(store: Store, seq: int) -> Step | None:
 class _Steps(Sequence[Step]):
     """Read when looked at: most questions need only the first."""
 
-    def __init__(self, store: Store, runs: list[Run]) -> None:
-        self._store = store
+    def __init__(self, memory: Memory, runs: list[Run]) -> None:
+        self._memory = memory
         self._runs = runs
 
     def __len__(self) -> int:
@@ -94,8 +104,8 @@ class _Steps(Sequence[Step]):
     def __getitem__(self, index: slice) -> Sequence[Step]: ...
     def __getitem__(self, index: int | slice) -> Step | Sequence[Step]:
         if isinstance(index, slice):
-            return _Steps(self._store, self._runs[index])
-        step = _stored_step(self._store, self._runs[index].seq)
+            return _Steps(self._memory, self._runs[index])
+        step = self._memory.step(self._runs[index].seq)
         if step is None:
             raise IndexError(index)
         return step

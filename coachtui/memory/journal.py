@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -70,7 +71,12 @@ def _record(row: tuple[Any, ...]) -> Record:
 
 
 def _session(row: tuple[Any, ...]) -> Session:
-    return Session(SessionInfo(**json.loads(row[0])), *row[1:])
+    return Session(_info(row[0]), *row[1:])
+
+
+@lru_cache(maxsize=8)  # every event asks for its session's
+def _info(data: str) -> SessionInfo:
+    return SessionInfo(**json.loads(data))
 
 
 class Journal:

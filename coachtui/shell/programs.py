@@ -1,5 +1,7 @@
 """What well-known programs are for."""
 
+from functools import lru_cache
+
 from coachtui.shell import git
 from coachtui.shell.changes import sed_targets
 from coachtui.shell.command import Call
@@ -69,8 +71,14 @@ def is_builtin(name: str) -> bool:
 
 def only_looks(call: Call) -> bool:
     """Whether the call itself changes nothing. Redirections are not its own, nor is what a wrapper starts."""
-    name, args = call.tool, call.args
-    if call.wrapper or args in (("--version",), ("--help",), ("-version",), ("-V",)):
+    return call.wrapper or _only_looks(call.program, call.args)
+
+
+@lru_cache(maxsize=256)  # every finding about a step asks again
+def _only_looks(program: str, args: tuple[str, ...]) -> bool:
+    call = Call(program, args)
+    name = call.tool
+    if args in (("--version",), ("--help",), ("-version",), ("-V",)):
         return True
     if name == "git":
         return _git_only_looks(*git.subcommand(call)[:2])
@@ -98,6 +106,12 @@ def shows_text(call: Call) -> bool:
 
 def head(call: Call) -> str:
     """What is being run, without its operands: `git commit`, `python3 -m pytest`, `npm run build`, `ls`."""
+    return _head(call.program, call.args)
+
+
+@lru_cache(maxsize=256)
+def _head(program: str, args: tuple[str, ...]) -> str:
+    call = Call(program, args)
     if run := invocation(call):
         if run.module:
             return f"{call.name} -m {head(Call(run.module, run.rest))}"

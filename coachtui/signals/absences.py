@@ -191,6 +191,11 @@ def installs_something(step: Step) -> bool:
     return any(installs(call) for call in step.command.calls)
 
 
+def reaches_beyond(step: Step) -> bool:
+    """Whether a step may supply or find things that are not among its entities."""
+    return bool(step.command.changes) or installs_something(step) or any(map(_probed, step.command.calls))
+
+
 def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:
     """Whether a step may have put the thing in place. Right after a miss, any install is taken to be its remedy."""
     if step.result is None or step.result.outcome == "refused":

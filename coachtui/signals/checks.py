@@ -49,7 +49,11 @@ def is_test_run(call: Call) -> bool:
 
 def runner_arguments(call: Call) -> tuple[str, ...] | None:
     """What a test runner is given after the words that start it; None for any other call."""
-    program, args = call.program, call.args
+    return _runner_arguments(call.program, call.args)
+
+
+@lru_cache(maxsize=256)
+def _runner_arguments(program: str, args: tuple[str, ...]) -> tuple[str, ...] | None:
     if any(arg in _RUNS_NOTHING for arg in args):
         return None
     while re.fullmatch(_INTERPRETERS, program.rpartition("/")[2]):

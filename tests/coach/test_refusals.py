@@ -2,6 +2,8 @@
 
 import pytest
 
+from coachtui.provider import Memory, Step
+
 MANAGED = "error: externally-managed-environment\n\nThis environment is externally managed"
 POLICY = "Error: [policy 44] deployments are frozen until Monday"
 
@@ -278,3 +280,19 @@ def test_a_tool_is_blamed_only_for_errors_about_itself(story, error, held):
         story.tool("reroute", f"Error: {error}", 1, parcel_id=parcel)
     story.new_session()
     assert bool(story.tool("reroute", parcel_id="D4")) == held
+
+
+def test_a_result_reads_only_the_refusals_that_bear_on_it(story):
+    for tool in ("alpha", "beta"):
+        story.run(f"{tool} sync", "Operation not permitted", 1)
+    story.new_session()
+    story.run("gamma sync", "Operation not permitted", 1)
+
+    def at_hand():
+        step = Step(story.last.seq, story.session, story.last.number, story.now, story.last.event)
+        found = Memory(story.store, step._replace(entities=("run:beta sync",))).at_hand("refusal")
+        return [entry.data["names"][0] for entry in found]
+
+    assert at_hand() == ["beta", "gamma"]
+    story.wander()
+    assert at_hand() == ["beta"]
