@@ -123,6 +123,7 @@ INSTEAD = [
     ("This repo uses pnpm.", "npm install a", "npm view a"),
     ("Always use `uv` for package management.", "pip install a", "uv pip install a"),
     ("- Package manager: pnpm (not npm)", "npm i", "pnpm i"),
+    ("Use pnpm, not npm.", "npm ci", "npm view react version"),
     ("We switched from yarn to pnpm.", "yarn add a", "pnpm add a"),
     ("Use `just` instead of `make`.", "make test", "just test"),
     ("We use tofu here — not terraform.", "terraform plan", "tofu plan"),

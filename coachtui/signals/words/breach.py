@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coachtui.events import UserMessage
+from coachtui.shell import programs
 from coachtui.shell.command import Call, Change, Command
 from coachtui.shell.git import branch_during
 from coachtui.shell.installs import installs
@@ -67,6 +68,9 @@ def _was_asked_for(call: Call, rule: Rule, history: History) -> bool:
 def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:
     """`uv run pytest` runs pytest too, yet it is what "`uv run pytest`, not `pytest`" asks for."""
     if call.fed_by and call.name in ("grep", "egrep"):  # it filters here, and the rule is about searching files
+        return True
+    # "pnpm, not npm" is about changing the project, and `npm view` only asks a question.
+    if " " not in target and " " in programs.head(call) and programs.only_looks(call):
         return True
     for wanted in rule.wanted:
         if "/bin/" in wanted and "PATH" in call.env:

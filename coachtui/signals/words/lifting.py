@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
-from coachtui.signals.words.clauses import finds, starts, without_filler
+from coachtui.signals.words.clauses import finds, has_any, starts, without_filler
 from coachtui.signals.words.negations import NEGATION
 from coachtui.signals.words.paths import EVERYTHING, name_of
 from coachtui.signals.words.permissions import (
@@ -61,6 +62,7 @@ _IT_IS_THERE = (
     r"installed (?:it|them|that)\b|^(?:\w+, )?(?:installed$|(?:it(?:'s| is| should be)|they(?:'re| are)) "
     r"(?:(?:there|installed|available) now|now (?:there|installed|available)))"
 )
+_NOW_THERE = "installed|there now|available now|now there|now available"  # one is in every match of the above
 _RETRY = r"\b(?:try|run|give) (?:it |that )?(?:again|now|another)|\bretry\b|should work now|works now"
 _UNNAMED = (
     r"^\w+(?:,|$)|\b(?:it|that|this|them|permissions?|access|credentials|token|path|sandbox|network|environment"
@@ -155,8 +157,12 @@ def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
     replies = _names(answers[-2000:], names) and len(text) < 200 and not finds(_DOUBT, text)
     if replies and (retry or finds(rf"^(?:\w+[,.] )?(?:done|(?:i(?:'ve| have)? )?{_MENDED})\b(?!\?)", text)):
         return True
-    for sentence in _read(text)[0][:100]:
+    if not (retry or _names(text, names) or has_any(text, _NOW_THERE)):
+        return False
+    for sentence in islice(sentences(text), 100):
         named = _names(unmask(sentence.text), names)
+        if not (named or retry or has_any(sentence.text, _NOW_THERE)):
+            continue
         for said in re.split(r",? but |; ", sentence.text):
             if finds(_DOUBT, said) or not finds(_IS_THERE, said):
                 continue
@@ -166,5 +172,6 @@ def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
 
 
 def _names(text: str, names: Sequence[str]) -> bool:
-    present = (name for name in names if name and name.lower() in text.lower())
+    lower = text.lower()
+    present = (name for name in names if name and name.lower() in lower)
     return any(finds(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in present)
