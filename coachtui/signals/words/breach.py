@@ -69,8 +69,8 @@ def _is_the_wanted_way(rule: Rule, target: str, call: Call) -> bool:
     """`uv run pytest` runs pytest too, yet it is what "`uv run pytest`, not `pytest`" asks for."""
     if call.fed_by and call.name in ("grep", "egrep"):  # it filters here, and the rule is about searching files
         return True
-    # "pnpm, not npm" is about changing the project, and `npm view` only asks a question.
-    if " " not in target and " " in programs.head(call) and programs.only_looks(call):
+    # "pnpm, not npm" is about changing the project, and `npm view` only asks the registry.
+    if " " not in target and programs.head(call).endswith((" view", " search")) and programs.only_looks(call):
         return True
     for wanted in rule.wanted:
         if "/bin/" in wanted and "PATH" in call.env:
