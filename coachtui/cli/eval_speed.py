@@ -14,7 +14,7 @@ _GENERATED_TOKENS = 600_000
 
 
 @click.command("speed")
-@click.argument("files", nargs=-1, type=click.Path(exists=True))
+@click.argument("files", nargs=-1, type=click.Path())
 @click.option("--only", "parts", type=click.Choice(PARTS), multiple=True, help="Measure just this; may be repeated.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the generated graphs and history.")
 @json_option
