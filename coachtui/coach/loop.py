@@ -68,7 +68,7 @@ class Coach:
         with self.store.transaction():
             step = self._intake.take(event)
             self._turn_over(step)
-            case = self._weigh(step, late)
+            case = self._weigh(step, self._provider, late)
             # A late event may have come while the coach was switched off, and then nothing may be sent.
             adviser = None if late or case.fault else self._adviser
             advised = adviser.advise(self.store, case) if adviser else case
@@ -77,6 +77,12 @@ class Coach:
         case = advised()
         with self.store.transaction():
             return self._close(case)
+
+    def rehearse(self, step: Step, provider: Provider, decide: bool) -> Decision:
+        """What another provider makes of a step that the journal has already. Without `decide`, it only writes."""
+        self._turn_over(step)
+        case = self._weigh(step, provider, late=not decide)
+        return Decision(fault=case.fault) if case.fault else self._speak(case)
 
     def _turn_over(self, step: Step) -> None:
         """End what lasts for one context or one request."""
@@ -92,9 +98,9 @@ class Coach:
             over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
             self.store.bank.apply([Retire(entry.id, "its request is over") for entry in over], origin_of(step, "coach"))
 
-    def _weigh(self, step: Step, late: bool) -> Case:
+    def _weigh(self, step: Step, given: Provider | Callable[[], Provider], late: bool) -> Case:
         try:
-            provider = self._provider if isinstance(self._provider, Provider) else self._provider()
+            provider = given if isinstance(given, Provider) else given()
         except BrokenProvider as error:
             return Case(step, fault=str(error))
         stage = "write"

@@ -20,30 +20,19 @@ from coachtui.signals.entities import script_links
 from coachtui.signals.step import Step
 
 
-class _Understudy(Coach):
-    def play(self, step: Step, provider: Provider, decide: bool) -> Decision:
-        self._provider = provider
-        if isinstance(step.event, Action):
-            for script, used in script_links(step.command):
-                self.store.graph.link(script, used, step.session, step.seq)
-        self._turn_over(step)
-        case = self._weigh(step, late=not decide)
-        return Decision(fault=case.fault) if case.fault else self._speak(case)
-
-
 class Rehearsal:
     def __init__(self, store: Store, recordings: Sequence[Recording]) -> None:
         """`store` is an empty scratch one."""
         self.store = store
         self.steps: dict[int, Step] = {}
         self.played = 0
-        self._coaches: dict[str, _Understudy] = {}
+        self._coaches: dict[str, Coach] = {}
         with store.transaction():
             for recording in recordings:
                 info = recording.info._replace(id=unused_id(store, recording.info.id))
                 intake = Intake(store, info)
                 self.steps.update((step.seq, step) for step in map(intake.take, map(clean, recording.events)))
-                self._coaches[info.id] = _Understudy(store, info, seconds=REPLAY_SECONDS)
+                self._coaches[info.id] = Coach(store, info, seconds=REPLAY_SECONDS)
             store.db.execute("DELETE FROM edges")  # they would show a step the scripts of later ones
 
     @contextmanager
@@ -60,7 +49,10 @@ class Rehearsal:
         """Without `decide`, the provider only writes."""
         self.played += 1
         step = self.steps[seq]
-        return self._coaches[step.session].play(step, provider, decide)
+        if isinstance(step.event, Action):
+            for script, used in script_links(step.command):
+                self.store.graph.link(script, used, step.session, step.seq)
+        return self._coaches[step.session].rehearse(step, provider, decide)
 
     def record(self, seq: int, provider: Provider) -> Record:
         """Play a step and put its decision in the journal, where hindsight reads it."""
