@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from support.repair_world import CANARY, KNOWN, MISS, SOURCE, session, twice
 
@@ -44,6 +46,16 @@ def test_a_hold_marked_wrong_gets_an_exemption_that_keeps_the_other_holds():
     again = session("again", ("cmake --help", "cmake: command not found"), ("zap b", "zap: command not found"))
     patch = proposal(both, again, marks={5: "wrong"})
     assert holds(replace(SOURCE, patch.edit), both, again) == ["zap b"]
+
+
+@pytest.mark.parametrize("others", [0, 60])
+def test_one_wrong_mark_does_not_cost_the_coach_a_whole_kind_of_reminder(others):
+    source = Path(loading.shipped().path).read_text()
+    missing = [(f"cmake {word}", "bash: cmake: command not found") for word in "ab"]
+    history = session("one", *missing, *((f"ls {number}", "") for number in range(others)))
+    patched = replace(source, proposal(history, source=source, marks={3: "wrong"}).edit)
+    assert holds(patched, history) == []
+    assert holds(patched, twice("new", "pow", "bash: pow: command not found")) == ["pow two"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,8 @@ from coachtui.repair.code import Code
 Source = Callable[[Trace], Iterator[Idea]]
 
 # Among edits that replay equally well, the one from the earlier source wins.
+BY_NAME: tuple[Source, ...] = (additions.exemptions_by_name,)
+"""For one entry that was unwanted. Any other way to silence it would silence its whole kind."""
 NARROW: tuple[Source, ...] = (patterns.mined, patterns.reshaped, values.thresholds, additions.exemptions)
 """They tune the provider's policy and leave its logic alone."""
 BROAD: tuple[Source, ...] = (

@@ -12,7 +12,7 @@ from coachtui.coach.loading import Provider
 from coachtui.events import Action
 from coachtui.memory.store import Store
 from coachtui.repair import checks
-from coachtui.repair.agent.candidates import BROAD, NARROW, Candidate, Source, Workshop
+from coachtui.repair.agent.candidates import BROAD, BY_NAME, NARROW, Candidate, Source, Workshop
 from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.agent.suspects import STAGES, Suspect, investigate
 from coachtui.repair.agent.tracing import Trace
@@ -118,11 +118,18 @@ class _Seeker:
 
     def _sources(self, suspect: Suspect, troubles: list[int]) -> Sequence[Source]:
         """A change of logic needs a trouble that is certain, and enough history to show what else it would do."""
+        if self._is_one_unwanted_entry(suspect.seq, troubles):
+            return BY_NAME
         steps = self._rehearsal.steps.values()
         actions = sum(isinstance(step.event, Action) for step in steps if step.session in suspect.chosen_on)
         if actions < _LEAST_ACTIONS or not self._evidence.is_certain(suspect.seq):
             return NARROW
         return BROAD if sum(map(self._evidence.is_certain, troubles)) > 1 else (*NARROW[:-1], *BROAD)
+
+    def _is_one_unwanted_entry(self, seq: int, troubles: list[int]) -> bool:
+        records, wants = self._evidence.records, self._evidence.wants
+        unwanted = {each: records[each].decision.reminder for each in troubles if not wants[each].speak}
+        return bool(unwanted.get(seq)) and len({said.cites for said in unwanted.values() if said}) == 1
 
     def _excerpt(self, suspect: Suspect) -> list[int]:
         """Steps that bring the trouble about by themselves. Empty if it comes from the speaker, not the provider."""

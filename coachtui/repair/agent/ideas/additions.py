@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from coachtui import provider
 from coachtui.memory.entry import Entry
@@ -12,6 +12,8 @@ from coachtui.repair.agent.ideas.patterns import phrases
 from coachtui.repair.agent.tracing import Trace
 from coachtui.repair.code import bracketed
 from coachtui.signals.step import Step
+
+_NAMES = ("flag:", "run:", "program:", "module:")
 
 
 def wirings(trace: Trace) -> Iterator[Idea]:
@@ -41,6 +43,15 @@ def wirings(trace: Trace) -> Iterator[Idea]:
 
 def exemptions(trace: Trace) -> Iterator[Idea]:
     """A reason for silence, before a reminder that was offered at the troubled step."""
+    return _exemptions(trace, _tests)
+
+
+def exemptions_by_name(trace: Trace) -> Iterator[Idea]:
+    """Only those that name the troubled step's option, command, program or module."""
+    return _exemptions(trace, lambda trace, node, entry, step: _having(trace, step, _NAMES))
+
+
+def _exemptions(trace: Trace, tests: Callable[[Trace, ast.expr, str, str], Iterator[str]]) -> Iterator[Idea]:
     code = trace.code
     for node in trace.covered():
         offered = any(isinstance(value, provider.Speak) for value in trace.values.get(node, ()))
@@ -49,7 +60,7 @@ def exemptions(trace: Trace) -> Iterator[Idea]:
         entry, step = (_named(trace, node, kind) for kind in (Entry, Step))
         drop = f'{code.text(node.func).removesuffix("Speak")}Drop({entry}.id, "such a step is exempt")'
         statement = code.parent[node]
-        for test in _tests(trace, node, entry, step) if entry and step else ():
+        for test in tests(trace, node, entry, step) if entry and step else ():
             if isinstance(statement, ast.Return):
                 yield Idea(statement, _guarded(trace, statement, test, drop), "Add an exemption")
             else:
@@ -87,7 +98,11 @@ def _tests(trace: Trace, node: ast.expr, entry: str, step: str) -> Iterator[str]
     source = next((other for other in trace.steps if other.seq == recalled.seq), None)
     if source and source.failure and "re" in trace.names:
         yield from (f"re.search({pattern!r}, {entry}.quote)" for pattern in phrases(source.failure.line, source))
-    for kind in ("flag:", "shape:", "run:", "program:", "module:", "tool:"):
+    yield from _having(trace, step, (_NAMES[0], "shape:", *_NAMES[1:], "tool:"))
+
+
+def _having(trace: Trace, step: str, kinds: tuple[str, ...]) -> Iterator[str]:
+    for kind in kinds:
         for entity in trace.steps[-1].entities:
             if entity.startswith(kind):
                 yield f"{literal(entity)} in {step}.entities"
