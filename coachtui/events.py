@@ -102,6 +102,10 @@ class Finish(NamedTuple):
     at: float | None = None
 
 
+def asks_a_question(finish: Finish) -> bool:
+    return "?" in finish.text[-300:]
+
+
 Event = UserMessage | Instructions | Action | Result | Compact | Finish
 
 Reason = Literal["failure", "rule", "requirement", "context"]

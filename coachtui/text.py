@@ -47,6 +47,10 @@ def whole_lines(head: str, tail: str) -> tuple[str, str]:
     return before if len(broken) < len(head) // 2 else head, after if len(rest) < len(tail) // 2 else tail
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def digest(text: str) -> str:
     """A short stable name for a text. Not cryptographic: `hashlib` loads OpenSSL, which a hook cannot afford."""
     data = text.encode("utf-8", "replace")

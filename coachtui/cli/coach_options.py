@@ -1,4 +1,4 @@
-"""The options that choose the coach's models and mode, which `run` and `replay` share."""
+"""The options that choose the coach's provider, models and mode, which several commands share."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,9 @@ import click
 
 from coachtui.coach.setup import MODES
 
+provider_option = click.option(
+    "--provider", default="default", metavar="NAME|FILE", help="A shipped provider, or a file of your own."
+)
 _OPTIONS = (
     click.option("--coach-model", metavar="VENDOR:NAME", help="A model that keeps the bank and writes reminders."),
     click.option("--gate-model", metavar="VENDOR:NAME", help="A model that keeps one recalled entry, or none."),

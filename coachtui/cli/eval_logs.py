@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coachtui.cli.eval_options import coaches, gate_option, print_headed, provider_option, share
+from coachtui.cli.coach_options import provider_option
+from coachtui.cli.eval_options import coaches, gate_option, print_headed, share
 from coachtui.cli.output import json_option, print_json, progress, warn
 from coachtui.cli.replay import read_logs
 

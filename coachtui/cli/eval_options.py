@@ -11,9 +11,6 @@ from coachtui.cli.output import print_table, say
 if TYPE_CHECKING:
     from coachtui.evaluation.systems import System
 
-provider_option = click.option(
-    "--provider", default="default", metavar="NAME|FILE", help="A shipped provider, or a file of your own."
-)
 gate_option = click.option("--gate-model", metavar="VENDOR:NAME", help="Also score this model as the coach's gate.")
 
 

@@ -18,7 +18,8 @@ from coachtui.cli.output import (
     write_out,
 )
 from coachtui.cli.replay import read_logs
-from coachtui.tui.wording import counted, date
+from coachtui.text import counted
+from coachtui.tui.wording import date
 
 _LESSONS_SHOWN = 20
 _FAULTS_SINCE = "SELECT count(*) FROM steps WHERE seq > ? AND spoke = 'fault'"

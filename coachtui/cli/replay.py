@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coachtui.cli.coach_options import coach_options
+from coachtui.cli.coach_options import coach_options, provider_option
 from coachtui.cli.output import json_option, print_json, progress, say, warn
 from coachtui.errors import CoachError
 from coachtui.events import Recording
+from coachtui.text import counted
 
 if TYPE_CHECKING:
     from coachtui.memory.journal import Record
@@ -44,7 +45,7 @@ def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--summary", is_flag=True, help="Print what the agent keeps walking into, and what worked instead.")
-@click.option("--provider", default="default", metavar="NAME|FILE", help="A shipped provider, or a file of your own.")
+@provider_option
 @coach_options
 @json_option
 def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json: bool, **coach: Any) -> None:
@@ -116,17 +117,13 @@ def _print_summary(files: Sequence[str], play: Play, as_json: bool) -> None:
             print_json(lesson._asdict())
         return
     repeated = [lesson for lesson in found if lesson.times > 1 or lesson.instead]
-    say(f"{_count(len(repeated), 'dead end')} in {_count(sessions, 'session')}.")
+    say(f"{counted(len(repeated), 'dead end')} in {counted(sessions, 'session')}.")
     for lesson in repeated:
         say(f"\n{lesson.text}")
-        say(f"  {_count(lesson.times, 'time')} in {_count(lesson.sessions, 'session')}; {lesson.held} would be held")
+        say(f"  {counted(lesson.times, 'time')} in {counted(lesson.sessions, 'session')}; {lesson.held} would be held")
         if lesson.instead:
             say(f"  what worked: {lesson.instead}")
         if lesson.over:
             say(f"  no longer holds: {lesson.over}")
     if once := len(found) - len(repeated):
         say(f"\n{once} more came once, with no cure in sight; --json lists them too.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -12,8 +12,8 @@ from coachtui.cli.output import print_json, say, warn
 from coachtui.events import EDIT, SHELL, WRITE, Action, Compact, Event, Finish, Reminder, Result, UserMessage
 from coachtui.runs.run import Outcome, Run
 from coachtui.runs.task_run import TaskRun
-from coachtui.text import inert, one_line
-from coachtui.tui.wording import changed_lines, counted, spelled_out
+from coachtui.text import counted, inert, one_line
+from coachtui.tui.wording import changed_lines, spelled_out
 
 OUTPUT_LINES = 6
 

@@ -24,8 +24,8 @@ from coachtui.cli.output import (
 from coachtui.errors import CoachError
 from coachtui.events import Recording
 from coachtui.places import project_at
-from coachtui.text import one_line
-from coachtui.tui.wording import counted, date
+from coachtui.text import counted, one_line
+from coachtui.tui.wording import date
 
 if TYPE_CHECKING:
     from coachtui.memory.journal import Session

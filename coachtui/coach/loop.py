@@ -11,7 +11,18 @@ from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.setup import Mode
 from coachtui.coach.speaker import MAX_HOLDS, BadOffer, Speaker, validate
-from coachtui.events import Action, Compact, Event, Finish, Instructions, Reminder, Result, SessionInfo, UserMessage
+from coachtui.events import (
+    Action,
+    Compact,
+    Event,
+    Finish,
+    Instructions,
+    Reminder,
+    Result,
+    SessionInfo,
+    UserMessage,
+    asks_a_question,
+)
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Author, Origin, Retire
 from coachtui.memory.journal import Record
@@ -91,7 +102,7 @@ class Coach:
             self._speaker.new_context(step)
         elif isinstance(event, Finish) and not event.agent:
             # After a question, the person's next message is an answer and the request goes on.
-            journal.keep(step.session, "answered", "?" not in event.text[-300:])
+            journal.keep(step.session, "answered", not asks_a_question(event))
         elif isinstance(event, UserMessage) and event.text and journal.state(step.session, "answered"):
             journal.keep(step.session, "answered", False)
             journal.keep(step.session, REQUEST_BEGAN, step.number)

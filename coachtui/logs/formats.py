@@ -17,8 +17,9 @@ from coachtui.logs import (
     plain,
     swe_agent,
 )
-from coachtui.logs.source import Source, counted
+from coachtui.logs.source import Source
 from coachtui.logs.values import Record, listed, mapping
+from coachtui.text import counted
 
 _SAMPLE = 2000
 # Where data sets and benchmarks keep the records of one session.

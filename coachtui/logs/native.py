@@ -5,8 +5,8 @@ from typing import Any, get_args
 
 from coachtui.errors import CoachError
 from coachtui.events import EVENT_TYPES, Event, Outcome, Recording, SessionInfo, decode
-from coachtui.logs.source import counted
 from coachtui.logs.values import Record, integer, mapping
+from coachtui.text import counted
 
 FORMAT = "coachtui-recording"
 VERSION = 1

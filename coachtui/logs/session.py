@@ -8,11 +8,11 @@ from typing import Any
 
 from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
 from coachtui.logs.replies import Reply, reads_as_error
-from coachtui.logs.source import counted, too_deep
+from coachtui.logs.source import too_deep
 from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
 from coachtui.logs.tools import polled_handle, to_action
 from coachtui.logs.values import Record
-from coachtui.text import title_of
+from coachtui.text import counted, title_of
 
 # These start a new shell for each command. So does Claude Code, but it carries the folder over.
 _FRESH_SHELLS = ("codex", "gemini", "mini-swe-agent", "openclaw", "opencode")

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from coachtui.errors import CoachError
 from coachtui.logs import NotALog
+from coachtui.text import counted
 
 MAX_LOG_BYTES = 512 * 2**20
 MAX_LINE_CHARACTERS = 128 * 2**20
@@ -26,10 +27,6 @@ class Source(NamedTuple):
     name: str
     values: list[Any]
     warnings: tuple[str, ...]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def load(name: str) -> Source:

@@ -94,7 +94,8 @@ def _recording(store: Store, wanted: str) -> Recording:
     ids = ids[-1:] if wanted == LAST else [id for id in ids if id.startswith(wanted)]
     if len(ids) != 1:
         count = "more than one" if ids else "no"
-        raise CoachError(f"--resume {wanted}: {count} such `coachtui run` session here; `coachtui sessions` lists them")
+        hint = "see `coachtui sessions list`"
+        raise CoachError(f"--resume {wanted}: {count} such `coachtui run` session here; {hint}")
     recording = store.journal.recording(ids[0])
     assert recording is not None
     return recording

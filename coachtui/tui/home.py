@@ -18,6 +18,7 @@ from coachtui.memory.entry import Entry
 from coachtui.memory.journal import Session
 from coachtui.memory.store import Store
 from coachtui.runs.task import Task, bundled_tasks
+from coachtui.text import counted
 from coachtui.tui.lines import BLANK, clip, field, heading, line, spread, wrap
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.screen import CoachScreen
@@ -25,7 +26,7 @@ from coachtui.tui.session.project import ProjectScreen
 from coachtui.tui.session.replay import ReplayScreen
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
-from coachtui.tui.wording import counted, date
+from coachtui.tui.wording import date
 
 _TAGLINE = "one reminder just before it matters, or silence"
 _NO_SESSIONS = "None yet. `coachtui attach claude-code`, `codex` or `gemini` starts them."

@@ -6,7 +6,7 @@ from coachtui.coach.case import Case
 from coachtui.coach.review import schedule
 from coachtui.coach.setup import Setup
 from coachtui.coach.speaker import why_unsayable
-from coachtui.events import Action, Finish
+from coachtui.events import Action, Finish, asks_a_question
 from coachtui.memory.store import Store
 from coachtui.provider import Entry, Speak
 
@@ -47,7 +47,7 @@ def job_at(store: Store, case: Case, setup: Setup) -> Job | None:
 def has_occasion(case: Case) -> bool:
     """A finish that asks the user something is never held."""
     event = case.step.event
-    return not (case.silence or (isinstance(event, Finish) and "?" in event.text[-300:]))
+    return not (case.silence or (isinstance(event, Finish) and asks_a_question(event)))
 
 
 def fresh_offers(store: Store, case: Case) -> list[Speak]:

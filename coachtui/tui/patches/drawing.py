@@ -5,9 +5,9 @@ from itertools import dropwhile
 from rich.text import Text
 
 from coachtui.repair.patch import Check, Comparison, Patch
+from coachtui.text import counted
 from coachtui.tui.lines import BLANK, clip, diff, field, heading, line, spread, wrap
 from coachtui.tui.patches.repairs import Known
-from coachtui.tui.wording import counted
 
 MOST_CITED = 8
 

@@ -5,12 +5,12 @@ from rich.text import Text
 from coachtui.coach import active, loading
 from coachtui.memory.store import Store
 from coachtui.places import Project
+from coachtui.text import counted
 from coachtui.tui.lines import BLANK, heading, line, wrap
 from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings
 from coachtui.tui.session.detail import verdict
 from coachtui.tui.session.recall import silence_of, telling
 from coachtui.tui.session.timeline import Row, Timeline
-from coachtui.tui.wording import counted
 
 
 def providers_of(project: Project) -> list[ProviderCode]:

@@ -9,9 +9,9 @@ from coachtui.coach.loading import Provider
 from coachtui.events import Recording
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
+from coachtui.text import counted
 from coachtui.tui.session.recall import telling
 from coachtui.tui.session.timeline import Row, Timeline
-from coachtui.tui.wording import counted
 
 Marks = Sequence[tuple[int, Mark]]
 """Each with its place in `steps_of`."""

@@ -13,12 +13,12 @@ from coachtui.events import Event, Recording, SessionInfo
 from coachtui.memory.journal import Session
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
+from coachtui.text import counted
 from coachtui.tui.lines import line
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings, Replayer
 from coachtui.tui.session.screen import SessionScreen
 from coachtui.tui.widgets.dialogs import Confirm
-from coachtui.tui.wording import counted
 
 Logs = Sequence[tuple[str, Recording]]
 """Each with the name of its file."""

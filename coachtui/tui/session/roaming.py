@@ -8,12 +8,12 @@ from textual.binding import Binding, BindingType
 from textual.timer import Timer
 
 from coachtui.memory.journal import Session
+from coachtui.text import counted
 from coachtui.tui.lines import line, spread
 from coachtui.tui.session.search import find_text
 from coachtui.tui.session.steps import StepsScreen
 from coachtui.tui.session.timeline import Timeline, beyond, nearest
 from coachtui.tui.widgets.dialogs import Ask, Pick
-from coachtui.tui.wording import counted
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16)
 """Steps a second."""

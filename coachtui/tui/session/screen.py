@@ -13,6 +13,7 @@ from coachtui.memory.entry import Entry
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
+from coachtui.text import counted
 from coachtui.tui.lines import line
 from coachtui.tui.patches.drawing import glance
 from coachtui.tui.patches.repairs import RELOAD_SECONDS, Repairs
@@ -24,7 +25,6 @@ from coachtui.tui.session.timeline import Row
 from coachtui.tui.session.why import Why
 from coachtui.tui.widgets.dialogs import Pick
 from coachtui.tui.widgets.panes import Rows
-from coachtui.tui.wording import counted
 
 COMPARED_SESSIONS = 20
 

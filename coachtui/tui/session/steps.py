@@ -18,6 +18,7 @@ from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Record, Session
 from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
+from coachtui.text import counted
 from coachtui.tui.lines import Piece, line
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session import detail, timeline
@@ -27,7 +28,6 @@ from coachtui.tui.session.scrubber import Scrubber
 from coachtui.tui.session.timeline import Row, Timeline
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
-from coachtui.tui.wording import counted
 
 
 class StepsScreen(CoachScreen[None]):
