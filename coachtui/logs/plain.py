@@ -6,8 +6,13 @@ from coachtui.logs.tools import SHELL_NAMES, command_line
 from coachtui.logs.values import Record, integer, mapping, output_of, string, text_of
 
 
+def _kind(record: Record) -> str:
+    """Home-made writers differ in case, and a line that is skipped for that would go unnoticed."""
+    return string(record.get("type")).strip().lower()
+
+
 def recognises(record: Record) -> bool:
-    kind = record.get("type")
+    kind = _kind(record)
     return (
         kind in ("finish", "compact")
         or (kind == "user" and "text" in record)
@@ -19,7 +24,7 @@ def read(records: list[object]) -> Recording:
     session = Session("plain")
 
     def take(record: Record) -> None:
-        match record.get("type"):
+        match _kind(record):
             case "user":
                 session.add(UserMessage(text_of(record["text"])))
             case "action":

@@ -62,6 +62,11 @@ def test_a_session_has_its_hosts_id_or_else_one_from_its_content():
     assert read(SAMPLES["plain"]).info.id != read(SAMPLES["plain"][:-1]).info.id
 
 
+def test_a_plain_logs_types_may_be_in_any_case():
+    lines = [{"type": " User ", "text": "Go."}, {"type": "ACTION", "command": "make"}, {"type": "finish"}]
+    assert read(lines).events == read([{**line, "type": line["type"].strip().lower()} for line in lines]).events
+
+
 def test_a_plain_log_is_taken_as_written():
     action = {"type": "action", "tool": "Cancel", "path": "a", "args": {"n": 1}, "cwd": "/x", "thought": "Hm."}
     user = {"type": "user", "text": "<system-reminder>mine</system-reminder>"}
