@@ -71,7 +71,7 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
         patch = repairer.apply_hand_edit()
     elif patch_id is None and repairer.carried:
         for carried in repairer.carried if as_json else ():  # bringing them over an upgrade was the work to do
-            print_json(carried.as_data())
+            print_json(patch_output.as_json(carried))
         return
     else:
         patch = _find(repairer, patch_id, "proposed")
@@ -89,7 +89,7 @@ def log(as_json: bool) -> None:
     patches = _up_to_date().history()
     if as_json:
         for patch in patches:
-            print_json(patch.as_data())
+            print_json(patch_output.as_json(patch))
     elif patches:
         rows = [(p.id, date(p.at)[:10], p.state, p.title, p.why) for p in patches]
         print_table(("Patch", "Date", "State", "What", "Why"), rows)
@@ -104,7 +104,7 @@ def show(patch_id: str | None, as_json: bool) -> None:
     """Print a patch's diagnosis, diff, checks and probe. Without ID, the latest."""
     patch = _find(_up_to_date(), patch_id)
     if as_json:
-        print_json(patch.as_data())
+        print_json(patch_output.as_json(patch))
     else:
         patch_output.print_patch(patch)
 
@@ -166,5 +166,5 @@ def _confirm(diff: str, yes: bool) -> None:
 
 def _end(patch: Patch, as_json: bool, failed: bool) -> None:
     if as_json:
-        print_json(patch.as_data())
+        print_json(patch_output.as_json(patch))
     sys.exit(int(failed))

@@ -1,5 +1,7 @@
 """How patches are printed."""
 
+from typing import Any
+
 import click
 
 from coachtui.cli.output import say
@@ -28,6 +30,14 @@ def follow(progress: Progress) -> None:
             _probe(patch)
         case "done":
             say(outcome(patch))
+
+
+def as_json(patch: Patch) -> dict[str, Any]:
+    """Without the ledger's own notes, which are free to change. A step's number is `step`, as in all other output."""
+    data = {key: value for key, value in patch.as_data().items() if key not in ("chosen_on", "logs")}
+    for cited in data["diagnosis"]["steps"] if patch.diagnosis else ():
+        cited["step"] = cited.pop("number")
+    return data
 
 
 def print_patch(patch: Patch) -> None:

@@ -10,6 +10,7 @@ from support.commands import coachtui, git
 from support.hooks import ClaudeCode, configure
 
 from coachtui import places
+from coachtui.repair.ledger import Ledger
 
 OLD = Path(__file__).parents[1] / "fixtures/v1"
 LEDGER = json.loads((OLD / "providers/state/patches.json").read_text())
@@ -41,7 +42,9 @@ def reminder_after(error, program):
 
 def test_the_ledger_and_the_history_have_all_that_they_had(repository):
     patches = coachtui("patch", "log", "--json").records
-    assert [{key: new[key] for key in old} for new, old in zip(patches, LEDGER, strict=True)] == LEDGER
+    kept = [patch.as_data() for patch in Ledger(repository).patches()]
+    assert [{key: new[key] for key in old} for new, old in zip(kept, LEDGER, strict=True)] == LEDGER
+    assert set(patches[0]["diagnosis"]["steps"][0]) == {"session", "step", "trouble"} and "logs" not in patches[0]
     assert [patch["state"] for patch in patches] == ["active", "active", "reverted", "reverted"]
     for patch in patches:
         assert patch["title"] in coachtui("patch", "show", patch["id"]).out
