@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import coachtui
+from coachtui import provider
 
 
 class Released:
@@ -28,6 +29,16 @@ METHODS = [name for name, value in vars(Released).items() if inspect.isfunction(
 MANUAL = (Path(__file__).parents[1] / "docs/api.md").read_text()
 
 
+PROVIDER_NAMES = """
+    Action Compact Drop Entry Finish Hit Instructions Lookup Memory Operation Recall Result Retire Revise
+    SaveKnowledge SaveProcedure Speak Step Trouble UpdateStatus UserMessage Verdict absences_in admitted breach
+    close_loops contradiction is_brief learn_absences learn_attempts learn_record learn_refusals learn_words
+    likenesses missing_for nothing_changed one_line quoted runs_own_code tests_verdict track_status
+    tries_another_way unmet
+"""
+MEMORY_METHODS = "about at_hand entries find history recall runs search step"
+
+
 def parameters(function):
     return [(one.name, one.kind, one.default) for one in inspect.signature(function).parameters.values()]
 
@@ -37,6 +48,11 @@ def test_a_call_that_worked_still_does(method):
     old, new = (parameters(getattr(version, method)) for version in (Released, coachtui.Session))
     assert new[: len(old)] == old
     assert all(default is not inspect.Parameter.empty for _, _, default in new[len(old) :])
+
+
+def test_a_provider_finds_every_name_that_it_did():
+    assert set(PROVIDER_NAMES.split()) <= set(provider.__all__) <= set(vars(provider))
+    assert set(MEMORY_METHODS.split()) <= set(vars(provider.Memory))
 
 
 def test_a_session_offers_nothing_that_the_manual_lacks():
