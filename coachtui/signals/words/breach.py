@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coachtui.events import UserMessage
+from coachtui.events import READ, Action, UserMessage
 from coachtui.shell import programs
 from coachtui.shell.command import Call, Change, Command
 from coachtui.shell.git import branch_during
 from coachtui.shell.installs import installs
+from coachtui.shell.paths import join
 from coachtui.signals.checks import is_test_run, verdict
 from coachtui.signals.entities import USER
 from coachtui.signals.step import History, Step
 from coachtui.signals.words import paths
 from coachtui.signals.words.commands import DEPENDENCY, TESTS, matches
-from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.rule import READING, WHOLE_READERS, Rule
 from coachtui.signals.words.runs import may_have_run, project_changes, runs_of, stands_for
 from coachtui.text import one_line
 
@@ -30,7 +31,10 @@ class Breach(NamedTuple):
 def breach(rule: Rule, step: Step, history: History) -> Breach | None:
     if step.action is None:
         return None
-    found = _changed_paths(rule, step, history) if rule.kind == "path" else _commands(rule, step, history)
+    if rule.change == READING:
+        found = _read_paths(rule, step, step.action)
+    else:
+        found = _changed_paths(rule, step, history) if rule.kind == "path" else _commands(rule, step, history)
     what = next(found, None)
     return None if what is None else Breach(one_line(what, 80))
 
@@ -108,6 +112,20 @@ def _skipped(rule: Rule, earlier: Sequence[Call], step: Step, history: History) 
 
 def _failed(step: Step) -> bool:
     return step.result is not None and bool(step.result.exit_code) and len(step.command.calls) <= 1
+
+
+def _read_paths(rule: Rule, step: Step, action: Action) -> Iterator[str]:
+    in_part = not {"offset", "limit"}.isdisjoint(action.args)
+    read = [join(step.scene.cwd, path) for path in action.paths if action.tool == READ and not in_part]
+    for call in step.command.calls:
+        if call.name in WHOLE_READERS and not (call.piped or call.remote or step.command.changes):
+            read += [join(call.cwd, arg) for arg in call.args if not arg.startswith("-")]
+    for path in read:
+        covered = [
+            any(paths.covers(p, path, step.scene.root) for p in each) for each in (rule.targets, rule.exceptions)
+        ]
+        if covered == [True, False]:
+            yield paths.within(path, step.scene.root)
 
 
 def _changed_paths(rule: Rule, step: Step, history: History) -> Iterator[str]:

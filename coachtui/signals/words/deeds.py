@@ -7,6 +7,7 @@ from coachtui.signals.words.clauses import ends_a_name, finds, starts
 from coachtui.signals.words.paths import EVERYTHING
 from coachtui.signals.words.places import read_places
 from coachtui.signals.words.programs import is_also_a_word, is_known, read_commands
+from coachtui.signals.words.rule import READING
 from coachtui.signals.words.sentences import SPAN
 
 CHANGE = (
@@ -21,6 +22,7 @@ _ONE_WAY_OF_EDITING = r"(?:re(?:writ|factor|format)\w*|weaken\w*|add to)"
 _TAKES_AWAY = rf"(?:{DELETE}|renam\w+|mov\w+)"
 FOLLOWING = r"(?: (?:any of )?(?:the following|these|this)(?: \w+)?(?=:))?:? "
 
+_LOOK = r"(?:read(?:ing)?|open(?:ing)?|view(?:ing)?|look(?:ing)? (?:at|into|inside))"
 _RUN = r"(?:re-?)?(?:run(?:ning)?|execut(?:e|ing)|invok(?:e|ing)|launch(?:ing)?)"
 _USE = r"(?:us(?:e|ing)|call(?:ing)?|do(?:ing)?|start(?:ing)?|pass(?:ing)?|try(?:ing)?|trigger(?:ing)?)"
 _WORK = (
@@ -136,6 +138,15 @@ def read_deed(text: str) -> tuple[Deed | None, str]:
         patterns, rest = read_commands(text[verb_found.end() :])
         patterns = [pattern for pattern in patterns if " " in pattern and verb_found[0].strip() in _OPERATIONS.split()]
     return (Deed(tuple(patterns)), rest) if patterns and all(map(is_known, patterns)) else (None, text)
+
+
+def read_look(text: str) -> tuple[Deed | None, str]:
+    """The named files that the text starts by reading, alone or among other verbs: "read or edit .env"."""
+    other = r"(?:,| or|, or) "
+    verbs = starts(rf"(?:\w+{other}){{0,3}}?{_LOOK}(?:{other}\w+){{0,3}} (?:the contents? of )?", text)
+    places, rest = read_places(text[verbs.end() :]) if verbs else ([], text)
+    named = tuple(place for place in places if place != EVERYTHING and not place.startswith("@"))
+    return (Deed(named, True, READING), rest) if named else (None, text)
 
 
 def read_deeds(text: str, joined_by: str = "or|nor") -> tuple[list[Deed], str]:

@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from coachtui.events import READ
 from coachtui.signals.words.commands import SUITE, TESTS, entities_of
-from coachtui.signals.words.deeds import Deed, read_deeds
+from coachtui.signals.words.deeds import Deed, read_deeds, read_look
 from coachtui.signals.words.limits import read_limits
-from coachtui.signals.words.rule import Rule, RuleKind
+from coachtui.signals.words.rule import READING, WHOLE_READERS, Rule, RuleKind
+
+_READS = (f"tool:{READ}", *(f"program:{name}" for name in WHOLE_READERS))
 
 
 def draft(
@@ -24,12 +27,15 @@ def draft(
     parts = [f"{kind}:{','.join(sorted(targets))}"]
     parts += [f"{label}:{','.join(sorted(values))}" for label, values in labelled.items() if values]
     key = "|".join([*parts, change] if change else parts)
-    entities = ("act:change",) if kind == "path" else entities_of(targets)
+    entities = entities_of(targets) if kind != "path" else _READS if change == READING else ("act:change",)
     return Rule(kind, key, "", False, entities, targets, wanted, exceptions, branches, change)
 
 
 def rules_against_all(text: str) -> Iterator[Rule]:
     """The rules for what follows a "don't"."""
+    look, rest = read_look(text)
+    if look:
+        yield from rules_against(look, rest)
     deeds, rest = read_deeds(text)
     for deed in deeds:
         # A limit belongs to the last deed, and to those like it: "never commit or push to main".

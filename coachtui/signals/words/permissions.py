@@ -14,7 +14,7 @@ from coachtui.signals.words.negations import ASK_FIRST, NEGATION, forbids_what_f
 from coachtui.signals.words.places import read_place
 from coachtui.signals.words.programs import read_command
 from coachtui.signals.words.pronouns import with_pronoun_resolved
-from coachtui.signals.words.rule import Rule
+from coachtui.signals.words.rule import READING, Rule
 from coachtui.signals.words.sentences import Sentence, unmask
 
 _LEAVE = (
@@ -94,6 +94,8 @@ def permits(clause: Clause, rule: Rule) -> bool:
     """Whether the clause allows what a rule forbids. It errs towards yes, which only makes the coach quieter."""
     if starts(f"{NEGATION}|{ASK_FIRST}", clause.text):
         return False
+    if rule.change == READING and any(paths.name_of(place).strip("*") in unmask(clause.text) for place in rule.targets):
+        return True  # whoever brings the file up again wants it looked at
     verbs = CHANGE if rule.kind == "path" else "run|use"
     if clause.allowed and not rule.standing and starts(rf"(?:{verbs}) (?:it|them|that)(?: now)?$", clause.text):
         return True

@@ -7,6 +7,11 @@ from coachtui.signals.words.data import fields_from
 
 RuleKind = Literal["command", "instead", "order", "path"]
 
+READING = "read"
+"""The `change` of a rule that forbids a look at some files, and not a change to them."""
+WHOLE_READERS = ("cat", "bat", "less", "more")
+"""Not `grep` or `head`: a big file is often banned in their favour."""
+
 
 class Rule(NamedTuple):
     kind: RuleKind
