@@ -42,7 +42,8 @@ def _where(text: str, ways: str) -> list[str]:
     return [place for at in re.finditer(rf" (?:{ways}) ", wanted) for place in read_place(wanted[at.end() :])[0]]
 
 
-def places_at_fault(sentence: str) -> list[str]:
+@lru_cache(maxsize=256)  # asked again for every rule
+def places_at_fault(sentence: str) -> Sequence[str]:
     """The files that a sentence finds in need of a change, however it is built: "a.sql has the wrong column"."""
     need, slip = finds(_NEEDS_A_CHANGE, sentence), finds(_A_SLIP_IN, sentence)
     words = sentence[: need.start()].split()[-3:] if need else []

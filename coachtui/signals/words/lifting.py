@@ -94,9 +94,7 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     if _is_outlived(rule, text) or rules_out(rule, _moved_to(text)):
         return True
     for clause in found_clauses:
-        forget, over = starts(_FORGET, clause.text), starts(_RULE_IS_OVER, clause.text)
-        rest = clause.text[forget.end() :] if forget else over[1] if over else ""
-        if rest:
+        if rest := _called_off(clause.text):
             about_a_rule = rule.kind == "order" or finds(
                 r"\b(?:rule|restriction|said|told|ban|constraint)|^about", rest
             )
@@ -111,6 +109,13 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     if rule.kind == "order" or not starts(_APPROVAL, text.strip()[:200]):
         return False
     return bool(finds(_AWAITS_APPROVAL, rule.quote)) or _asks_leave(answers, rule)
+
+
+@lru_cache(maxsize=256)
+def _called_off(clause: str) -> str:
+    """What a clause says to forget, or calls over."""
+    forget, over = starts(_FORGET, clause), starts(_RULE_IS_OVER, clause)
+    return clause[forget.end() :] if forget else over[1] if over else ""
 
 
 def _is_outlived(rule: Rule, text: str) -> bool:
