@@ -25,7 +25,7 @@ def learn_absences(step: Step, absent: Sequence[Absence], memory: Memory, return
     operations: list[Operation] = [_save(absence, memory) for absence in absent]
     if absent:  # the command went no further, so it proves nothing else
         return operations
-    for entry in memory.entries("missing") if absences.reaches_beyond(step) else memory.at_hand("missing"):
+    for entry in _at_stake(step, memory):
         absence = _absence(entry)
         if entry.data["installed_in"] == step.session:
             continue
@@ -37,6 +37,12 @@ def learn_absences(step: Step, absent: Sequence[Absence], memory: Memory, return
         elif just_now(entry, step):
             operations += _note_substitute(entry, step, memory)
     return operations
+
+
+def _at_stake(step: Step, memory: Memory) -> list[Entry]:
+    if absences.installs_something(step):
+        return memory.entries("missing")
+    return memory.at_hand("missing", (*step.entities, *absences.made_or_sought(step)))
 
 
 def _save(absence: Absence, memory: Memory) -> SaveKnowledge:

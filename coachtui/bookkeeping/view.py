@@ -46,11 +46,11 @@ class Memory:
         """The newest 200 live entries of a kind, oldest first."""
         return [entry for entry in self._store.bank.of_kind(kind, self._step.session) if self._shows(entry)]
 
-    def at_hand(self, kind: str, steps: int = JUST_NOW) -> list[Entry]:
-        """Those of `entries(kind)` that name one of this step's entities, or that the last few steps bore out."""
+    def at_hand(self, kind: str, entities: Sequence[str], steps: int = JUST_NOW) -> list[Entry]:
+        """Those of `entries(kind)` that name one of the entities, or that the last few steps bore out."""
         step = self._step
-        found = self._store.bank.at_hand(kind, step.session, step.entities, 2 * (steps + 1))  # actions and results
-        named = set(step.entities)
+        found = self._store.bank.at_hand(kind, step.session, entities, 2 * (steps + 1))  # actions and results
+        named = set(entities)
         return [e for e in found if self._shows(e) and (just_now(e, step, steps) or not named.isdisjoint(e.entities))]
 
     def find(self, key: str) -> Entry | None:

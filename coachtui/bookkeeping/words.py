@@ -51,7 +51,7 @@ def _saves(text: str, file: str) -> Iterator[SaveKnowledge]:
 
 
 def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
-    from coachtui.signals.words.lifting import drops, lifts, says_fixed
+    from coachtui.signals.words.lifting import drops, lifts, may_say_fixed, says_fixed
 
     waived = {"waived": step.session}
     last = memory.step(step.seq - 1)
@@ -64,8 +64,9 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
     for entry in memory.entries("requirement"):
         if drops(text, _requirement(entry)):
             yield Revise(entry.id, data=waived, open=False)
+    if not may_say_fixed(text):
+        return
     named = [entry for entry in memory.entries("missing") + memory.entries("refusal") if entry.data["names"]]
-    # Hardly any message says that anything is fixed, and one reading tells.
     if named and says_fixed(text, [name for entry in named for name in entry.data["names"]], question):
         for entry in named:
             if says_fixed(text, entry.data["names"], question):

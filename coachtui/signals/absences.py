@@ -191,9 +191,12 @@ def installs_something(step: Step) -> bool:
     return any(installs(call) for call in step.command.calls)
 
 
-def reaches_beyond(step: Step) -> bool:
-    """Whether a step may supply or find things that are not among its entities."""
-    return bool(step.command.changes) or installs_something(step) or any(map(_probed, step.command.calls))
+def made_or_sought(step: Step) -> list[str]:
+    """The programs and modules that a step's files could be, or that it looks for."""
+    parts = [change.path.split("/") for change in step.command.changes if change.how != "delete"]
+    sought = [name.rpartition("/")[2] for call in step.command.calls for name in _probed(call)]
+    names = [f"program:{name}" for name in (*sought, *(path[-1] for path in parts))]
+    return names + [f"module:{name}" for path in parts for name in (*path[-2:-1], path[-1].partition(".")[0])]
 
 
 def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:

@@ -175,6 +175,22 @@ def test_a_word_from_the_user_ends_the_belief(story):
     assert not story.propose("tree")
 
 
+@pytest.mark.parametrize(
+    ("command", "error", "file"),
+    [
+        ("tidy .", "bash: tidy: command not found", "bin/tidy"),
+        ("python3 -m shop", "python3: No module named shop", "shop.py"),
+        ("python3 -m shop", "python3: No module named shop", "shop/__init__.py"),
+    ],
+)
+def test_writing_what_was_missing_long_ago_ends_the_belief(story, command, error, file):
+    story.run(command, error, 1)
+    story.new_session()
+    assert story.entries("missing")
+    story.write(file, "")
+    assert not story.entries("missing")
+
+
 def test_a_belief_holds_on_its_own_machine_for_a_month(story):
     story.new_session(machine="laptop")
     story.run("tree", NO_TREE, 127)

@@ -290,7 +290,7 @@ def test_a_result_reads_only_the_refusals_that_bear_on_it(story):
 
     def at_hand():
         step = Step(story.last.seq, story.session, story.last.number, story.now, story.last.event)
-        found = Memory(story.store, step._replace(entities=("run:beta sync",))).at_hand("refusal")
+        found = Memory(story.store, step).at_hand("refusal", ["run:beta sync"])
         return [entry.data["names"][0] for entry in found]
 
     assert at_hand() == ["beta", "gamma"]

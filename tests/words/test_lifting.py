@@ -1,6 +1,6 @@
 import pytest
 
-from coachtui.signals.words.lifting import drops, lifts, says_fixed
+from coachtui.signals.words.lifting import drops, lifts, may_say_fixed, says_fixed
 from coachtui.signals.words.reading import read_words
 
 # A rule, messages that lift it, and messages that leave it.
@@ -135,6 +135,7 @@ def test_a_requirement_can_be_dropped(request_, message, expected):
 )
 def test_the_user_can_say_that_a_thing_is_there_now(message, expected):
     assert says_fixed(message, ["jq"]) is expected
+    assert may_say_fixed(message) or not expected
 
 
 @pytest.mark.parametrize(
@@ -156,3 +157,4 @@ def test_a_bare_yes_allows_what_the_agent_asked_for(question, reply, expected):
 )
 def test_a_short_reply_is_about_what_the_agent_just_reported(said, reply, expected):
     assert says_fixed(reply, ["jq"], said) is expected
+    assert may_say_fixed(reply) or not expected

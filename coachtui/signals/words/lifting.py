@@ -155,6 +155,12 @@ def _is_about(text: str, requirement: Requirement) -> bool:
     return by_noun or mentions(text, (requirement.target,))
 
 
+def may_say_fixed(text: str) -> bool:
+    """False for most messages, and then there is no need to fetch the names that `says_fixed` asks for."""
+    anywhere = _IS_THERE.replace("^", r"\b")
+    return len(text) > 2000 or finds(rf"{_RETRY}|\bdone\b|{anywhere}", " ".join(text.split())) is not None
+
+
 def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
     """Whether the message says that one of the named things, missing or refused before, is there now."""
     retry = finds(_RETRY, text[:2000])
