@@ -111,7 +111,7 @@ def says(step: Step, patterns: tuple[str, ...]) -> bool:
 
 def recall(step: Step, memory: Memory) -> Recall:
     if step.result and not step.failure:  # nothing is said after a success, so a glance will do
-        return memory.recall(step.seeds, hop=False, ranked=0)
+        return memory.recall([seed for seed in step.seeds if not seed.startswith("act:")], hop=False, ranked=0)
     return memory.recall(step.seeds, hop=True, ranked=5)
 
 

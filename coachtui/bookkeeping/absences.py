@@ -7,6 +7,7 @@ from coachtui.bookkeeping.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge
 from coachtui.signals import absences, cures, effects
 from coachtui.signals.absences import Absence
+from coachtui.signals.entities import particular
 from coachtui.signals.step import Step
 
 _INSTALLED = "installed"
@@ -42,7 +43,7 @@ def learn_absences(step: Step, absent: Sequence[Absence], memory: Memory, return
 def _at_stake(step: Step, memory: Memory) -> list[Entry]:
     if absences.installs_something(step):
         return memory.entries("missing")
-    return memory.at_hand("missing", (*step.entities, *absences.made_or_sought(step)))
+    return memory.at_hand("missing", particular(step.entities) + absences.made_or_sought(step))
 
 
 def _save(absence: Absence, memory: Memory) -> SaveKnowledge:

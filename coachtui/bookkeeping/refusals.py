@@ -10,7 +10,7 @@ from coachtui.shell import programs
 from coachtui.shell.interpreters import through_python
 from coachtui.signals import absences, checks, cures, effects, refusals
 from coachtui.signals.cures import Cure
-from coachtui.signals.entities import CHANGE
+from coachtui.signals.entities import CHANGE, particular
 from coachtui.signals.quoting import quoted
 from coachtui.signals.refusals import Match, Refusal
 from coachtui.signals.step import Step
@@ -131,7 +131,7 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
     if cure and cured not in ("", cause):
         operations += learner.save(cure.failed, cured, cure)
     acted = not step.failure and not effects.only_looked(step)
-    for entry in memory.at_hand("refusal", step.entities, _FOLLOWED):
+    for entry in memory.at_hand("refusal", particular(step.entities), _FOLLOWED):
         if entry.data["refusal"]["cause"] in (cause, cured):
             continue
         if not set(entry.entities).isdisjoint(step.entities) and (counted := learner.count(entry, step)):

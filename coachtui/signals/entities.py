@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from coachtui.events import SHELL, Action
 from coachtui.shell import modules, paths, programs
@@ -92,6 +92,11 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
     found += [f"path:{path}" for path in list(dict.fromkeys(named))[: _MAX_PATHS * 4]]
     found += [f"shape:{shape}" for shape in sorted(command.shapes)] + ([form(command)] if command.shapes else [])
     return tuple(dict.fromkeys([identity(action, scene), *_acts(command), *found]))
+
+
+def particular(entities: Iterable[str]) -> list[str]:
+    """Without the kinds of act, which every rule about files shares and no failure has."""
+    return [entity for entity in entities if not entity.startswith("act:")]
 
 
 def behind_scripts(command: Command) -> list[str]:
