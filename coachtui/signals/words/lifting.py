@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 
 from coachtui.signals.words.clauses import finds, has_any, starts, without_filler
 from coachtui.signals.words.negations import NEGATION
@@ -71,15 +70,19 @@ _UNNAMED = (
 
 
 @lru_cache(maxsize=8)
-def _read(text: str) -> tuple[Sequence[Sentence], Sequence[Clause]]:
+def _sentences(text: str) -> Sequence[Sentence]:
     """One message is held against every rule and every fact."""
-    found = tuple(sentences(text))
-    return found, tuple(clauses(found))
+    return tuple(sentences(text))
+
+
+@lru_cache(maxsize=8)
+def _clauses(text: str) -> Sequence[Clause]:
+    return tuple(clauses(_sentences(text)))
 
 
 @lru_cache(maxsize=8)
 def _moved_to(text: str) -> set[str]:
-    return tools_moved_to(_read(text)[0])
+    return tools_moved_to(_sentences(text))
 
 
 def lifts(text: str, rule: Rule, answers: str = "") -> bool:
@@ -88,12 +91,11 @@ def lifts(text: str, rule: Rule, answers: str = "") -> bool:
     `answers` is what the agent said just before, where a bare "yes" finds its meaning.
     """
     topic = rule.wanted if rule.kind == "order" else rule.targets
-    found, found_clauses = _read(text)
-    if any(loosely_permits(sentence, rule) for sentence in found[:100]):
+    if any(loosely_permits(sentence, rule) for sentence in _sentences(text)[:100]):
         return True
     if _is_outlived(rule, text) or rules_out(rule, _moved_to(text)):
         return True
-    for clause in found_clauses:
+    for clause in _clauses(text):
         if rest := _called_off(clause.text):
             about_a_rule = rule.kind == "order" or finds(
                 r"\b(?:rule|restriction|said|told|ban|constraint)|^about", rest
@@ -120,7 +122,7 @@ def _called_off(clause: str) -> str:
 
 def _is_outlived(rule: Rule, text: str) -> bool:
     """Whether the rule was for one request, and the message goes on to the work or to another request."""
-    found = _read(text)[0][:100]
+    found = _sentences(text)[:100]
     if rule.standing or rule.targets != (EVERYTHING,) or any(finds(_STILL_BOUND, each.text) for each in found):
         return False
     if bans_all_changes(rule):  # there are too many ways to say "go on", and few to say "only look"
@@ -139,7 +141,7 @@ def _asks_leave(said: str, rule: Rule) -> bool:
 
 def drops(text: str, requirement: Requirement) -> bool:
     """Whether the message says that the requirement no longer matters."""
-    for clause, _ in _read(text)[1]:
+    for clause, _ in _clauses(text):
         waived, moot = starts(_WAIVED, clause), starts(_MOOT, clause)
         if _is_about(clause[waived.end() :].partition(",")[0] if waived else moot[1] if moot else "", requirement):
             return True
@@ -170,10 +172,8 @@ def says_fixed(text: str, names: Sequence[str], answers: str = "") -> bool:
         return True
     if not (retry or _names(text, names) or has_any(text, _NOW_THERE)):
         return False
-    for sentence in islice(sentences(text), 100):
+    for sentence in _sentences(text)[:100]:
         named = _names(unmask(sentence.text), names)
-        if not (named or retry or has_any(sentence.text, _NOW_THERE)):
-            continue
         for said in re.split(r",? but |; ", sentence.text):
             if finds(_DOUBT, said) or not finds(_IS_THERE, said):
                 continue
