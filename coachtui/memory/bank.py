@@ -25,7 +25,6 @@ from coachtui.text import digest
 
 MAX_TEXT = 4_000
 MAX_ENTITIES = 32
-_DEFAULTS = tuple(map(Entry._field_defaults.get, Entry._fields))
 _AT_HAND = f"""
     SELECT data FROM entries NOT INDEXED WHERE kind = :kind AND live AND owner IN ('', :session) AND n IN (
         SELECT entry FROM revisions WHERE seq >= (
@@ -49,10 +48,7 @@ def row_of(entry_id: str) -> int:
 
 
 def _load(data: str) -> Entry:
-    """Recall loads hundreds at a time, and passing the fields by name would double its cost."""
-    fields = json.loads(data)
-    fields["entities"] = tuple(fields["entities"])
-    return Entry._make(map(fields.get, Entry._fields, _DEFAULTS))
+    return Entry.from_data(json.loads(data))
 
 
 class Bank:
@@ -74,12 +70,13 @@ class Bank:
 
     def get_all(self, entry_ids: Sequence[str], at: int | None = None) -> list[Entry]:
         """Those of some entries that exist, in the order given."""
-        if at is not None or len(entry_ids) < 2:
+        if at is not None:
             return [entry for entry_id in entry_ids if (entry := self.get(entry_id, at))]
         rows = self._db.execute(
             "SELECT data FROM json_each(?) CROSS JOIN entries ON n = value", (json.dumps(list(map(row_of, entry_ids))),)
         )
-        return [_load(data) for (data,) in rows]
+        wanted = set(entry_ids)
+        return [entry for (data,) in rows if (entry := _load(data)).id in wanted]
 
     def find(self, key: str, owner: str = "") -> Entry | None:
         row = self._db.execute("SELECT data FROM entries WHERE owner = ? AND key = ?", (owner, key)).fetchone()

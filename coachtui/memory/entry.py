@@ -49,7 +49,9 @@ class Entry(NamedTuple):
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Entry":
-        return cls(**{**data, "entities": tuple(data["entities"])})
+        """The inverse of `as_data`. Recall loads hundreds, and passing the fields by name would double the cost."""
+        fields = {**data, "entities": tuple(data["entities"])}
+        return cls._make(fields.values()) if tuple(fields) == cls._fields else cls(**fields)
 
 
 class Save(NamedTuple):
