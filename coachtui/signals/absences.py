@@ -152,10 +152,16 @@ def call_that_needs(
 
 
 def _makes(change: Change, absence: Absence) -> bool:
-    parts = change.path.split("/")
-    if absence.kind == "program":
-        return change.how != "delete" and parts[-1] == absence.name.rpartition("/")[2]
-    return change.how != "delete" and absence.name in (*parts[-2:-1], parts[-1].partition(".")[0])
+    name = absence.name.rpartition("/")[2] if absence.kind == "program" else absence.name
+    return f"{absence.kind}:{name}" in _could_be(change)
+
+
+def _could_be(change: Change) -> list[str]:
+    """The program and the modules that a file may stand for, once it is written."""
+    if change.how == "delete":
+        return []
+    *folders, name = change.path.split("/")
+    return [f"program:{name}", *(f"module:{module}" for module in (*folders[-1:], name.partition(".")[0]))]
 
 
 def shows_present(step: Step, absence: Absence) -> bool:
@@ -193,10 +199,8 @@ def installs_something(step: Step) -> bool:
 
 def made_or_sought(step: Step) -> list[str]:
     """The programs and modules that a step's files could be, or that it looks for."""
-    parts = [change.path.split("/") for change in step.command.changes if change.how != "delete"]
-    sought = [name.rpartition("/")[2] for call in step.command.calls for name in _probed(call)]
-    names = [f"program:{name}" for name in (*sought, *(path[-1] for path in parts))]
-    return names + [f"module:{name}" for path in parts for name in (*path[-2:-1], path[-1].partition(".")[0])]
+    made = [entity for change in step.command.changes for entity in _could_be(change)]
+    return made + [f"program:{name.rpartition('/')[2]}" for call in step.command.calls for name in _probed(call)]
 
 
 def may_supply(step: Step, absence: Absence, just_missed: bool) -> bool:

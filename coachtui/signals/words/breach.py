@@ -120,12 +120,14 @@ def _read_paths(rule: Rule, step: Step, action: Action) -> Iterator[str]:
     for call in step.command.calls:
         if call.name in WHOLE_READERS and not (call.piped or call.remote or step.command.changes):
             read += [join(call.cwd, arg) for arg in call.args if not arg.startswith("-")]
+    root = step.scene.root
     for path in read:
-        covered = [
-            any(paths.covers(p, path, step.scene.root) for p in each) for each in (rule.targets, rule.exceptions)
-        ]
-        if covered == [True, False]:
-            yield paths.within(path, step.scene.root)
+        if _any_covers(rule.targets, path, root) and not _any_covers(rule.exceptions, path, root):
+            yield paths.within(path, root)
+
+
+def _any_covers(patterns: Sequence[str], path: str, root: str) -> bool:
+    return any(paths.covers(pattern, path, root) for pattern in patterns)
 
 
 def _changed_paths(rule: Rule, step: Step, history: History) -> Iterator[str]:
@@ -133,7 +135,7 @@ def _changed_paths(rule: Rule, step: Step, history: History) -> Iterator[str]:
     for change in step.command.changes:
         if change.how == "restore" or change.path in step.own or (rule.change == "delete" and change.how != "delete"):
             continue
-        if any(paths.covers(exception, change.path, root) for exception in rule.exceptions):
+        if _any_covers(rule.exceptions, change.path, root):
             continue
         if any(_protects(rule, target, change, step, history) for target in rule.targets):
             yield paths.within(change.path, root)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from coachtui.events import READ
+from coachtui.signals.entities import CHANGE
 from coachtui.signals.words.commands import SUITE, TESTS, entities_of
 from coachtui.signals.words.deeds import Deed, read_deeds, read_look
 from coachtui.signals.words.limits import read_limits
@@ -27,7 +28,8 @@ def draft(
     parts = [f"{kind}:{','.join(sorted(targets))}"]
     parts += [f"{label}:{','.join(sorted(values))}" for label, values in labelled.items() if values]
     key = "|".join([*parts, change] if change else parts)
-    entities = entities_of(targets) if kind != "path" else _READS if change == READING else ("act:change",)
+    of_files = _READS if change == READING else (CHANGE,)
+    entities = of_files if kind == "path" else entities_of(targets)
     return Rule(kind, key, "", False, entities, targets, wanted, exceptions, branches, change)
 
 

@@ -14,6 +14,7 @@ from coachtui.repair.code import bracketed
 from coachtui.signals.step import Step
 
 _NAMES = ("flag:", "run:", "program:", "module:")
+_TRAITS = ("flag:", "shape:", "run:", "program:", "module:", "tool:")
 
 
 def wirings(trace: Trace) -> Iterator[Idea]:
@@ -98,7 +99,7 @@ def _tests(trace: Trace, node: ast.expr, entry: str, step: str) -> Iterator[str]
     source = next((other for other in trace.steps if other.seq == recalled.seq), None)
     if source and source.failure and "re" in trace.names:
         yield from (f"re.search({pattern!r}, {entry}.quote)" for pattern in phrases(source.failure.line, source))
-    yield from _having(trace, step, (_NAMES[0], "shape:", *_NAMES[1:], "tool:"))
+    yield from _having(trace, step, _TRAITS)
 
 
 def _having(trace: Trace, step: str, kinds: tuple[str, ...]) -> Iterator[str]:
