@@ -9,6 +9,7 @@ import click
 from coachtui.cli.coach_options import coach_options
 from coachtui.cli.output import json_option, print_json, print_table, warn
 from coachtui.coach.setup import Mode, Setup
+from coachtui.stopping import stopped_by
 
 if TYPE_CHECKING:
     from coachtui.runs.run import Run
@@ -65,9 +66,8 @@ def run_command(task: str | None, headless: bool, as_json: bool, **flags: Any) -
             raise click.UsageError('say what the model should do, as in: coachtui run "fix the failing test"')
         _list_tasks(as_json)
         return
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
-    with _make_run(task, choices) as run:
+    endings = signal.SIGTERM, signal.SIGHUP, signal.SIGINT
+    with stopped_by(endings, lambda _: KeyboardInterrupt()), _make_run(task, choices) as run:
         if run.asks and not sys.stdin.isatty():
             raise click.UsageError("there is no terminal on which to ask before each command; add --yes")
         try:

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from types import FrameType
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -11,6 +12,9 @@ else:  # `signal` is this module plus enums, and trying each handler against the
     import _signal as signal
 
 T = TypeVar("T")
+# Python drops an exception that arrives in a finaliser or a weak reference's callback, so it is raised until it tells.
+_AGAIN_SECONDS = 0.05
+_THREAD_TRIES = 4
 
 
 class Overdue(BaseException):
@@ -29,13 +33,14 @@ def _by_alarm(seconds: float, work: Callable[[], T]) -> T:
     if 0 < outer[0] <= seconds:  # the caller's own alarm comes first
         return work()
 
-    def ring(*_: object) -> None:
-        raise Overdue(f"no answer in {seconds:g} s")
+    def ring(_: int, frame: FrameType | None) -> None:
+        if frame and frame.f_code is not _by_alarm.__code__:  # there, the work is over already
+            raise Overdue(f"no answer in {seconds:g} s")
 
     started = time.monotonic()
     handler = signal.signal(signal.SIGALRM, ring)
     try:
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds, _AGAIN_SECONDS)
         return work()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
@@ -63,7 +68,10 @@ def _by_thread(seconds: float, work: Callable[[], T]) -> T:
         import ctypes
 
         # Signals reach only the main thread. This ends the worker at its next line of Python.
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident or 0), ctypes.py_object(Overdue))
+        for _ in range(_THREAD_TRIES):
+            if worker.is_alive():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident or 0), ctypes.py_object(Overdue))
+                worker.join(_AGAIN_SECONDS)
         raise Overdue(f"no answer in {seconds:g} s")
     if errors:
         raise errors[0]

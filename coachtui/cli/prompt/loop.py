@@ -21,6 +21,7 @@ from coachtui.coach.live import LiveCoach, open_coach
 from coachtui.errors import CoachError
 from coachtui.events import SHELL, Action, Event, Reminder, Result, SessionInfo
 from coachtui.memory import retention
+from coachtui.stopping import stopped_by
 
 _WAIT_FOR_STORE = 2.0
 _PRUNE_SECONDS = 0.3
@@ -31,8 +32,7 @@ def run_shell() -> int:
     """Returns bash's last exit status."""
     info = SessionInfo(uuid.uuid4().hex, HOST, "Coached shell")
     with ExitStack() as stack:
-        for ending in (signal.SIGHUP, signal.SIGTERM):
-            stack.callback(signal.signal, ending, signal.signal(ending, _leave))
+        stack.enter_context(stopped_by((signal.SIGHUP, signal.SIGTERM), lambda number: SystemExit(128 + number)))
         # Bash first: it is forked, which is safe only before there are threads.
         bash = stack.enter_context(closing(Bash()))
         coach = stack.enter_context(closing(open_coach(".", info, wait=_WAIT_FOR_STORE)))
@@ -42,10 +42,6 @@ def run_shell() -> int:
         with suppress(sqlite3.Error):
             retention.prune(coach.store, coach.settings.retention_days, _PRUNE_SECONDS)
         return bash.standing.status
-
-
-def _leave(number: int, frame: object) -> None:
-    raise SystemExit(128 + number)
 
 
 class Shell:
