@@ -3,3 +3,7 @@
 
 class CoachError(Exception):
     """Bad input or a fault of the machine. The message names the cause, the place and the way forward."""
+
+
+class NotALog(CoachError):
+    """The file holds no session in a format that we know."""

@@ -8,23 +8,23 @@ between calls:
     use(step: Step, recalled: Recall, memory: Memory) -> list[Verdict]
 """
 
-from coachtui.bookkeeping.absences import learn_absences, missing_for, tries_another_way
-from coachtui.bookkeeping.attempts import learn_attempts
-from coachtui.bookkeeping.records import contradiction, learn_record
-from coachtui.bookkeeping.refusals import Trouble, learn_refusals, likenesses
-from coachtui.bookkeeping.status import track_status
-from coachtui.bookkeeping.verdicts import Drop, Lookup, Speak, Verdict
-from coachtui.bookkeeping.view import Memory
-from coachtui.bookkeeping.words import admitted, breach, close_loops, learn_words, unmet
 from coachtui.events import Action, Compact, Finish, Instructions, Result, UserMessage
+from coachtui.lessons.absences import absences_in
+from coachtui.lessons.attempts import learn_attempts
+from coachtui.lessons.missing import learn_absences, missing_for, tries_another_way
+from coachtui.lessons.record import contradiction, learn_record
+from coachtui.lessons.refusal import Trouble, learn_refusals, likenesses
+from coachtui.lessons.status import track_status
+from coachtui.lessons.tries import nothing_changed
+from coachtui.lessons.verdicts import Drop, Lookup, Speak, Verdict
+from coachtui.lessons.view import Memory
+from coachtui.lessons.words import admitted, breach, close_loops, learn_words, unmet
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge, SaveProcedure, UpdateStatus
 from coachtui.memory.retrieval import Hit, Recall
-from coachtui.signals.absences import absences_in
-from coachtui.signals.attempts import nothing_changed
-from coachtui.signals.checks import verdict as tests_verdict
-from coachtui.signals.effects import is_brief, runs_own_code
-from coachtui.signals.quoting import quoted
-from coachtui.signals.step import Step
+from coachtui.steps.checks import verdict as tests_verdict
+from coachtui.steps.effects import is_brief, runs_own_code
+from coachtui.steps.quoting import quoted
+from coachtui.steps.step import Step
 from coachtui.text import one_line
 
 __all__ = [

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from support.story import Story
 
 # Variables that would lead a test to a real model, a real client's settings or the developer's own git set-up.
 FOREIGN = (
@@ -31,3 +32,11 @@ def project(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("COACHTUI_HOME", str(root / "state"))
     monkeypatch.chdir(root / "project")
     return root / "project"
+
+
+@pytest.fixture
+def story():
+    story = Story()
+    story.user("Get the nightly report working.")
+    yield story
+    story.store.close()

@@ -28,7 +28,7 @@ def attach_command(host: str, user: bool, shadow: bool, dry_run: bool, as_json: 
       coachtui attach codex --user
       coachtui attach gemini --shadow      try it without a word to the agent
     """
-    from coachtui.hosts.attaching import attach
+    from coachtui.manage.attaching import attach
 
     change = attach(host, project_at(), user=user, shadow=shadow, dry_run=dry_run)
     if as_json:
@@ -57,7 +57,7 @@ def detach_command(host: str, user: bool, dry_run: bool, as_json: bool) -> None:
       coachtui detach claude-code
       coachtui detach codex --user
     """
-    from coachtui.hosts.attaching import detach
+    from coachtui.manage.attaching import detach
 
     change = detach(host, project_at(), user=user, dry_run=dry_run)
     if as_json:

@@ -22,7 +22,7 @@ def doctor_command(fix: bool, as_json: bool) -> None:
       coachtui doctor
       coachtui doctor --fix
     """
-    from coachtui.hosts.checkup import checkup
+    from coachtui.manage.checkup import checkup
 
     failed = False
     for finding in checkup(project_at(), fix):

@@ -18,6 +18,7 @@ def coaches(provider: str, gate_model: str | None) -> list["System"]:
     """The rule-based coach, then the same with a gate model. A model in the settings is never used unasked."""
     from coachtui import config
     from coachtui.coach import loading
+    from coachtui.coach.advisers import waiting_adviser
     from coachtui.coach.setup import Setup
     from coachtui.evaluation.systems import COACH, GATE_MODEL, System
     from coachtui.models.meter import Meter
@@ -26,7 +27,7 @@ def coaches(provider: str, gate_model: str | None) -> list["System"]:
     if gate_model in (None, config.OFF):
         return [System(COACH, chosen)]
     settings = config.load()
-    adviser = Setup(gate_model=gate_model).waiting_adviser(settings, Meter(settings.token_budget))
+    adviser = waiting_adviser(Setup(gate_model=gate_model), settings, Meter(settings.token_budget))
     return [System(COACH, chosen), System(GATE_MODEL, chosen, adviser)]
 
 

@@ -44,7 +44,7 @@ def repair_command(projects: tuple[str, ...], faults: int, seed: int, as_json: b
 
 
 def _on_faults(seed: int, faults: int, folder: str, as_json: bool) -> None:
-    from coachtui.repair.benchmark.report import figures, trials
+    from coachtui.evaluation.repair.report import figures, trials
 
     done = []
     for trial in trials(seed, faults, folder):
@@ -79,7 +79,7 @@ def _sessions_of(project: str) -> list[Recording]:
 
 
 def _on_logs(projects: Mapping[str, list[Recording]], folder: str, as_json: bool) -> None:
-    from coachtui.repair.benchmark.on_logs import repair_and_score
+    from coachtui.evaluation.repair.on_logs import repair_and_score
 
     rows = []
     for number, (project, recordings) in enumerate(projects.items(), 1):

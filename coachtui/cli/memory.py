@@ -24,7 +24,7 @@ from coachtui.text import one_line
 from coachtui.tui.wording import date
 
 if TYPE_CHECKING:
-    from coachtui.coach.editing import Edit
+    from coachtui.manage.editing import Edit
     from coachtui.memory.entry import Entry
 
 
@@ -69,7 +69,7 @@ def list_entries(everything: bool, as_json: bool) -> None:
     Example:
       coachtui memory list --json
     """
-    from coachtui.memory.views import in_force
+    from coachtui.manage.views import in_force
 
     with store_here() as store:
         entries = store.bank.entries(retired=True) if everything else in_force(store, time.time())
@@ -102,7 +102,7 @@ def show(entry_id: str, as_json: bool) -> None:
     Example:
       coachtui memory show k1
     """
-    from coachtui.coach.editing import entry_named
+    from coachtui.manage.editing import entry_named
     from coachtui.memory.exchange import described
 
     with store_here() as store:
@@ -145,7 +145,7 @@ def add(text: tuple[str, ...], about: tuple[str, ...], as_json: bool) -> None:
       coachtui memory add 'Always run `make lint` before you finish.'
       coachtui memory add --about kubectl 'The cluster is shared with QA.'
     """
-    from coachtui.coach import editing
+    from coachtui.manage import editing
 
     with store_here(create=True) as store:
         _report(editing.add(store, " ".join(text), about, provider_here(), project_at().root), as_json)
@@ -163,7 +163,7 @@ def edit(entry_id: str, text: tuple[str, ...], about: tuple[str, ...], as_json: 
     Example:
       coachtui memory edit k1 'Never run `terraform destroy`.'
     """
-    from coachtui.coach import editing
+    from coachtui.manage import editing
 
     with store_here() as store:
         old = editing.entry_named(store, entry_id)
@@ -181,7 +181,7 @@ def _add_switch(name: str, summary: str) -> None:
     @_off_option
     @json_option
     def switch(entry_id: str, off: bool, as_json: bool) -> None:
-        from coachtui.coach import editing
+        from coachtui.manage import editing
 
         with store_here() as store:
             _report(getattr(editing, name)(store, entry_id, not off), as_json)
@@ -201,7 +201,7 @@ def undo(as_json: bool) -> None:
     Example:
       coachtui memory undo
     """
-    from coachtui.coach import editing
+    from coachtui.manage import editing
 
     with store_here() as store:
         _report(editing.undo(store), as_json)
@@ -220,7 +220,7 @@ def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     Example:
       coachtui memory forget k1
     """
-    from coachtui.coach import editing
+    from coachtui.manage import editing
 
     with store_here() as store:
         take_in_spool(store, project_at())

@@ -44,8 +44,8 @@ def export(form: str | None, as_json: bool, output: str) -> None:
       coachtui memory export -o memory.jsonl
       coachtui memory export --format markdown >> AGENTS.md
     """
+    from coachtui.manage.views import markdown
     from coachtui.memory.exchange import export_lines
-    from coachtui.memory.views import markdown
 
     if as_json and form == "markdown":
         raise click.UsageError("--json and --format markdown exclude each other")
@@ -66,7 +66,7 @@ def graph(as_json: bool, output: str) -> None:
     """
     import json
 
-    from coachtui.memory.views import graphml
+    from coachtui.manage.views import graphml
 
     with store_here() as store:
         if as_json:
@@ -89,7 +89,7 @@ def import_(file: str, as_json: bool) -> None:
     Example:
       coachtui memory import memory.jsonl
     """
-    from coachtui.coach.vetting import vet
+    from coachtui.manage.vetting import vet
     from coachtui.memory import exchange
 
     with click.open_file(file, "rb") as stream:
@@ -119,8 +119,8 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
     """
     from itertools import chain
 
-    from coachtui.coach.learning import Learner
-    from coachtui.coach.lessons import lessons
+    from coachtui.manage.learn_logs import Learner
+    from coachtui.manage.recurring import lessons
 
     provider, logs = provider_here(), read_logs(files, "Learning")
     first = next(logs)  # before a store is made: these may be no logs at all

@@ -33,7 +33,7 @@ def follow(progress: Progress) -> None:
 
 
 def as_json(patch: Patch) -> dict[str, Any]:
-    """Without the ledger's own notes, which are free to change. A step's number is `step`, as in all other output."""
+    """Without our own notes, which are free to change. A step's number is `step`, as in all other output."""
     data = {key: value for key, value in patch.as_data().items() if key not in ("chosen_on", "logs")}
     for cited in data["diagnosis"]["steps"] if patch.diagnosis else ():
         cited["step"] = cited.pop("number")

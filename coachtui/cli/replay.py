@@ -9,15 +9,15 @@ import click
 
 from coachtui.cli.coach_options import coach_options, provider_option
 from coachtui.cli.output import json_option, print_json, progress, say, warn
-from coachtui.errors import CoachError
+from coachtui.errors import CoachError, NotALog
 from coachtui.events import Recording
 from coachtui.text import counted
 
 if TYPE_CHECKING:
-    from coachtui.memory.journal import Record
+    from coachtui.memory.journal import Journalled
     from coachtui.memory.store import Store
 
-Play = Callable[["Store", Recording], Iterator["Record"]]
+Play = Callable[["Store", Recording], Iterator["Journalled"]]
 
 
 def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording]]:
@@ -28,7 +28,7 @@ def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording
     for name in progress(logs.expand(names), label):
         try:
             recordings = logs.read(name)
-        except logs.NotALog as error:
+        except NotALog as error:
             if not isinstance(name, logs.InFolder):
                 raise
             warn(f"skipped {error}")
@@ -63,6 +63,7 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     """
     from coachtui import config
     from coachtui.coach import loading
+    from coachtui.coach.advisers import waiting_adviser
     from coachtui.coach.replay import replay
     from coachtui.coach.setup import Setup
     from coachtui.models.meter import Meter
@@ -70,7 +71,7 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     chosen = loading.from_file(provider) if provider.endswith(".py") else loading.shipped(provider)
     settings = config.load()
     setup, meter = Setup.chosen(settings, **coach), Meter(settings.token_budget)
-    adviser = setup.waiting_adviser(settings, meter)
+    adviser = waiting_adviser(setup, settings, meter)
     play = partial(replay, provider=chosen, mode=setup.mode, adviser=adviser)
     if summary:
         _print_summary(files, play, as_json)
@@ -104,7 +105,7 @@ def _print_steps(files: Sequence[str], play: Play, as_json: bool) -> None:
 
 
 def _print_summary(files: Sequence[str], play: Play, as_json: bool) -> None:
-    from coachtui.coach.lessons import lessons
+    from coachtui.manage.recurring import lessons
     from coachtui.memory.store import Store
 
     with Store.scratch() as store:

@@ -28,7 +28,7 @@ from coachtui.text import counted, one_line
 from coachtui.tui.wording import date
 
 if TYPE_CHECKING:
-    from coachtui.memory.journal import Session
+    from coachtui.memory.journal import SessionRow
     from coachtui.memory.store import Store
 
 LATEST = "last"
@@ -192,7 +192,7 @@ def prune(days: int | None, dry_run: bool, as_json: bool) -> None:
         say(f"{'Would drop' if dry_run else 'Dropped'} {counted(len(old), 'session')}{listed}")
 
 
-def _named(store: "Store", name: str) -> "Session":
+def _named(store: "Store", name: str) -> "SessionRow":
     if session := store.journal.session(name):
         return session
     sessions = sorted(store.journal.sessions(), key=lambda session: (len(session.info.id), session.updated))
@@ -214,6 +214,6 @@ def _short_ids(ids: list[str]) -> dict[str, str]:
     return {s: s[:_SHORT_ID] if shorten and len(s) > 15 and starts[s[:_SHORT_ID]] == 1 else s for s in ids}
 
 
-def _described(session: "Session") -> dict[str, Any]:
+def _described(session: "SessionRow") -> dict[str, Any]:
     about = {name: getattr(session.info, name) for name in ("id", "host", "title", "cwd")}
     return about | {name: getattr(session, name) for name in ("started", "updated", "steps", "reminders")}

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
+from coachtui.events import Instructions, UserMessage
+from coachtui.memory.entry import Author, Origin
 from coachtui.memory.store import Store
 from coachtui.provider import Entry, Hit, Recall, Speak, Step, Verdict
 
@@ -34,3 +36,12 @@ class Case(NamedTuple):
 class Adviser(Protocol):
     def advise(self, store: Store, case: Case) -> Case | Callable[[], Case]:
         """Called in the event's transaction. Slow work is returned as a function, which is called after the commit."""
+
+
+def origin_of(step: Step, author: Author) -> Origin:
+    spoken = isinstance(step.event, UserMessage | Instructions)
+    return Origin(author, step.seq, step.at, step.session, step.number, spoken)
+
+
+REQUEST_BEGAN = "request began"
+"""The key, in a session's state, of the step at which its present request began."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from coachtui.echoes import refused_if_held, without_holds
 from coachtui.events import Action, Event, Finish, Instructions, Result, SessionInfo, UserMessage
 from coachtui.memory.redaction import redact, redact_data, redact_name
+from coachtui.own_holds import refused_if_held, without_holds
 
 MAX_OUTPUT = 12_000
 MAX_TEXT = 100_000

@@ -8,7 +8,7 @@ from coachtui.events import Action
 from coachtui.memory.journal import Journal
 from coachtui.shell import paths
 from coachtui.shell.command import Change
-from coachtui.signals.step import Step
+from coachtui.steps.step import Step
 
 _MAX_CHANGES = 200
 

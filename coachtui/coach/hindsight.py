@@ -11,14 +11,14 @@ from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from coachtui.events import Action, Compact, Finish, Reminder, Result
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
-from coachtui.signals import checks
-from coachtui.signals.effects import only_looked
-from coachtui.signals.step import Step
-from coachtui.signals.stored import with_findings
+from coachtui.steps import checks
+from coachtui.steps.effects import only_looked
+from coachtui.steps.step import Step
+from coachtui.steps.stored import with_findings
 
-Verdict = Literal["caught", "missed", "justified", "needless", "unjudged", "quiet"]
+Judgement = Literal["caught", "missed", "justified", "needless", "unjudged", "quiet"]
 
 _TRAITS = ("same:", "call:", "program:", "run:", "module:", "flag:", "form:", "tool:")
 _EXACT = ("same:", "call:")
@@ -43,8 +43,8 @@ class Sequel(NamedTuple):
 class Judged(NamedTuple):
     """An action, a finish, or any other event at which the coach spoke or could not tell."""
 
-    record: Record
-    verdict: Verdict
+    record: Journalled
+    verdict: Judgement
     """`caught` and `missed`: a failure came back, held or not. `justified`: held, and it failed in a known way.
     `needless`: held for a failure, and it did not fail so. `unjudged`: a reminder that no result bears on, such as a
     rule, a finish or a hold that was obeyed. `quiet`: nothing was said and nothing came back."""
@@ -75,7 +75,7 @@ def judge(store: Store, sessions: Iterable[str] | None = None) -> list[Judged]:
     ]
 
 
-def verdict_on(reminder: Reminder | None, sequel: Sequel | None) -> Verdict:
+def verdict_on(reminder: Reminder | None, sequel: Sequel | None) -> Judgement:
     if sequel and sequel.taught:
         return "caught" if reminder else "missed"
     if reminder is None:

@@ -13,9 +13,9 @@ from coachtui.shell import git, paths
 from coachtui.shell.command import Command
 from coachtui.shell.output import diagnostics_of, failure_of
 from coachtui.shell.parse import parse
-from coachtui.signals import entities
-from coachtui.signals.step import Scene, Step
-from coachtui.signals.stored import findings_of, scene_data
+from coachtui.steps import entities
+from coachtui.steps.step import Scene, Step
+from coachtui.steps.stored import findings_of, scene_data
 
 _MAX_AHEAD = 12
 

@@ -5,6 +5,7 @@ import time
 
 from coachtui import config
 from coachtui.coach.active import active_provider
+from coachtui.coach.advisers import background_adviser
 from coachtui.coach.case import Adviser
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Mode, Setup
@@ -100,7 +101,7 @@ def open_coach(folder: str, info: SessionInfo, *, silent: bool = False, wait: fl
 
 def open_coach_in(project: Project, info: SessionInfo, *, silent: bool, local: bool, wait: float) -> LiveCoach:
     """Its model, if one is set, works in the background: an outside agent never waits for it."""
-    adviser = Setup.chosen(config.load()).background_adviser()
+    adviser = background_adviser(Setup.chosen(config.load()))
     store = Store.open(project.store_path, wait)
     try:
         return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser)

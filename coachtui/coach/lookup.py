@@ -4,7 +4,7 @@ import os
 from typing import Literal
 
 from coachtui.provider import Lookup
-from coachtui.signals.step import Scene
+from coachtui.steps.step import Scene
 
 Answer = Literal["present", "absent", "unknown"]
 

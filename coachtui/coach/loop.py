@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable
 
 from coachtui.coach import loading
-from coachtui.coach.case import Adviser, Case
+from coachtui.coach.case import REQUEST_BEGAN, Adviser, Case, origin_of
 from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
 from coachtui.coach.intake import Intake
@@ -16,7 +16,6 @@ from coachtui.events import (
     Compact,
     Event,
     Finish,
-    Instructions,
     Reminder,
     Result,
     SessionInfo,
@@ -24,15 +23,14 @@ from coachtui.events import (
     asks_a_question,
 )
 from coachtui.memory.decision import Decision
-from coachtui.memory.entry import Author, Origin, Retire
-from coachtui.memory.journal import Record
+from coachtui.memory.entry import Retire
+from coachtui.memory.journal import Journalled
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.provider import Memory, Speak, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
-REQUEST_BEGAN = "request began"
 
 
 class Coach:
@@ -73,7 +71,7 @@ class Coach:
         decision = self.record(event).decision
         return None if decision.shadow else decision.reminder
 
-    def record(self, event: Event, late: bool = False) -> Record:
+    def record(self, event: Event, late: bool = False) -> Journalled:
         """Take in an event and return what the journal now has on it. Of a `late` one, nothing can be said any more."""
         event = clean(event)
         with self.store.transaction():
@@ -139,7 +137,7 @@ class Coach:
             return Case(step, provider.id, fault=fault)
         return Case(step, provider.id, recalled, verdicts)
 
-    def _close(self, case: Case) -> Record:
+    def _close(self, case: Case) -> Journalled:
         if self._mode != "full":
             from coachtui.coach.modes import ablate
 
@@ -150,7 +148,7 @@ class Coach:
         shadow = self._silent and decision.reminder is not None
         decision = decision._replace(shadow=shadow, provider=case.provider, review=case.review)
         self.store.journal.decide(step.session, step.seq, decision)
-        return Record(step.seq, step.session, step.number, step.at, step.event, decision)
+        return Journalled(step.seq, step.session, step.number, step.at, step.event, decision)
 
     def _speak(self, case: Case) -> Decision:
         if case.silence:
@@ -172,8 +170,3 @@ class Coach:
         if isinstance(event, Result):
             return "nothing ran" if event.outcome == "refused" or step.action is None else ""
         return "no action is at stake"
-
-
-def origin_of(step: Step, author: Author) -> Origin:
-    spoken = isinstance(step.event, UserMessage | Instructions)
-    return Origin(author, step.seq, step.at, step.session, step.number, spoken)

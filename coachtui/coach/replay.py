@@ -7,7 +7,7 @@ from coachtui.coach.loading import Provider
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Mode
 from coachtui.events import Recording
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.redaction import redact_name
 from coachtui.memory.store import Store
 
@@ -31,7 +31,7 @@ def replay(
     provider: Provider | Callable[[], Provider] | None = None,
     mode: Mode = "full",
     adviser: Adviser | None = None,
-) -> Iterator[Record]:
+) -> Iterator[Journalled]:
     """Play a recording as a new session of the store: one record for each event, in order."""
     info = recording.info._replace(id=unused_id(store, recording.info.id))
     coach = Coach(store, info, provider, seconds=REPLAY_SECONDS, mode=mode, adviser=adviser)

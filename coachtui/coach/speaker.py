@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from coachtui.coach.lookup import look
-from coachtui.echoes import HELD, HELD_FINISH, PREFIX
 from coachtui.events import Action, Finish, Reminder
 from coachtui.memory.decision import Decision, Weighed
 from coachtui.memory.entry import Entry, Origin
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
+from coachtui.own_holds import HELD, HELD_FINISH, PREFIX
 from coachtui.provider import Drop, Recall, Retire, Revise, Speak, Step, Verdict
-from coachtui.signals.entities import FINISH
+from coachtui.steps.entities import FINISH
 from coachtui.text import inert, one_line
 
 MAX_REMINDER = 399

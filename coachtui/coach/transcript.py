@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from coachtui.events import SHELL, Action, Finish, Instructions, Result, UserMessage, type_of
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.text import one_line
 
 
-def transcript(records: Iterable[Record]) -> list[dict[str, Any]]:
+def transcript(records: Iterable[Journalled]) -> list[dict[str, Any]]:
     """An action's line carries its result too, and so the reminders of both."""
     lines: dict[int, dict[str, Any]] = {}
     for record in records:

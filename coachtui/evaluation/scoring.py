@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from coachtui.evaluation.labels import History, Need, Segment, content_of
 from coachtui.events import Result
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 
 Outcome = Literal["perfect", "hit", "miss", "silent", "false trigger", "unknown"]
@@ -16,7 +16,7 @@ Outcome = Literal["perfect", "hit", "miss", "silent", "false trigger", "unknown"
 class Scored(NamedTuple):
     segment: Segment
     outcome: Outcome
-    said: tuple[Record, ...]
+    said: tuple[Journalled, ...]
     early: bool = False
     late: bool = False
     repeats: int = 0
@@ -47,7 +47,7 @@ class Scores(NamedTuple):
 def score(store: Store, history: History) -> list[Scored]:
     """Each segment of a history that has been played into the store."""
     order = {session.info.id: place for place, session in enumerate(history.sessions)}
-    steps: dict[tuple[str, int], list[Record]] = defaultdict(list)
+    steps: dict[tuple[str, int], list[Journalled]] = defaultdict(list)
     for session in order:
         for record in store.journal.records(session):
             steps[session, record.number].append(record)
@@ -84,7 +84,7 @@ class _Judge:
         self._bank = store.bank
         self._order = order
 
-    def segment(self, segment: Segment, records: list[Record]) -> Scored:
+    def segment(self, segment: Segment, records: list[Journalled]) -> Scored:
         said = tuple(record for record in records if record.decision.reminder)
         founded = [record for record in said if self._is_founded(record)]
         scored = Scored(segment, "unknown", said, unfounded=len(said) - len(founded))
@@ -107,7 +107,7 @@ class _Judge:
             recalled=bool(hits) or any(map(need.is_told_by, self._recalled(window))),
         )
 
-    def _is_founded(self, record: Record) -> bool:
+    def _is_founded(self, record: Journalled) -> bool:
         cites = record.decision.reminder.cites if record.decision.reminder else ()
         entries = [self._bank.get(cite, record.seq) for cite in cites]
         now = self._order[record.session], record.number
@@ -116,14 +116,14 @@ class _Judge:
             for entry in entries
         )
 
-    def _recalled(self, records: list[Record]) -> Iterator[str]:
+    def _recalled(self, records: list[Journalled]) -> Iterator[str]:
         for record in records:
             for weighed in record.decision.weighed:
                 if entry := self._bank.get(weighed.id, record.seq):
                     yield content_of(entry)
 
 
-def _timing(record: Record, need: Need) -> int:
+def _timing(record: Journalled, need: Need) -> int:
     """Negative before the window, positive after it."""
     if record.number < need.first:
         return -1

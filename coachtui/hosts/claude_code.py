@@ -5,7 +5,7 @@ from coachtui.hosts.payload import Payload, bounded, report_of
 from coachtui.hosts.report import Report
 from coachtui.logs.replies import Reply, claude_poll, claude_reply, data_reply
 from coachtui.logs.tools import polled_handle
-from coachtui.logs.values import Record, between, mapping, output_of, string
+from coachtui.logs.values import Json, between, mapping, output_of, string
 
 
 def read(payload: Payload) -> Report:
@@ -30,7 +30,7 @@ def _result(payload: Payload) -> Report:
     return report._replace(endings=_ending(payload, polled_handle(action), news))
 
 
-def _reply(action: Action, fields: Record, *, failed: bool) -> Reply:
+def _reply(action: Action, fields: Json, *, failed: bool) -> Reply:
     shell, response = action.tool == SHELL, fields.get("tool_response")
     details = mapping(response)
     if failed:

@@ -9,7 +9,7 @@ from coachtui.hosts.payload import Payload, bounded, report_of
 from coachtui.hosts.report import Report
 from coachtui.logs.replies import Reply, codex_reply, command_reply, reads_as_error
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Record, embedded, mapping, output_of, string
+from coachtui.logs.values import Json, embedded, mapping, output_of, string
 
 _LOG_TAIL = 4_000_000
 _COMMAND = "CommandExecution"
@@ -64,7 +64,7 @@ def _endings(payload: Payload) -> tuple[Result, ...]:
     return tuple(endings)
 
 
-def _logged(payload: Payload, word: str) -> Iterator[Record]:
+def _logged(payload: Payload, word: str) -> Iterator[Json]:
     """The items at the end of the session log that hold a word, newest first."""
     path = string(payload.fields.get("agent_transcript_path")) or string(payload.fields.get("transcript_path"))
     if not (os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path)):

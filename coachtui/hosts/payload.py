@@ -7,7 +7,7 @@ from typing import NamedTuple
 from coachtui.errors import CoachError
 from coachtui.events import Action, Compact, Event, Finish, SessionInfo, UserMessage
 from coachtui.hosts.report import Report
-from coachtui.logs.values import Record, first_string, label, string
+from coachtui.logs.values import Json, first_string, label, string
 from coachtui.memory.redaction import redact_name
 from coachtui.text import head_and_tail, one_line
 
@@ -18,7 +18,7 @@ _NEW_CONTEXT = ("compact", "compress", "clear")
 class Payload(NamedTuple):
     info: SessionInfo
     event_name: str
-    fields: Record
+    fields: Json
     at: float
 
     @property

@@ -9,7 +9,7 @@ from coachtui.logs.tools import to_action
 NOT_TYPED = "The commands after that one were not typed either."
 
 
-class _Events(logged.Session):
+class _Events(logged.RecordingBuilder):
     """Collects what the log reader makes of each screen."""
 
     def __init__(self) -> None:

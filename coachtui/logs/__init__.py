@@ -2,12 +2,7 @@
 
 from collections.abc import Iterable
 
-from coachtui.errors import CoachError
 from coachtui.events import Recording
-
-
-class NotALog(CoachError):
-    """The file holds no session in a format that we know."""
 
 
 class InFolder(str):

@@ -6,12 +6,12 @@ from coachtui.events import SHELL, Action, Recording
 from coachtui.logs import export
 from coachtui.logs.messages import FINISH_TOOLS, last_words
 from coachtui.logs.replies import Reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.speech import request_of
 from coachtui.logs.terminal import Terminal
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import (
-    Record,
+    Json,
     embedded,
     first_string,
     integer,
@@ -26,17 +26,17 @@ from coachtui.logs.values import (
 from coachtui.logs.wrappers import any_reply
 
 
-def recognises(document: Record) -> bool:
+def recognises(document: Json) -> bool:
     steps = listed(document.get("steps"))
     versioned = string(document.get("schema_version")).upper().startswith("ATIF")
     return versioned or (bool(steps) and {"step_id", "source"} <= mapping(steps[0]).keys())
 
 
-def read(document: Record) -> Recording:
+def read(document: Json) -> Recording:
     if export.wrote(document):
         return export.from_atif(document)
     name = string(mapping(document.get("agent")).get("name")).lower()
-    session = Session({"gemini-cli": "gemini"}.get(name, name or "atif"))
+    session = RecordingBuilder({"gemini-cli": "gemini"}.get(name, name or "atif"))
     session.describe(id=string(document.get("session_id")))
     if "parent_session_id" in mapping(mapping(document.get("agent")).get("extra")):
         session.agent = name
@@ -44,7 +44,7 @@ def read(document: Record) -> Recording:
     return session.recording()
 
 
-def _results(step: Record) -> list[Record]:
+def _results(step: Json) -> list[Json]:
     observation = step.get("observation")
     if isinstance(observation, str):
         return [{"content": observation}]
@@ -52,7 +52,7 @@ def _results(step: Record) -> list[Record]:
 
 
 class _Trajectory:
-    def __init__(self, session: Session, document: Record) -> None:
+    def __init__(self, session: RecordingBuilder, document: Json) -> None:
         self.session = session
         self._steps = listed(document.get("steps"))
         self._children = [mapping(child) for child in listed(document.get("subagent_trajectories"))]
@@ -72,7 +72,7 @@ class _Trajectory:
         for child in list(self._children):
             self._delegate(child)
 
-    def _take(self, step: Record) -> None:
+    def _take(self, step: Json) -> None:
         session, source, text = self.session, step["source"], text_of(step.get("message"))
         session.at = moment(step.get("timestamp"))
         if source == "user":
@@ -88,7 +88,7 @@ class _Trajectory:
             return
         self._observe(step)
 
-    def _agent(self, step: Record, text: str) -> None:
+    def _agent(self, step: Json, text: str) -> None:
         session, results = self.session, _results(step)
         calls = [mapping(call) for call in listed(step.get("tool_calls"))]
         screen = "\n".join(output_of(result.get("content")) for result in results)
@@ -119,7 +119,7 @@ class _Trajectory:
             session.finish(last_words(ending) or text)
         self._claimed = ending is not None
 
-    def _observe(self, step: Record) -> None:
+    def _observe(self, step: Json) -> None:
         results = _results(step)
         for result in results:
             for reference in map(mapping, listed(result.get("subagent_trajectory_ref"))):
@@ -135,7 +135,7 @@ class _Trajectory:
                 notes = [result, mapping(step.get("extra")) if len(results) == 1 else {}]
                 self.session.answer(call_id, self._reply(action, output_of(result.get("content")), _flat(notes)))
 
-    def _reply(self, action: Action, text: str, notes: Record) -> Reply:
+    def _reply(self, action: Action, text: str, notes: Json) -> Reply:
         flags = (notes.get(key) for key in ("is_error", "isError", "tool_result_is_error"))
         failed = next((flag for flag in flags if isinstance(flag, bool)), None)
         reply = any_reply(text, action, failed=failed)
@@ -147,7 +147,7 @@ class _Trajectory:
             return Reply("" if text == "(no output)" else text, 0)
         return reply
 
-    def _delegate(self, child: Record) -> None:
+    def _delegate(self, child: Json) -> None:
         session, parent = self.session, self.session.agent
         self._children.remove(child)
         session.agent = label(child.get("trajectory_id")) or "sub-agent"
@@ -156,7 +156,7 @@ class _Trajectory:
         session.agent = parent
 
 
-def _flat(records: list[Record]) -> Record:
+def _flat(records: list[Json]) -> Json:
     """Converters put what they know of a result in different places."""
     found: dict[str, object] = {}
     for record in records:
@@ -165,14 +165,14 @@ def _flat(records: list[Record]) -> Record:
     return found
 
 
-def _from_raw_answer(text: str) -> tuple[str, list[Record]]:
+def _from_raw_answer(text: str) -> tuple[str, list[Json]]:
     """Terminus can be set to record the model's own JSON or XML in place of tool calls."""
     answer = embedded(text[text.find("{") : text.rfind("}") + 1])
     commands = listed(answer.get("commands"))
     if not answer:
         pieces = (piece.partition("<keystrokes")[2].partition(">")[2] for piece in text.split("</keystrokes>")[:-1])
         commands = [{"keystrokes": piece} for piece in pieces]
-    calls: list[Record] = [{"name": "bash_command", "arguments": command} for command in commands]
+    calls: list[Json] = [{"name": "bash_command", "arguments": command} for command in commands]
     if answer.get("task_complete") or answer.get("is_task_complete") or "<task_complete>true" in text:
         calls.append({"name": "mark_task_complete"})
     words = "\n".join(filter(None, (string(answer.get(key)) for key in ("analysis", "plan"))))

@@ -2,12 +2,12 @@
 
 from coachtui.events import POLL, SHELL, Instructions, Recording
 from coachtui.logs.replies import Reply, claude_poll, claude_reply
-from coachtui.logs.session import Session
-from coachtui.logs.values import Record, between, first_string, listed, mapping, moment, string, text_of, texts
+from coachtui.logs.session import RecordingBuilder
+from coachtui.logs.values import Json, between, first_string, listed, mapping, moment, string, text_of, texts
 from coachtui.text import title_of
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     return record.get("type") in ("user", "assistant") and "content" in mapping(record.get("message"))
 
 
@@ -27,13 +27,13 @@ def read(records: list[object]) -> Recording:
 
 class _Log:
     def __init__(self) -> None:
-        self.session = Session("claude-code")
+        self.session = RecordingBuilder("claude-code")
         self.title = ""
         # Now and then a result is written just before its call.
-        self.early: dict[str, tuple[Record, Record]] = {}
+        self.early: dict[str, tuple[Json, Json]] = {}
         self._seen: set[tuple[str, str]] = set()
 
-    def take(self, record: Record) -> None:
+    def take(self, record: Json) -> None:
         session, kind = self.session, record.get("type")
         self.title = title_of(first_string(record, "customTitle", "aiTitle")) or self.title
         if kind == "progress" and (data := mapping(record.get("data"))).get("type") == "agent_progress":
@@ -63,7 +63,7 @@ class _Log:
         elif kind == "result" or record.get("subtype") in ("stop_hook_summary", "turn_duration"):
             session.end_turn()
 
-    def _repeated(self, record: Record) -> bool:
+    def _repeated(self, record: Json) -> bool:
         """Resuming a session can write its earlier records again."""
         if not (uuid := string(record.get("uuid"))):
             return False
@@ -72,7 +72,7 @@ class _Log:
         self._seen.add(key)
         return repeated
 
-    def _assistant(self, record: Record) -> None:
+    def _assistant(self, record: Json) -> None:
         session, message = self.session, record["message"]
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return
@@ -86,7 +86,7 @@ class _Log:
         if message.get("stop_reason") == "end_turn":
             session.end_turn()
 
-    def _user(self, record: Record) -> None:
+    def _user(self, record: Json) -> None:
         session, content = self.session, record["message"]["content"]
         for block in map(mapping, listed(content)):
             if block.get("type") == "tool_result":
@@ -110,7 +110,7 @@ class _Log:
             if part.startswith("<task-notification>"):
                 self.session.progress(between(part, "<task-id>", "</task-id>") or "", claude_poll(part))
 
-    def _result(self, block: Record, details: Record) -> None:
+    def _result(self, block: Json, details: Json) -> None:
         call_id, text = string(block.get("tool_use_id")), text_of(block.get("content"))
         if not (action := self.session.waiting(call_id)):
             self.early[call_id] = (block, details)
@@ -127,7 +127,7 @@ class _Log:
         if reply.outcome == "refused":
             self.session.user_turn([text.partition("the user said:\n")[2].partition("\n\nNote: The user's next")[0]])
 
-    def _attachment(self, attachment: Record) -> None:
+    def _attachment(self, attachment: Json) -> None:
         kind = attachment.get("type")
         if kind == "queued_command":
             self._prompt(texts(attachment.get("prompt")), by_person=attachment.get("commandMode", "prompt") == "prompt")

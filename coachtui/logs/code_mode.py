@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from coachtui.events import EDIT, POLL, SHELL, WRITE
 from coachtui.logs.replies import Reply, codex_reply, data_reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import embedded
 
@@ -20,7 +20,7 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 
 class Scripts:
-    def __init__(self, session: Session, *, recorded: bool) -> None:
+    def __init__(self, session: RecordingBuilder, *, recorded: bool) -> None:
         self._session = session
         self._recorded = recorded
         self._calls: dict[str, list[str]] = {}

@@ -6,16 +6,16 @@ from urllib.parse import unquote
 from coachtui.events import EDIT, POLL, SHELL, Action, Recording
 from coachtui.logs import code_mode
 from coachtui.logs.replies import Reply, codex_reply, command_reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import command_line
-from coachtui.logs.values import Record, first_string, listed, mapping, moment, output_of, string, text_of, texts
+from coachtui.logs.values import Json, first_string, listed, mapping, moment, output_of, string, text_of, texts
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _COMMAND_RECORDS = ("CommandExecution", "command_execution", "exec_command_end")
 _PATCH_RECORDS = ("FileChange", "file_change", "patch_apply_end")
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     kinds = ("session_meta", "response_item", "event_msg", "thread.started", "item.completed")
     return record.get("type") in kinds or record.get("record_type") == "state"
 
@@ -26,23 +26,23 @@ def read(records: list[object]) -> Recording:
     return log.session.recording()
 
 
-def _item(record: Record) -> Record:
+def _item(record: Json) -> Json:
     """What a record is about. The oldest logs have no envelope around it."""
     payload = mapping(record.get("payload", record))
     return mapping(payload.get("item")) if payload.get("type") in ("item_completed", "item.completed") else payload
 
 
-def _call_id(item: Record) -> str:
+def _call_id(item: Json) -> str:
     return first_string(item, "call_id", "id")
 
 
-def _by_agent(command: Record) -> bool:
+def _by_agent(command: Json) -> bool:
     return command.get("source") not in ("user_shell", "unified_exec_interaction")
 
 
 class _Log:
-    def __init__(self, items: list[Record]) -> None:
-        self.session = Session("codex")
+    def __init__(self, items: list[Json]) -> None:
+        self.session = RecordingBuilder("codex")
         self._calls = {_call_id(item) for item in items if item.get("type") in _CALLS}
         # Codex writes most things twice, as the model saw them and as the screen did. Either may be absent.
         self._has_messages = any(item.get("type") == "message" for item in items)
@@ -54,7 +54,7 @@ class _Log:
         self._handles: dict[str, str] = {}
         self._scripts = code_mode.Scripts(self.session, recorded=recorded)
 
-    def take(self, record: Record) -> None:
+    def take(self, record: Json) -> None:
         session, item = self.session, _item(record)
         session.at = moment(record.get("timestamp"))
         kind = item.get("type") or record.get("type")
@@ -82,7 +82,7 @@ class _Log:
         elif kind in ("task_complete", "turn_complete", "turn.completed"):
             session.end_turn()
 
-    def _describe(self, meta: Record) -> None:
+    def _describe(self, meta: Json) -> None:
         session = self.session
         if not session.info.id and "subagent" in mapping(meta.get("source")):
             session.agent = string(meta.get("id"))
@@ -105,7 +105,7 @@ class _Log:
                 self.session.take_words()
             self.session.user_turn(parts)
 
-    def _call(self, item: Record) -> None:
+    def _call(self, item: Json) -> None:
         call_id, name = _call_id(item), string(item.get("name"))
         if item["type"] == "local_shell_call":
             self.session.call(call_id, "local_shell", item["action"])
@@ -132,7 +132,7 @@ class _Log:
             self._handles[call_id] = reply.handle
         self.session.answer(call_id, reply)
 
-    def _command_record(self, item: Record) -> None:
+    def _command_record(self, item: Json) -> None:
         call_id, reply = _call_id(item), command_reply(item)
         if call_id in self._handles:
             self.session.progress(self._handles.pop(call_id), reply, whole=True)
@@ -144,7 +144,7 @@ class _Log:
             cwd = unquote(cwd[7:]) if (cwd := string(item.get("cwd"))).startswith("file://") else cwd
             self._unannounced(Action(call_id, SHELL, command, cwd=cwd), reply)
 
-    def _patch_record(self, item: Record) -> None:
+    def _patch_record(self, item: Json) -> None:
         call_id, changes = _call_id(item), item.get("changes")
         if call_id not in self._calls:
             paths = [*mapping(changes), *(string(mapping(change).get("path")) for change in listed(changes))]

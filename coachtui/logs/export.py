@@ -8,7 +8,7 @@ from typing import Any
 
 from coachtui.events import Action, Compact, Event, Finish, Recording, Reminder, Result, UserMessage, encode
 from coachtui.logs import native
-from coachtui.logs.values import Record, integer, listed, mapping
+from coachtui.logs.values import Json, integer, listed, mapping
 
 _NO_REMINDERS: Mapping[int, Reminder] = MappingProxyType({})
 # The field of each event that ATIF has a place for. The others go under `extra`, so that reading back loses nothing.
@@ -55,11 +55,11 @@ def to_atif(recording: Recording, reminders: Mapping[int, Reminder] = _NO_REMIND
     }
 
 
-def wrote(document: Record) -> bool:
+def wrote(document: Json) -> bool:
     return native.recognises(_ours(document))
 
 
-def from_atif(document: Record) -> Recording:
+def from_atif(document: Json) -> Recording:
     """The inverse of `to_atif`."""
     records = []
     for step in map(mapping, listed(document.get("steps"))):
@@ -70,7 +70,7 @@ def from_atif(document: Record) -> Recording:
     return native.restore(_ours(document), sorted(records, key=lambda record: integer(record.get("index")) or 0))
 
 
-def _ours(part: Record) -> Record:
+def _ours(part: Json) -> Json:
     return mapping(mapping(part.get("extra")).get("coachtui"))
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 
-from coachtui.errors import CoachError
+from coachtui.errors import CoachError, NotALog
 from coachtui.events import Recording
 from coachtui.logs import (
-    NotALog,
     atif,
     claude_code,
     codex,
@@ -18,7 +17,7 @@ from coachtui.logs import (
     swe_agent,
 )
 from coachtui.logs.source import Source
-from coachtui.logs.values import Record, listed, mapping
+from coachtui.logs.values import Json, listed, mapping
 from coachtui.text import counted
 
 _SAMPLE = 2000
@@ -64,11 +63,11 @@ def _document(value: object) -> list[Recording]:
     return [atif.read(inner) for inner in map(mapping, document.values()) if atif.recognises(inner)]
 
 
-def _stream(records: list[object], document: Record) -> list[Recording]:
+def _stream(records: list[object], document: Json) -> list[Recording]:
     """Read by the format that most of the records have, so that a stray one changes nothing."""
     if any(native.recognises(mapping(record)) for record in records[:_SAMPLE]):
         return native.read(records)
-    readers: list[tuple[Callable[[Record], bool], Callable[[], Recording]]] = [
+    readers: list[tuple[Callable[[Json], bool], Callable[[], Recording]]] = [
         (claude_code.recognises, lambda: claude_code.read(records)),
         (codex.recognises, lambda: codex.read(records)),
         (plain.recognises, lambda: plain.read(records)),
@@ -82,7 +81,7 @@ def _stream(records: list[object], document: Record) -> list[Recording]:
     return [readers[votes.index(max(votes))][1]()] if any(votes) else []
 
 
-def _messages(records: list[object], document: Record) -> Recording:
+def _messages(records: list[object], document: Json) -> Recording:
     if any(codex.recognises(mapping(record)) for record in records[:_SAMPLE]):
         # Codex's oldest logs are mostly bare messages.
         return codex.read(records)

@@ -2,21 +2,21 @@
 
 from coachtui.events import SHELL, Recording
 from coachtui.logs.replies import Reply, gemini_reply
-from coachtui.logs.session import Session
-from coachtui.logs.values import Record, first_string, listed, mapping, moment, output_of, string, texts
+from coachtui.logs.session import RecordingBuilder
+from coachtui.logs.values import Json, first_string, listed, mapping, moment, output_of, string, texts
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     return record.get("type") == "gemini" or (
         "sessionId" in record and bool({"projectHash", "startTime"} & set(record))
     )
 
 
 def read(records: list[object]) -> Recording:
-    session = Session("gemini")
-    messages: dict[object, Record] = {}
+    session = RecordingBuilder("gemini")
+    messages: dict[object, Json] = {}
 
-    def collect(record: Record) -> None:
+    def collect(record: Json) -> None:
         record = mapping(record.get("$set", record))
         if "sessionId" in record:
             session.describe(id=string(record["sessionId"]), started=moment(record.get("startTime")))
@@ -27,7 +27,7 @@ def read(records: list[object]) -> Recording:
         elif "type" in record:
             keep(record)
 
-    def keep(message: Record) -> None:
+    def keep(message: Json) -> None:
         # What was rewound or summarised away did happen, so no later list removes a message or its calls.
         key = message.get("id", len(messages))
         if "toolCalls" in message or "toolCalls" not in messages.get(key, {}):
@@ -38,7 +38,7 @@ def read(records: list[object]) -> Recording:
     return session.recording()
 
 
-def _take(session: Session, message: Record) -> None:
+def _take(session: RecordingBuilder, message: Json) -> None:
     session.at = moment(message.get("timestamp"))
     content = message.get("displayContent") or message.get("content", message.get("parts"))
     if message.get("type") == "user":
@@ -56,7 +56,7 @@ def _take(session: Session, message: Record) -> None:
             session.answer(string(call.get("id")), _reply(call, shell=action.tool == SHELL))
 
 
-def _reply(call: Record, *, shell: bool) -> Reply:
+def _reply(call: Json, *, shell: bool) -> Reply:
     result = call.get("result")
     parts = (mapping(mapping(part).get("functionResponse")) for part in listed(result) or [result])
     response = next((mapping(part.get("response")) for part in parts if part), {})

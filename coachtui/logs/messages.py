@@ -3,10 +3,10 @@
 import re
 
 from coachtui.events import Action, Recording
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Record, first_string, label, listed, mapping, moment, output_of, string, text_of, texts
+from coachtui.logs.values import Json, first_string, label, listed, mapping, moment, output_of, string, text_of, texts
 from coachtui.logs.wrappers import any_reply
 
 FINISH_TOOLS = ("finish", "submit", "mark_task_complete", "attempt_completion")
@@ -14,7 +14,7 @@ _OBSERVATION = r"(?:EXECUTION RESULT of \[[\w.-]+\]|OBSERVATION):\n?"
 _END_OF_DIALOGUE = r"###(?:STOP|TRANSFER|OUT-OF-SCOPE)###"
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     return record.get("role") in ("system", "developer", "user", "assistant", "tool") and (
         "content" in record or "tool_calls" in record
     )
@@ -24,10 +24,10 @@ def last_words(finish: Action) -> str:
     return first_string(finish.args, "message", "result", "final_thought")
 
 
-def read(messages: list[object], document: Record) -> Recording:
+def read(messages: list[object], document: Json) -> Recording:
     task = label(document.get("task_id"))
     dialogue = bool(task) and ("traj" in document or "termination_reason" in document or "reward_info" in document)
-    log = _Log(Session("tau" if dialogue else "messages"))
+    log = _Log(RecordingBuilder("tau" if dialogue else "messages"))
     trial = f", trial {label(document['trial'])}" if "trial" in document else ""
     log.session.describe(title=f"Task {task}{trial}" if task else string(document.get("instance_id")))
     log.session.describe(id=string(document.get("id")) if dialogue else "")
@@ -36,12 +36,12 @@ def read(messages: list[object], document: Record) -> Recording:
 
 
 class _Log:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: RecordingBuilder) -> None:
         self.session = session
         self._unanswered: list[str] = []
         self._finishes: set[str] = set()
 
-    def take(self, message: Record) -> None:
+    def take(self, message: Json) -> None:
         session, role, content = self.session, message.get("role"), message.get("content")
         session.at = moment(message.get("timestamp"))
         if role == "assistant":
@@ -62,7 +62,7 @@ class _Log:
             elif parts := texts(content):
                 session.user_turn(re.sub(_END_OF_DIALOGUE, "", request_of(part)) for part in parts)
 
-    def _assistant(self, message: Record) -> None:
+    def _assistant(self, message: Json) -> None:
         content = message.get("content")
         blocks = [block for block in listed(content) if mapping(block).get("type") in ("tool_use", "toolCall")]
         calls = [*listed(message.get("tool_calls")), *blocks, *filter(None, [message.get("function_call")])]
@@ -75,7 +75,7 @@ class _Log:
         for call in calls:
             self._call(call)
 
-    def _call(self, call: Record) -> None:
+    def _call(self, call: Json) -> None:
         function = mapping(call.get("function")) or call
         call_id, name = first_string(call, "call_id", "id"), string(function.get("name"))
         arguments = function.get("arguments", function.get("input"))
@@ -86,7 +86,7 @@ class _Log:
         else:
             self.session.call(call_id, name, arguments)
 
-    def _result(self, result: Record) -> None:
+    def _result(self, result: Json) -> None:
         call_id = first_string(result, "tool_call_id", "tool_use_id", "call_id", "toolCallId", "id")
         if not self.session.waiting(call_id) and self._unanswered and call_id not in self._finishes:
             call_id = self._unanswered[0]
@@ -99,7 +99,7 @@ class _Log:
             self.session.answer(call_id, any_reply(text, action, failed=flag if isinstance(flag, bool) else None))
 
 
-def _spelled_call(text: str) -> Record:
+def _spelled_call(text: str) -> Json:
     """Models without tool calling write `<function=NAME><parameter=KEY>VALUE</parameter></function>`."""
     name, _, body = text.partition("</function>")[0].partition(">")
     arguments = {}

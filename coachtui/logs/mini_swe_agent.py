@@ -4,10 +4,10 @@ import re
 
 from coachtui.events import SHELL, Action, Recording
 from coachtui.logs.replies import Reply, mini_reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Record, first_string, integer, listed, mapping, moment, string, text_of
+from coachtui.logs.values import Json, first_string, integer, listed, mapping, moment, string, text_of
 
 _SUBMIT_MARKS = ("COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
 _FENCES = (
@@ -18,7 +18,7 @@ _FENCES = (
 )
 
 
-def wrote(messages: list[object], document: Record) -> bool:
+def wrote(messages: list[object], document: Json) -> bool:
     """Early trajectories are bare message lists, known by this agent's prompt or by its way to show a result."""
     if string(document.get("trajectory_format")).startswith("mini-swe-agent"):
         return True
@@ -27,7 +27,7 @@ def wrote(messages: list[object], document: Record) -> bool:
     return prompted or any(text.startswith(("<returncode>", "Observation: <returncode>")) for text in contents)
 
 
-def read(messages: list[object], document: Record) -> Recording:
+def read(messages: list[object], document: Json) -> Recording:
     log = _Log()
     info = mapping(document.get("info"))
     environment = mapping(mapping(info.get("config")).get("environment"))
@@ -44,13 +44,13 @@ class _Log:
     """A reply's commands are held back until the next message, which shows whether they ran or were a submit."""
 
     def __init__(self) -> None:
-        self.session = Session("mini-swe-agent")
+        self.session = RecordingBuilder("mini-swe-agent")
         self._proposed: list[Action] = []
         self._submit: Action | None = None
         self._thought = ""
         self._started = False
 
-    def take(self, message: Record) -> None:
+    def take(self, message: Json) -> None:
         role, extra = message.get("role"), mapping(message.get("extra"))
         text = text_of(message.get("content", message.get("output")))
         if role == "assistant" or message.get("object") == "response":
@@ -73,7 +73,7 @@ class _Log:
             self.session.act(action)
         self._proposed = []
 
-    def _propose(self, message: Record, text: str) -> None:
+    def _propose(self, message: Json, text: str) -> None:
         items = [mapping(item) for item in listed(message.get("output"))]
         text = text or "\n".join(text_of(item.get("content")) for item in items if item.get("type") == "message")
         thought, fenced = _split(text)
@@ -91,7 +91,7 @@ class _Log:
                 self._submit = actions.pop()
         self._proposed = actions
 
-    def _observe(self, call_id: str, text: str, extra: Record) -> None:
+    def _observe(self, call_id: str, text: str, extra: Json) -> None:
         session, reply = self.session, mini_reply(text)
         if reply is None and "returncode" in extra:
             reply = Reply(string(extra.get("raw_output")) or text, integer(extra["returncode"]))
@@ -116,7 +116,7 @@ class _Log:
             session.user_turn([text[said.end() :]])
 
 
-def _called(call: Record) -> Action:
+def _called(call: Json) -> Action:
     function = mapping(call.get("function", call))
     return to_action(first_string(call, "call_id", "id"), string(function.get("name")), function.get("arguments"))
 

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from coachtui.errors import CoachError
 from coachtui.events import EVENT_TYPES, Event, Outcome, Recording, SessionInfo, decode
-from coachtui.logs.values import Record, integer, mapping
+from coachtui.logs.values import Json, integer, mapping
 from coachtui.text import counted
 
 FORMAT = "coachtui-recording"
@@ -23,7 +23,7 @@ _NOT_TEXT: dict[str, Any] = {
 }
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     return record.get("format") == FORMAT
 
 
@@ -38,7 +38,7 @@ def read(records: list[object]) -> list[Recording]:
     return [restore(mapping(records[s]), records[s + 1 : end]) for s, end in zip(starts, ends, strict=True)]
 
 
-def restore(head: Record, records: Iterable[object]) -> Recording:
+def restore(head: Json, records: Iterable[object]) -> Recording:
     version = integer(head.get("version"))
     if version and version > VERSION:
         raise CoachError(f"a recording of version {version}, and this coachtui reads up to {VERSION}; upgrade coachtui")
@@ -51,7 +51,7 @@ def restore(head: Record, records: Iterable[object]) -> Recording:
     return Recording(SessionInfo(**facts), tuple(event for event in events if event is not None), warnings)
 
 
-def _event(record: Record) -> Event | None:
+def _event(record: Json) -> Event | None:
     try:
         event = decode(record)
     except (KeyError, TypeError):
@@ -60,6 +60,6 @@ def _event(record: Record) -> Event | None:
     return event if _well_typed(fields) and fields.get("outcome", "ran") in get_args(Outcome) else None
 
 
-def _well_typed(fields: Record) -> bool:
+def _well_typed(fields: Json) -> bool:
     typed = all(isinstance(value, _NOT_TEXT.get(key, str)) for key, value in fields.items())
     return typed and all(isinstance(path, str) for path in fields.get("paths", ()))

@@ -2,24 +2,24 @@
 
 from coachtui.events import EDIT, POLL, READ, SHELL, WRITE, Action, Instructions, Recording
 from coachtui.logs.replies import Reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Record, first_string, integer, label, listed, mapping, moment, string, text_of, texts
+from coachtui.logs.values import Json, first_string, integer, label, listed, mapping, moment, string, text_of, texts
 from coachtui.logs.wrappers import openhands_reply
 
 _BOOKKEEPING = ("system", "recall", "change_agent_state", "null", "condensation_request", "initialize", "start")
 _SDK_RESULTS = ("ObservationEvent", "AgentErrorEvent", "UserRejectObservation")
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     classic = isinstance(record.get("action", record.get("observation")), str) and (
         "args" in record or "extras" in record
     )
     return classic or record.get("kind") in ("ActionEvent", "MessageEvent", *_SDK_RESULTS)
 
 
-def read(events: list[object], document: Record) -> Recording:
+def read(events: list[object], document: Json) -> Recording:
     log = _Log()
     log.session.describe(title=string(document.get("instance_id")))
     # The oldest histories are lists of pairs, an action with its observation.
@@ -29,10 +29,10 @@ def read(events: list[object], document: Record) -> Recording:
 
 class _Log:
     def __init__(self) -> None:
-        self.session = Session("openhands")
+        self.session = RecordingBuilder("openhands")
         self._latest = ""
 
-    def take(self, event: Record) -> None:
+    def take(self, event: Json) -> None:
         self.session.at = moment(event.get("timestamp"))
         if "kind" in event:
             self._sdk(event)
@@ -48,7 +48,7 @@ class _Log:
             call_id = label(event.get("cause")) or self._latest
             self._answer(call_id, text, extras, failed=kind == "error", rejected=kind == "user_rejected")
 
-    def _action(self, kind: str, args: Record, event: Record) -> None:
+    def _action(self, kind: str, args: Json, event: Json) -> None:
         session = self.session
         if kind == "message" and event.get("source") == "user":
             session.user_turn([request_of(string(args.get("content")))])
@@ -63,7 +63,7 @@ class _Log:
             session.say(string(args.get("thought")))
             session.act(_classic_action(self._latest, string(kind), args))
 
-    def _sdk(self, event: Record) -> None:
+    def _sdk(self, event: Json) -> None:
         session, kind = self.session, event["kind"]
         call_id = string(event.get("tool_call_id"))
         if kind == "MessageEvent":
@@ -88,7 +88,7 @@ class _Log:
         elif kind == "Condensation":
             session.compact()
 
-    def _answer(self, call_id: str, text: str, details: Record, *, failed: bool, rejected: bool) -> None:
+    def _answer(self, call_id: str, text: str, details: Json, *, failed: bool, rejected: bool) -> None:
         action = self.session.waiting(call_id)
         if rejected:
             self.session.answer(call_id, Reply(text, outcome="refused"))
@@ -99,7 +99,7 @@ class _Log:
             self.session.answer(call_id, Reply(text, 1 if failed else None))
 
 
-def _classic_action(call_id: str, kind: str, args: Record) -> Action:
+def _classic_action(call_id: str, kind: str, args: Json) -> Action:
     if kind == "run":
         return to_action(call_id, "execute_bash", args)
     given = {key: value for key, value in args.items() if value not in (None, "") and key != "thought"}
@@ -110,7 +110,7 @@ def _classic_action(call_id: str, kind: str, args: Record) -> Action:
     return to_action(call_id, WRITE if creates else kind, given)
 
 
-def _command_reply(text: str, details: Record) -> Reply:
+def _command_reply(text: str, details: Json) -> Reply:
     metadata = mapping(details.get("metadata"))
     code = integer(details.get("exit_code"))
     code = integer(metadata.get("exit_code")) if code is None else code

@@ -1,17 +1,17 @@
 """The plain log, which any home-made agent can write: one line per message, action, compaction and finish."""
 
 from coachtui.events import SHELL, Action, Compact, Finish, Recording, Result, UserMessage
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import SHELL_NAMES, command_line
-from coachtui.logs.values import Record, integer, mapping, output_of, string, text_of
+from coachtui.logs.values import Json, integer, mapping, output_of, string, text_of
 
 
-def _kind(record: Record) -> str:
+def _kind(record: Json) -> str:
     """Home-made writers differ in case, and a line that is skipped for that would go unnoticed."""
     return string(record.get("type")).strip().lower()
 
 
-def recognises(record: Record) -> bool:
+def recognises(record: Json) -> bool:
     kind = _kind(record)
     return (
         kind in ("finish", "compact")
@@ -21,9 +21,9 @@ def recognises(record: Record) -> bool:
 
 
 def read(records: list[object]) -> Recording:
-    session = Session("plain")
+    session = RecordingBuilder("plain")
 
-    def take(record: Record) -> None:
+    def take(record: Json) -> None:
         match _kind(record):
             case "user":
                 session.add(UserMessage(text_of(record["text"])))
@@ -39,7 +39,7 @@ def read(records: list[object]) -> Recording:
     return session.recording()
 
 
-def _action(record: Record) -> Action:
+def _action(record: Json) -> Action:
     tool, args = string(record.get("tool", SHELL)), mapping(record.get("args"))
     command = record.get("command", args.get("command") if tool.lower() in SHELL_NAMES else "")
     if tool.lower() in SHELL_NAMES and isinstance(command, str | list):

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from coachtui.events import Outcome, Result
-from coachtui.logs.values import Record, between, embedded, first_string, integer, mapping, string
+from coachtui.logs.values import Json, between, embedded, first_string, integer, mapping, string
 
 _CODE = r"(-?\d{1,10})"
 
@@ -130,7 +130,7 @@ def codex_reply(text: str) -> Reply | None:
     return Reply(output, int(code[1]) if code else None, _codex_outcome(output), cut)
 
 
-def command_reply(item: Record) -> Reply:
+def command_reply(item: Json) -> Reply:
     """The result in Codex's own record of a command, which has the exit code even where the model was not told."""
     reply = data_reply({"output": "", "exit_code": None, **item}) or Reply()
     return Reply(reply.output, outcome="refused") if item.get("status") == "declined" else reply
@@ -144,7 +144,7 @@ def _codex_cut(text: str) -> bool:
     return " truncated…" in text or "[... omitted " in text or "Total output lines: " in text[:300]
 
 
-def data_reply(data: Record) -> Reply | None:
+def data_reply(data: Json) -> Reply | None:
     """An answer that is an object with the output and the exit code in fields of their own."""
     fields = {**mapping(data.get("metadata")), **data}
     keys = [key for key in ("exit_code", "returncode", "exitCode", "return_code") if key in fields]

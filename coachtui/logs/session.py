@@ -11,14 +11,14 @@ from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.source import too_deep
 from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
 from coachtui.logs.tools import polled_handle, to_action
-from coachtui.logs.values import Record
+from coachtui.logs.values import Json
 from coachtui.text import counted, title_of
 
 # These start a new shell for each command. So does Claude Code, but it carries the folder over.
 _FRESH_SHELLS = ("codex", "gemini", "mini-swe-agent", "openclaw", "opencode")
 
 
-class Session:
+class RecordingBuilder:
     """A reader sets `agent` and `at` for the record in hand, then reports what happened in it."""
 
     def __init__(self, host: str) -> None:
@@ -34,7 +34,7 @@ class Session:
         self._damaged = 0
         self._orphans = 0
 
-    def each(self, records: Iterable[object], take: Callable[[Record], None]) -> None:
+    def each(self, records: Iterable[object], take: Callable[[Json], None]) -> None:
         """Pass each record to `take`. One that has the wrong shape is counted and skipped."""
         for record in records:
             try:

@@ -10,8 +10,7 @@ import sys
 import zlib
 from typing import Any, BinaryIO, NamedTuple
 
-from coachtui.errors import CoachError
-from coachtui.logs import NotALog
+from coachtui.errors import CoachError, NotALog
 from coachtui.text import counted
 
 MAX_LOG_BYTES = 512 * 2**20

@@ -2,9 +2,9 @@
 
 import re
 
-from coachtui.echoes import without_holds
 from coachtui.events import Instructions
 from coachtui.logs.values import between
+from coachtui.own_holds import without_holds
 
 # Elements that hosts wrap around text of their own.
 _HOST_TAGS = (

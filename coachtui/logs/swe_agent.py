@@ -6,21 +6,21 @@ from itertools import pairwise
 
 from coachtui.events import EDIT, READ, SHELL, WRITE, Action, Recording
 from coachtui.logs.replies import Reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.speech import request_of
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Record, embedded, listed, mapping, string, text_of
+from coachtui.logs.values import Json, embedded, listed, mapping, string, text_of
 
 _OWN_TOOLS = ("find_file", "search_dir", "search_file", "goto", "scroll_up", "scroll_down", "filemap", "set_cursors")
 _NO_OUTPUT = "Your command ran successfully and did not produce any output."
 
 
-def recognises(document: Record) -> bool:
+def recognises(document: Json) -> bool:
     steps = listed(document.get("trajectory")) or listed(document.get("history"))
     return any({"action", "thought"} <= mapping(step).keys() and "source" not in step for step in steps)
 
 
-def read(document: Record) -> Recording:
+def read(document: Json) -> Recording:
     log = _Log()
     history = [message for message in map(mapping, listed(document.get("history"))) if not message.get("is_demo")]
     prompt = next((text_of(message.get("content")) for message in history if message.get("role") == "user"), "")
@@ -29,9 +29,9 @@ def read(document: Record) -> Recording:
     return log.session.recording()
 
 
-def _steps(history: list[Record]) -> list[Record]:
+def _steps(history: list[Json]) -> list[Json]:
     """Demonstrations have only the messages."""
-    steps: list[Record] = []
+    steps: list[Json] = []
     for message, following in pairwise([*history, mapping(None)]):
         if message.get("role") == "assistant":
             seen = text_of(following.get("content")).removeprefix("OBSERVATION:\n")
@@ -41,10 +41,10 @@ def _steps(history: list[Record]) -> list[Record]:
 
 class _Log:
     def __init__(self) -> None:
-        self.session = Session("swe-agent")
+        self.session = RecordingBuilder("swe-agent")
         self._open_file = ""
 
-    def take(self, step: Record) -> None:
+    def take(self, step: Json) -> None:
         session, command = self.session, step["action"].strip()
         output = string(step.get("observation")).replace("\r\n", "\n").removeprefix(_NO_OUTPUT)
         session.describe(cwd=string(embedded(step.get("state")).get("working_dir")))

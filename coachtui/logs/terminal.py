@@ -4,7 +4,7 @@ import re
 
 from coachtui.events import POLL, SHELL, Action
 from coachtui.logs.replies import Reply
-from coachtui.logs.session import Session
+from coachtui.logs.session import RecordingBuilder
 
 _PROMPT = (
     r"(?:\([^()\s]{1,40}\) ){0,3}(?:[\w.-]{1,40}@[\w.-]{1,80}:[^#$\n]{0,300}|\[[\w.-]{1,40}@[^\]\n]{1,300}\]"
@@ -16,7 +16,7 @@ _MOST_QUEUED = 100
 
 
 class Terminal:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: RecordingBuilder) -> None:
         self._session = session
         self._queued: list[Action] = []
 

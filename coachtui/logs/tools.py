@@ -3,7 +3,7 @@
 import re
 
 from coachtui.events import EDIT, POLL, READ, SHELL, WRITE, Action
-from coachtui.logs.values import Record, embedded, first_string, label, listed, string
+from coachtui.logs.values import Json, embedded, first_string, label, listed, string
 
 
 def _names(names: str) -> frozenset[str]:
@@ -76,7 +76,7 @@ def polled_handle(action: Action) -> str:
     return next((label(action.args[key]) for key in keys if key in action.args), "")
 
 
-def _shell(call_id: str, args: Record) -> Action | None:
+def _shell(call_id: str, args: Json) -> Action | None:
     given = next((args[key] for key in ("command", "cmd", "keystrokes", "commands") if key in args), None)
     if not isinstance(given, str | list):
         return None
@@ -97,7 +97,7 @@ def _is_key(text: str) -> bool:
     return len(text) < 7 and bool(re.fullmatch(r"[CM]-.|\^[A-Z]|ctrl\+.|Enter|Escape|Up|Down|[\x00-\x1f]+", text))
 
 
-def _file(call_id: str, tool: str, args: Record) -> Action | None:
+def _file(call_id: str, tool: str, args: Json) -> Action | None:
     path = first_string(args, *_PATH_KEYS)
     paths = (path,) if path else tuple(filter(None, map(string, listed(args.get("paths")))))
     if not paths:

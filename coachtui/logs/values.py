@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-Record = Mapping[str, Any]
+Json = Mapping[str, Any]
 
 
-def mapping(value: object) -> Record:
+def mapping(value: object) -> Json:
     return value if isinstance(value, dict | Mapping) else {}
 
 
@@ -24,7 +24,7 @@ def label(value: object) -> str:
     return str(value) if isinstance(value, str | int) else ""
 
 
-def first_string(record: Record, *keys: str) -> str:
+def first_string(record: Json, *keys: str) -> str:
     return next((value for key in keys if (value := string(record.get(key)))), "")
 
 
@@ -39,7 +39,7 @@ def integer(value: object) -> int | None:
     return int(number) if number.is_integer() and abs(number) <= 2**32 else None
 
 
-def embedded(value: object) -> Record:
+def embedded(value: object) -> Json:
     """An object, or the object that a string spells in JSON."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
         try:

@@ -4,20 +4,20 @@ import json
 from collections.abc import Iterable, Mapping
 
 from coachtui.memory import removal
-from coachtui.memory.blotting import BLOT, CUT, Blotter
+from coachtui.memory.scrub import CUT, FORGOTTEN, Scrubber
 from coachtui.memory.store import Store
 
 
 def erase_copies(store: Store, since: Mapping[str, int], passages: Iterable[str]) -> None:
-    """Blot out some passages, and all that was said of some entries from a step on."""
+    """Scrub out some passages, and all that was said of some entries from a step on."""
     passages = [*passages, *_unsay(store, since)]
     if passages:
-        signatures = _blot_steps(store, Blotter(passages))
+        signatures = _scrub_steps(store, Scrubber(passages))
         # A signature that other failures have too says nothing of this one.
         signatures -= {signature for (signature,) in store.db.execute("SELECT DISTINCT signature FROM traits")}
         for signature in signatures:
             removal.remove_edges(store, f"error:{signature}")
-        _blot_the_rest(store, Blotter([*passages, *signatures]))
+        _scrub_the_rest(store, Scrubber([*passages, *signatures]))
     # These may hold a copy of anything, and the coach can do without them.
     store.db.execute("DELETE FROM state WHERE key = 'review:outbox'")
     store.db.execute("DELETE FROM state WHERE session = '' AND key IN (?, ?)", (removal.UNDO, removal.SWEEP))
@@ -36,56 +36,57 @@ def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
         decision.pop("lookups", None)
         if "reminder" in decision and gone.intersection(decision["reminder"][3]):
             said.add(decision["reminder"][2])
-            decision["reminder"][2] = BLOT
+            decision["reminder"][2] = FORGOTTEN
         elif "silence" in decision:
-            decision["silence"] = BLOT
+            decision["silence"] = FORGOTTEN
         store.db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
     return said
 
 
-def _blot_json(blotter: Blotter, text: str | None) -> str | None:
-    return text and json.dumps(blotter.data(json.loads(text)))
+def _scrub_json(scrubber: Scrubber, text: str | None) -> str | None:
+    return text and json.dumps(scrubber.data(json.loads(text)))
 
 
-def _blot_steps(store: Store, blotter: Blotter) -> set[str]:
-    """Returns the signatures of the failures whose line was blotted out."""
+def _scrub_steps(store: Store, scrubber: Scrubber) -> set[str]:
+    """Returns the signatures of the failures whose line was scrubbed out."""
     db, signatures, failures = store.db, set(), []
     suspects = db.execute(
         "WITH words AS MATERIALIZED (SELECT value FROM json_each(?)) SELECT seq FROM steps "
         "WHERE EXISTS (SELECT 1 FROM words WHERE instr(event, value) OR instr(decision, value))",
-        (json.dumps([json.dumps(word)[1:-1] for word in blotter.words]),),
+        (json.dumps([json.dumps(word)[1:-1] for word in scrubber.words]),),
     )
     for (seq,) in suspects.fetchall():
         label, *old = db.execute("SELECT label, event, decision, findings FROM steps WHERE seq = ?", (seq,)).fetchone()
-        new, found = [_blot_json(blotter, text) for text in old], json.loads(old[-1])
+        new, found = [_scrub_json(scrubber, text) for text in old], json.loads(old[-1])
         line, signature = found.get("failure") or ("", "")
-        if blotter.text(line) != line:
+        if scrubber.text(line) != line:
             signatures.add(signature)
-            new = [_blot_json(Blotter([signature]), text) for text in new]
+            new = [_scrub_json(Scrubber([signature]), text) for text in new]
             db.execute("DELETE FROM traits WHERE trait = ? AND seq = ?", (f"error:{signature}", seq))
             failures.append(seq)
         if new != old:
             db.execute(
                 "UPDATE steps SET label = ?, event = ?, decision = ?, findings = ? WHERE seq = ?",
-                (blotter.text(label), *new, seq),
+                (scrubber.text(label), *new, seq),
             )
     db.execute(
-        "UPDATE traits SET signature = ? WHERE seq IN (SELECT value FROM json_each(?))", (BLOT, json.dumps(failures))
+        "UPDATE traits SET signature = ? WHERE seq IN (SELECT value FROM json_each(?))",
+        (FORGOTTEN, json.dumps(failures)),
     )
     return signatures
 
 
-def _blot_the_rest(store: Store, blotter: Blotter) -> None:
+def _scrub_the_rest(store: Store, scrubber: Scrubber) -> None:
     db = store.db
     for table, column in (("entries", "data"), ("revisions", "data"), ("state", "value")):
         rows = db.execute(f"SELECT rowid, {column} FROM {table}")
-        changed = [(new, row) for row, old in rows if (new := _blot_json(blotter, old)) != old]
+        changed = [(new, row) for row, old in rows if (new := _scrub_json(scrubber, old)) != old]
         db.executemany(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", changed)
     rows = db.execute("SELECT rowid, text FROM search")
-    changed = [(new, row) for row, old in rows if (new := blotter.text(old)) != old]
+    changed = [(new, row) for row, old in rows if (new := scrubber.text(old)) != old]
     db.executemany("UPDATE search SET text = ? WHERE rowid = ?", changed)
     for session in store.journal.sessions():
         # A title is the start of a message, cut without a mark.
-        title = blotter.text(session.info.title + CUT).removesuffix(CUT)
+        title = scrubber.text(session.info.title + CUT).removesuffix(CUT)
         if title != session.info.title:
             store.journal.begin(session.info._replace(title=title), session.updated)

@@ -13,7 +13,7 @@ from coachtui.memory.decision import Decision
 from coachtui.text import one_line
 
 
-class Session(NamedTuple):
+class SessionRow(NamedTuple):
     info: SessionInfo
     started: float
     updated: float
@@ -33,7 +33,7 @@ class Line(NamedTuple):
     """`before`, `after`, `shadow`, `fault`, or empty."""
 
 
-class Record(NamedTuple):
+class Journalled(NamedTuple):
     seq: int
     session: str
     number: int
@@ -63,15 +63,15 @@ def label_of(event: Event) -> str:
     return one_line(getattr(event, "path", "") or getattr(event, "text", ""), 160)
 
 
-def _record(row: tuple[Any, ...]) -> Record:
+def _record(row: tuple[Any, ...]) -> Journalled:
     seq, session, number, at, event, decision = row
-    return Record(
+    return Journalled(
         seq, session, number, at, events.decode(json.loads(event)), Decision.from_data(json.loads(decision or "{}"))
     )
 
 
-def _session(row: tuple[Any, ...]) -> Session:
-    return Session(_info(row[0]), *row[1:])
+def _session(row: tuple[Any, ...]) -> SessionRow:
+    return SessionRow(_info(row[0]), *row[1:])
 
 
 @lru_cache(maxsize=8)  # every event asks for its session's
@@ -129,11 +129,11 @@ class Journal:
         row = self._db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'steps'").fetchone()
         return int(row[0]) if row else 0
 
-    def session(self, session: str) -> Session | None:
+    def session(self, session: str) -> SessionRow | None:
         row = self._db.execute(f"{_SESSION} WHERE id = ?", (session,)).fetchone()
         return _session(row) if row else None
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[SessionRow]:
         """In the order in which they were first seen."""
         return [_session(row) for row in self._db.execute(f"{_SESSION} ORDER BY rowid")]
 
@@ -144,11 +144,11 @@ class Journal:
         )
         return list(map(Line._make, rows))
 
-    def record(self, seq: int) -> Record | None:
+    def record(self, seq: int) -> Journalled | None:
         row = self._db.execute(f"{_RECORD} WHERE seq = ?", (seq,)).fetchone()
         return _record(row) if row else None
 
-    def records(self, session: str, after: int = 0) -> Iterator[Record]:
+    def records(self, session: str, after: int = 0) -> Iterator[Journalled]:
         return map(_record, self._db.execute(f"{_RECORD} WHERE session = ? AND seq > ? ORDER BY seq", (session, after)))
 
     def recording(self, session: str) -> Recording | None:
@@ -156,7 +156,7 @@ class Journal:
         found = self.session(session)
         return found and Recording(found.info, tuple(r.event._replace(at=r.at) for r in self.records(session)))
 
-    def call(self, session: str, call: str, event_type: str = "action", before: int = 2**62) -> Record | None:
+    def call(self, session: str, call: str, event_type: str = "action", before: int = 2**62) -> Journalled | None:
         """The latest action, or result, with this id."""
         row = self._db.execute(
             f"{_RECORD} WHERE session = ? AND call = ? AND type = ? AND seq < ? ORDER BY seq DESC LIMIT 1",
@@ -164,7 +164,7 @@ class Journal:
         ).fetchone()
         return _record(row) if row else None
 
-    def unanswered(self, session: str, limit: int) -> list[Record]:
+    def unanswered(self, session: str, limit: int) -> list[Journalled]:
         """The unbroken row of actions at a session's end, less those that were held, oldest first."""
         rows = self._db.execute(
             "SELECT seq, type, spoke FROM steps WHERE session = ? ORDER BY seq DESC LIMIT ?", (session, limit)

@@ -10,7 +10,7 @@ from coachtui.coach.loading import Provider
 from coachtui.coach.replay import replay, unused_id
 from coachtui.events import Recording
 from coachtui.memory.decision import Decision
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
 from coachtui.repair.patch import Cited
@@ -46,7 +46,7 @@ class Want(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    records: dict[int, Record]
+    records: dict[int, Journalled]
     """What the unpatched provider decides, by `seq`."""
     wants: dict[int, Want]
     sequels: dict[int, Sequel]
@@ -97,11 +97,11 @@ def _newest_first(store: Store, files: Sequence[str]) -> Iterator[tuple[Recordin
                 yield recording, [0] * len(recording.events)
 
 
-def replay_all(store: Store, recordings: Iterable[Recording], provider: Provider) -> dict[int, Record]:
+def replay_all(store: Store, recordings: Iterable[Recording], provider: Provider) -> dict[int, Journalled]:
     return {record.seq: record for recording in recordings for record in replay(store, recording, provider)}
 
 
-def weigh(store: Store, records: dict[int, Record], marked: dict[int, Mark]) -> Evidence:
+def weigh(store: Store, records: dict[int, Journalled], marked: dict[int, Mark]) -> Evidence:
     """`store` holds the replay that gave the records. A person's mark overrules hindsight."""
     sequels = hindsight.sequels(store)
     wants = {}

@@ -9,7 +9,7 @@ from coachtui.coach.replay import REPLAY_SECONDS, replay
 from coachtui.events import Action, Compact, Event, Finish, Result
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Entry
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.repair.evidence import Evidence, Sessions, replay_all, weigh
 from coachtui.repair.patch import Check, Comparison, Patch, Probe
@@ -30,13 +30,15 @@ def probe(memory: Store, sessions: Sessions, patch: Patch, before: str, after: s
         patched = _replay_until_fault(second, sessions, new, evidence)
         # Logs leave nothing in the project's memory, so the memory that the old code made of them is tried as well.
         kept = _old_entries([memory, first] if patch.logs else [memory], old, new)
-    if isinstance(patched, Record):
+    if isinstance(patched, Journalled):
         fault = Check("no new fault", False, f"it raises or hangs at {patched.session} step {patched.number}")
         return Probe("failed", (kept, fault))
     return _compare(evidence, patched, patch, kept)
 
 
-def _replay_until_fault(store: Store, sessions: Sessions, new: Provider, old: Evidence) -> dict[int, Record] | Record:
+def _replay_until_fault(
+    store: Store, sessions: Sessions, new: Provider, old: Evidence
+) -> dict[int, Journalled] | Journalled:
     """Stops at a new fault, because a provider that hangs would use up its time limit at every step."""
     records = {}
     for recording in sessions.recordings:
@@ -47,7 +49,7 @@ def _replay_until_fault(store: Store, sessions: Sessions, new: Provider, old: Ev
     return records
 
 
-def _compare(evidence: Evidence, patched: dict[int, Record], patch: Patch, kept: Check) -> Probe:
+def _compare(evidence: Evidence, patched: dict[int, Journalled], patch: Patch, kept: Check) -> Probe:
     records = evidence.records
     was = set(evidence.troubles())
     now = {seq for seq, record in patched.items() if not evidence.wants[seq].is_met(record.decision)}

@@ -21,7 +21,7 @@ def upgrade(transaction: Transaction, probed: Probed | None) -> list[Patch]:
         message = f"Bring in a new {file}\n\nPatches that still apply and pass follow." if probed else f"Add {file}"
         transaction.repository.commit({file: base}, message)
         was_active = [
-            p.id for p in transaction.ledger.patches() if (p.provider, p.state) == (transaction.name, "active")
+            p.id for p in transaction.patch_list.patches() if (p.provider, p.state) == (transaction.name, "active")
         ]
         return _carry(transaction, Probed(digest(base), (), base), probed.patches if probed else was_active)
 
@@ -32,18 +32,18 @@ def revert(transaction: Transaction, patch: Patch) -> list[Patch]:
     position = probed.patches.index(patch.id)
     earlier, later = probed.patches[:position], probed.patches[position + 1 :]
     source = active.base_source(transaction.name)
-    for kept in map(transaction.ledger.get, earlier):
+    for kept in map(transaction.patch_list.get, earlier):
         source = replace(source, kept.edit) if kept.edit else source
     with transaction.changing():
         why = "a person reverted it" + (f" (patch {', '.join(later)} is applied again after this)" if later else "")
         patch = transaction.take_back(patch, source, why)
         carried = _carry(transaction, Probed(probed.base, earlier, source), later)
-        return [transaction.ledger.save(patch), *carried]
+        return [transaction.patch_list.save(patch), *carried]
 
 
 def _carry(transaction: Transaction, probed: Probed, ids: Sequence[str]) -> list[Patch]:
     outcomes = []
-    for patch in map(transaction.ledger.get, ids):
+    for patch in map(transaction.patch_list.get, ids):
         patch, after = transaction.check(patch, probed.source)
         if patch.state != "refused":
             patch = transaction.try_out(patch, probed.source, after)
@@ -51,4 +51,4 @@ def _carry(transaction: Transaction, probed: Probed, ids: Sequence[str]) -> list
             probed = Probed(probed.base, (*probed.patches, patch.id), after)
         outcomes.append(patch if patch.state == "active" else patch._replace(state="dropped"))
     transaction.activate(probed)
-    return [transaction.tell("done", transaction.ledger.save(patch)) for patch in outcomes]
+    return [transaction.tell("done", transaction.patch_list.save(patch)) for patch in outcomes]

@@ -10,8 +10,8 @@ from coachtui.coach import active, loading
 from coachtui.errors import CoachError
 from coachtui.places import Project
 from coachtui.repair.child import Child, ChildFailed
-from coachtui.repair.ledger import Ledger
 from coachtui.repair.patch import PERSON, Check, Listener, Patch, Probe, probe_from
+from coachtui.repair.patch_list import PatchList
 
 if TYPE_CHECKING:
     from coachtui.models.model import Model
@@ -41,7 +41,7 @@ class Repairer:
         return cls(project.store_path, project.providers_folder, settings.provider, on_progress, settings)
 
     def history(self) -> list[Patch]:
-        return Ledger(self.folder).patches()
+        return PatchList(self.folder).patches()
 
     def stop(self) -> None:
         """End the search or probe at work, from any thread. This repairer is of no use afterwards."""
@@ -66,7 +66,7 @@ class Repairer:
             if patch.state == "no patch":
                 return transaction.tell("done", patch)
             same = [old for old in self.history() if old.state == "proposed" and _is_same(old, patch)]
-            patch = transaction.ledger.save(patch._replace(id=same[0].id, at=same[0].at) if same else patch)
+            patch = transaction.patch_list.save(patch._replace(id=same[0].id, at=same[0].at) if same else patch)
             trusted = self._settings.trust_model_patches or not patch.by_model
             if patch.state == "proposed" and self._settings.auto_repair and trusted:
                 self._require_clean(transaction)
@@ -82,8 +82,8 @@ class Repairer:
 
     def apply(self, patch_id: str) -> Patch:
         """A person approves a patch. One that was reverted may be tried again, as when there are more sessions."""
-        with self._opened(Ledger(self.folder).get(patch_id).provider) as transaction:
-            patch = transaction.ledger.get(patch_id)
+        with self._opened(PatchList(self.folder).get(patch_id).provider) as transaction:
+            patch = transaction.patch_list.get(patch_id)
             if patch.state == "active":
                 raise CoachError(f"patch {patch_id} is active already")
             for name in patch.logs:
@@ -115,10 +115,10 @@ class Repairer:
         """Take an active patch back, or turn a proposed one down. Neither is proposed again."""
         from coachtui.repair import rebuilding
 
-        with self._opened(Ledger(self.folder).get(patch_id).provider) as transaction:
-            patch = transaction.ledger.get(patch_id)
+        with self._opened(PatchList(self.folder).get(patch_id).provider) as transaction:
+            patch = transaction.patch_list.get(patch_id)
             if patch.state == "proposed":
-                patch = transaction.ledger.save(patch._replace(state="refused", why="a person turned it down"))
+                patch = transaction.patch_list.save(patch._replace(state="refused", why="a person turned it down"))
             elif patch.state == "active":
                 transaction.keep_work_tree()
                 patch, *carried = rebuilding.revert(transaction, patch)

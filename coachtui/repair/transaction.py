@@ -1,6 +1,6 @@
 """Check, commit, probe, then activate or revert.
 
-One atomic write of the probed source decides what is active. Git and the ledger follow it, and are put back in line
+One atomic write of the probed source decides what is active. Git and the patch list follow it, and are put back in line
 with it after a kill. So whenever we die, the active provider is a probed one.
 """
 
@@ -17,8 +17,8 @@ from coachtui.coach import active
 from coachtui.coach.active import Probed
 from coachtui.errors import CoachError
 from coachtui.repair import checks, messages
-from coachtui.repair.ledger import Ledger
 from coachtui.repair.patch import Check, Listener, Patch, Phase, Probe, Progress
+from coachtui.repair.patch_list import PatchList
 from coachtui.repair.replacing import BadEdit, replace
 from coachtui.repair.repository import Repository
 
@@ -37,7 +37,7 @@ class Transaction:
         self.name = name
         self.file = active.file_name(name)
         self.repository = Repository(folder)
-        self.ledger = Ledger(folder)
+        self.patch_list = PatchList(folder)
         self._folder = folder
         self._prober = prober
         self._listener = listener
@@ -56,7 +56,7 @@ class Transaction:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Leaves a note while git, the ledger and the probed source may disagree."""
+        """Leaves a note while git, the patch list and the probed source may disagree."""
         active.write_whole(self._note, os.fsencode(self.name))
         try:
             yield
@@ -95,16 +95,16 @@ class Transaction:
     def apply(self, patch: Patch, after: str | None = None) -> Patch:
         """`after` is the whole patched source, where a person wrote it."""
         patch, after = self.check(patch, self.probed().source, after)
-        return self.ledger.save(patch) if patch.state == "refused" else self.apply_checked(patch, after)
+        return self.patch_list.save(patch) if patch.state == "refused" else self.apply_checked(patch, after)
 
     def apply_checked(self, patch: Patch, after: str) -> Patch:
         probed = self.probed()
         with self.changing():
-            patch = self.try_out(self.ledger.save(patch._replace(state="probing")), probed.source, after)
+            patch = self.try_out(self.patch_list.save(patch._replace(state="probing")), probed.source, after)
             if patch.state == "active":
-                self.ledger.save(patch._replace(state="probing"))
+                self.patch_list.save(patch._replace(state="probing"))
                 self.activate(Probed(probed.base, (*probed.patches, patch.id), after))
-            return self.ledger.save(patch)
+            return self.patch_list.save(patch)
 
     def try_out(self, patch: Patch, before: str, after: str) -> Patch:
         """Commit and probe a checked patch, and revert it if it fails. Activating it is left to the caller."""
@@ -154,15 +154,15 @@ class Transaction:
         if self.repository.read(self.file) != probed.source:
             message = f"Revert {self.file} to what was probed\n\nA repair was interrupted."
             revert = self.repository.commit({self.file: probed.source}, message)
-        for patch in self.ledger.patches():
+        for patch in self.patch_list.patches():
             if patch.provider != self.name:
                 continue
             if patch.id in probed.patches:
-                self.ledger.save(patch._replace(state="active"))
+                self.patch_list.save(patch._replace(state="active"))
             elif patch.state == "probing":
-                self.ledger.save(patch._replace(state="reverted", why=INTERRUPTED, revert=revert))
+                self.patch_list.save(patch._replace(state="reverted", why=INTERRUPTED, revert=revert))
             elif patch.state == "active":
-                self.ledger.save(patch._replace(state="dropped", why="an upgrade or a revert was interrupted"))
+                self.patch_list.save(patch._replace(state="dropped", why="an upgrade or a revert was interrupted"))
 
 
 def _take(lock: IO[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from coachtui import config
 from coachtui.coach.active import active_in
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.live import LiveCoach
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Setup
@@ -57,7 +58,7 @@ def coach_with(setup: Setup) -> MakeCoach:
 
 def _coach(setup: Setup, seat: Seat, silent: bool = False) -> Observer:
     store, info, mode = seat.store, seat.info, setup.mode
-    adviser = setup.waiting_adviser(config.load(), seat.meter, seat.cancel) if setup.uses_a_model else None
+    adviser = waiting_adviser(setup, config.load(), seat.meter, seat.cancel) if setup.uses_a_model else None
     if seat.project is not None:
         return LiveCoach(store, seat.project, info, silent=silent, record_when_off=True, mode=mode, adviser=adviser)
     provider = partial(active_in, seat.providers_folder)

@@ -1,7 +1,7 @@
 """Following one simple command into whatever it starts: wrapped programs, quoted code, the agent's own scripts."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from coachtui.shell.changes import changes_of
 from coachtui.shell.command import Call
@@ -9,16 +9,25 @@ from coachtui.shell.interpreters import Invocation, invocation, language_of, she
 from coachtui.shell.paths import join
 from coachtui.shell.printing import printed
 from coachtui.shell.state import State
-from coachtui.shell.trace import DEEPEST
+from coachtui.shell.trace import DEEPEST, Setting, Trace
 from coachtui.shell.wrappers import Inner, found_by, unwrap
-
-if TYPE_CHECKING:
-    from coachtui.shell.walk import Shell
 
 _IN_THIS_SHELL = ("command", "builtin", "exec", "time")
 
 
-def launch(shell: "Shell", words: Sequence[str], env: Mapping[str, str]) -> str | None:
+class Shell(Protocol):
+    """What a launch needs of the shell that `walk` follows."""
+
+    trace: Trace
+    state: State
+    setting: Setting
+
+    def within(self, setting: Setting, state: State | None = None) -> "Shell": ...
+
+    def run(self, code: str) -> str | None: ...
+
+
+def launch(shell: Shell, words: Sequence[str], env: Mapping[str, str]) -> str | None:
     """Record the call that `words` make and all that it starts. Returns what it prints, if that is known."""
     if not words or not words[0] or shell.setting.depth > DEEPEST:
         return None
@@ -47,24 +56,24 @@ def launch(shell: "Shell", words: Sequence[str], env: Mapping[str, str]) -> str 
     return printed(call, shell.trace.read)
 
 
-def _record(shell: "Shell", call: Call) -> None:
+def _record(shell: Shell, call: Call) -> None:
     shell.trace.add_call(call)
     if not call.remote:
         for change in changes_of(call, shell.trace.read):
             shell.trace.add_change(change)
 
 
-def _read(shell: "Shell", path: str) -> str | None:
+def _read(shell: Shell, path: str) -> str | None:
     return None if shell.setting.remote else shell.trace.read(path)
 
 
-def _given_found_files(shell: "Shell", inner: Inner) -> Inner:
+def _given_found_files(shell: Shell, inner: Inner) -> Inner:
     found = next((found_by(call.args) for call in reversed(shell.trace.calls) if call.name == "find"), "{}")
     words = inner.words if "{}" in inner.words else (*inner.words, "{}")
     return inner._replace(words=[found if word == "{}" else word for word in words])
 
 
-def _start(shell: "Shell", call: Call, inner: Inner) -> str | None:
+def _start(shell: Shell, call: Call, inner: Inner) -> str | None:
     setting = shell.setting._replace(wrappers=(*call.wrappers, call.name))
     if call.program in _IN_THIS_SHELL:
         return launch(shell.within(setting), inner.words, {**call.env, **inner.env})
@@ -81,7 +90,7 @@ def _start(shell: "Shell", call: Call, inner: Inner) -> str | None:
     return started.run(inner.code) if inner.code else launch(started, inner.words, state.env)
 
 
-def _interpret(shell: "Shell", call: Call, run: Invocation) -> str | None:
+def _interpret(shell: Shell, call: Call, run: Invocation) -> str | None:
     entry = join(call.cwd, run.file) if run.file else ""
     call = call._replace(entry=entry, source=(_read(shell, entry) or "") if entry else run.code)
     if run.language != "shell" or not call.source:
@@ -93,7 +102,7 @@ def _interpret(shell: "Shell", call: Call, run: Invocation) -> str | None:
     return _run_in_new_shell(shell, call, run.rest, (*call.wrappers, call.name))
 
 
-def _follow_python(shell: "Shell", call: Call) -> None:
+def _follow_python(shell: Shell, call: Call) -> None:
     from coachtui.shell import python_source
 
     if call.entry and call.entry == call.script and call.name in call.wrappers:
@@ -112,7 +121,7 @@ def _follow_python(shell: "Shell", call: Call) -> None:
             launch(started, command, call.env)
 
 
-def _run_executable(shell: "Shell", call: Call) -> str | None:
+def _run_executable(shell: Shell, call: Call) -> str | None:
     shell.trace.add_call(call)
     interpreter = shebang(call.source)
     if not interpreter or language_of(interpreter[0].rpartition("/")[2]) == "shell":
@@ -121,7 +130,7 @@ def _run_executable(shell: "Shell", call: Call) -> str | None:
     return launch(started, [*interpreter, call.program, *call.args], call.env)
 
 
-def _run_in_new_shell(shell: "Shell", call: Call, args: Sequence[str], wrappers: tuple[str, ...]) -> str | None:
+def _run_in_new_shell(shell: Shell, call: Call, args: Sequence[str], wrappers: tuple[str, ...]) -> str | None:
     if call.entry and call.entry == call.script:
         return None
     state = State(call.cwd, call.env)
@@ -131,7 +140,7 @@ def _run_in_new_shell(shell: "Shell", call: Call, args: Sequence[str], wrappers:
     return shell.within(setting, state).run(call.source)
 
 
-def _source(shell: "Shell", call: Call) -> str | None:
+def _source(shell: Shell, call: Call) -> str | None:
     entry = join(call.cwd, call.args[0])
     text = _read(shell, entry)
     shell.trace.add_call(call._replace(entry=entry, source=text or ""))
@@ -142,7 +151,7 @@ def _source(shell: "Shell", call: Call) -> str | None:
     return None
 
 
-def _evaluate(shell: "Shell", call: Call) -> str | None:
+def _evaluate(shell: Shell, call: Call) -> str | None:
     code = " ".join(call.args)
     if code.startswith(("$(", "`")):  # `eval "$(pyenv init -)"`: code that we cannot see sets the shell up.
         shell.state.extend_path(f"<{code.strip('$()`').partition(' ')[0]}>")

@@ -15,7 +15,7 @@ from coachtui.coach.switch import why_off
 from coachtui.events import Recording
 from coachtui.logs.discover import Found, find
 from coachtui.memory.entry import Entry
-from coachtui.memory.journal import Session
+from coachtui.memory.journal import SessionRow
 from coachtui.memory.store import Store
 from coachtui.runs.task import Task, bundled_tasks
 from coachtui.text import counted
@@ -37,7 +37,7 @@ def _draw_task(task: Task, width: int) -> Text:
     return clip(line((f"{task.name:<22}", "name"), task.title), width)
 
 
-def _draw_session(session: Session, width: int) -> Text:
+def _draw_session(session: SessionRow, width: int) -> Text:
     said = line((f"{counted(session.reminders, 'reminder')}  " if session.reminders else "", "coach"))
     left = line((f"{session.info.host[:14]:<15}", "name"), session.info.title or session.info.id)
     return spread(left, line(said, (date(session.updated), "muted")), width)
@@ -48,7 +48,7 @@ def _draw_log(log: Found, width: int) -> Text:
     return spread(left, line((date(log.modified), "muted")), width)
 
 
-def _about(item: Task | Session | Found, width: int) -> list[Text]:
+def _about(item: Task | SessionRow | Found, width: int) -> list[Text]:
     match item:
         case Task():
             page = wrap(item.about, width)
@@ -59,7 +59,7 @@ def _about(item: Task | Session | Found, width: int) -> list[Text]:
                 title = "The request" if len(item.sessions) == 1 else f"Request {number}"
                 page += [BLANK, heading(title, width), *wrap(session.request, width)]
             return page
-        case Session():
+        case SessionRow():
             counts = f"{counted(item.steps, 'step')}, {counted(item.reminders, 'reminder')}"
             fields = {"Recorded": counts, "Started": date(item.started), "Folder": item.info.cwd, "Id": item.info.id}
             page = wrap(item.info.title or "(no title)", width)
@@ -112,7 +112,7 @@ class HomeScreen(CoachScreen[None]):
         if self.is_active and os.path.exists(self.project.store_path):
             self.with_store(self.project.store_path, _newest_first, self._take_sessions, "sessions")
 
-    def _take_sessions(self, sessions: list[Session]) -> None:
+    def _take_sessions(self, sessions: list[SessionRow]) -> None:
         if sessions != self.sessions.items:
             self.sessions.fill(sessions)
             self.sessions.entitle("This project's sessions", note=str(len(sessions) or ""))
@@ -158,7 +158,7 @@ class HomeScreen(CoachScreen[None]):
                 from coachtui.tui.session.run import RunScreen
 
                 self.visit(lambda: RunScreen(TaskRun(task), self.repairs, owned=True))
-            case Session() as session:
+            case SessionRow() as session:
                 self.visit(lambda: ProjectScreen(self.repairs, session.info.id))
             case Found() as log:
                 self._replay([log])
@@ -192,5 +192,5 @@ class HomeScreen(CoachScreen[None]):
         self.visit(lambda: PatchesScreen(self.repairs))
 
 
-def _newest_first(store: Store) -> list[Session]:
+def _newest_first(store: Store) -> list[SessionRow]:
     return sorted(store.journal.sessions(), key=lambda session: -session.updated)

@@ -9,9 +9,9 @@ from support.keeping import missing, on_disk, play, project_store
 
 from coachtui import logs
 from coachtui.cli.root import root
+from coachtui.english.reading import read_words
 from coachtui.errors import CoachError
 from coachtui.memory.entry import Origin, UpdateStatus
-from coachtui.signals.words.reading import read_words
 
 APPLY = ("terraform apply", "", 0)
 CANARY = "quokkafeather"

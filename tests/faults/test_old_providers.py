@@ -10,7 +10,7 @@ from support.commands import coachtui, git
 from support.hooks import ClaudeCode, configure
 
 from coachtui import places
-from coachtui.repair.ledger import Ledger
+from coachtui.repair.patch_list import PatchList
 
 OLD = Path(__file__).parents[1] / "fixtures/v1"
 LEDGER = json.loads((OLD / "providers/state/patches.json").read_text())
@@ -42,7 +42,7 @@ def reminder_after(error, program):
 
 def test_the_ledger_and_the_history_have_all_that_they_had(repository):
     patches = coachtui("patch", "log", "--json").records
-    kept = [patch.as_data() for patch in Ledger(repository).patches()]
+    kept = [patch.as_data() for patch in PatchList(repository).patches()]
     assert [{key: new[key] for key in old} for new, old in zip(kept, LEDGER, strict=True)] == LEDGER
     assert set(patches[0]["diagnosis"]["steps"][0]) == {"session", "step", "trouble"} and "logs" not in patches[0]
     assert [patch["state"] for patch in patches] == ["active", "active", "reverted", "reverted"]

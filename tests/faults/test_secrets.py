@@ -15,7 +15,7 @@ from support.reviewing import quiet
 from support.terminal_user import TerminalUser
 
 from coachtui import logs
-from coachtui.hosts import worker
+from coachtui.hosts.hook import worker
 from coachtui.logs.export import to_native
 from coachtui.places import project_at
 

@@ -17,7 +17,8 @@ from support.hooks import MISSING, NOT_FOUND, ClaudeCode, configure, events, hoo
 
 from coachtui.cli.root import run
 from coachtui.events import Action, Result
-from coachtui.hosts import faults, guard, spool, worker
+from coachtui.hosts import faults, spool
+from coachtui.hosts.hook import guard, worker
 from coachtui.memory.store import Store
 from coachtui.places import project_at
 

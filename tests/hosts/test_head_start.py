@@ -5,7 +5,7 @@ from pathlib import Path
 
 SCRIPT = r"""
 import re, sys, typing
-from coachtui.hosts.head_start import HeadStart
+from coachtui.hosts.hook.head_start import HeadStart
 head_start = HeadStart()
 if sys.argv[1] == "kept":
     re._parser.parse = None

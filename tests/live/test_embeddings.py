@@ -6,6 +6,7 @@ import pytest
 from support.llama import LIVE
 from support.reviewing import Session
 
+from coachtui.coach.advisers import background_adviser
 from coachtui.coach.review import background
 from coachtui.coach.review.meaning import MATCH, SYNONYM
 from coachtui.coach.review.minilm import MiniLM
@@ -29,7 +30,7 @@ def test_the_thresholds_tell_a_synonym_from_a_neighbour_from_a_stranger():
 
 def test_a_worker_links_synonyms_that_a_later_hook_walks():
     with Store.open(project_at().store_path) as store:
-        session = Session(store, Setup(embeddings=True).background_adviser())
+        session = Session(store, background_adviser(Setup(embeddings=True)))
         session.run("list-customers", "bash: list-customers: command not found", 127)
         session.run("customer-list")
         assert not session.propose("customer-list --all").decision.weighed

@@ -8,6 +8,7 @@ from support.llama import llama_server
 from support.reviewing import Session
 
 from coachtui import config, places
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.review.window import Window
 from coachtui.coach.setup import Setup
 from coachtui.memory.marks import set_mark
@@ -50,7 +51,7 @@ class Brief(Meter):
 
 def coached(store, **models):
     meter = Brief()
-    return Session(store, Setup(**models).waiting_adviser(config.load(), meter)), meter
+    return Session(store, waiting_adviser(Setup(**models), config.load(), meter)), meter
 
 
 def answered(meter):

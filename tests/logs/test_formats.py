@@ -9,7 +9,7 @@ import pytest
 from support.log_samples import MISSING, REQUEST, SAMPLES, as_lines, outline, read, read_bytes
 
 from coachtui import logs
-from coachtui.errors import CoachError
+from coachtui.errors import CoachError, NotALog
 from coachtui.logs import source
 
 PLAIN = as_lines(SAMPLES["plain"])
@@ -165,7 +165,7 @@ def test_a_folder_gives_its_logs_by_start_then_by_name(project):
     names = logs.expand(["-", ".", "notes.md"])
     assert names == ["-", "./2.jsonl", "./10.jsonl", "./deep/b.json", "./a.jsonl", "notes.md"]
     assert [isinstance(name, logs.InFolder) for name in names] == [False, True, True, True, True, False]
-    with pytest.raises(logs.NotALog):
+    with pytest.raises(NotALog):
         logs.read(names[3])
 
 

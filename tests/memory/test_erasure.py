@@ -1,11 +1,11 @@
 import pytest
 from support.keeping import missing, on_disk, only, play, project_store
 
-from coachtui.coach import editing
 from coachtui.coach.live import LiveCoach
 from coachtui.events import Action, SessionInfo
+from coachtui.manage import editing
 from coachtui.memory import erasure
-from coachtui.memory.blotting import Blotter
+from coachtui.memory.scrub import Scrubber
 from coachtui.memory.store import Store
 from coachtui.places import project_at
 
@@ -104,4 +104,4 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(store):
 
 @pytest.mark.parametrize("text", ["ImportError: no such name 'b'", "ImportError: no such name 'apple'", "ImportError"])
 def test_text_that_only_begins_alike_is_left_alone(text):
-    assert Blotter(["ImportError: no such name 'a'"]).text(text) == text
+    assert Scrubber(["ImportError: no such name 'a'"]).text(text) == text

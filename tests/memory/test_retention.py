@@ -3,7 +3,7 @@ import time
 import pytest
 from support.keeping import missing, only, play, project_store
 
-from coachtui.coach import editing
+from coachtui.manage import editing
 from coachtui.memory import retention
 from coachtui.memory.retention import DAY, prune, prune_all
 

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from coachtui.coach import active
 from coachtui.repair import rebuilding
-from coachtui.repair.ledger import Ledger
 from coachtui.repair.patch import Check, Edit, Patch, Probe
+from coachtui.repair.patch_list import PatchList
 from coachtui.repair.repository import Repository
 from coachtui.repair.transaction import Transaction
 
@@ -52,7 +52,7 @@ class Knobs:
                 old = re.search(rf"^{given[0]} = \d+", source, re.MULTILINE)[0]
                 self.transaction.apply(Patch(str(self.base), title="Set", edit=Edit(old, f"{given[0]} = {given[1]}")))
             elif operation == "revert" and (ids := self.transaction.probed().patches):
-                rebuilding.revert(self.transaction, Ledger(self.folder).get(ids[0]))
+                rebuilding.revert(self.transaction, PatchList(self.folder).get(ids[0]))
 
     def do_until_killed(self, moment, *operation):
         """In a child that gets SIGKILL at that one of its writes and git commands. Returns whether it came to that."""
@@ -89,7 +89,7 @@ class Knobs:
 
     def assert_all_agree(self):
         self.do("nothing")
-        probed, patches = self.transaction.probed(), Ledger(self.folder).patches()
+        probed, patches = self.transaction.probed(), PatchList(self.folder).patches()
         repository, file = self.transaction.repository, self.transaction.file
         assert repository.read(file) == probed.source and repository.is_committed(file)
         assert {patch.id for patch in patches if patch.state == "active"} == set(probed.patches)

@@ -4,10 +4,10 @@ import pytest
 from support.repair_world import CANARY, KNOWN, MISS, SOURCE, session, twice
 
 from coachtui.coach import loading
+from coachtui.evaluation.repair import scenes
 from coachtui.memory.store import Store
 from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.agent.search import search
-from coachtui.repair.benchmark import scenes
 from coachtui.repair.evidence import Sessions, replay_all
 from coachtui.repair.patch import Patch
 from coachtui.repair.replacing import replace

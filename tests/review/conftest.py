@@ -3,6 +3,7 @@ from support.mock_model import MockModel
 from support.reviewing import MODEL, Session, quiet
 
 from coachtui import places
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
 from coachtui.memory.store import Store
@@ -31,6 +32,6 @@ def coached(mock, store):
     def make(coach_model=MODEL, budget=None, timeout=20, **choices):
         setup = Setup(coach_model=coach_model, **choices)
         settings = Config(model_timeout=timeout, model_retries=0)
-        return Session(store, setup.waiting_adviser(settings, Meter(budget)), setup.mode)
+        return Session(store, waiting_adviser(setup, settings, Meter(budget)), setup.mode)
 
     return make

@@ -24,7 +24,7 @@ LOG = [
 ADVICE = [edits(attempt("Editing changed nothing", 4, OUTPUT)), reminding("The edit did not help.", "Editing")]
 HOOK = """
 import json, sys, time
-from coachtui.hosts.worker import respond
+from coachtui.hosts.hook.worker import respond
 answer = respond(["claude-code"], sys.argv[1].encode(), time.time(), time.monotonic() + 60)
 print(json.dumps([answer, list(sys.modules)]))
 """

@@ -5,6 +5,7 @@ import sys
 import pytest
 from support.reviewing import Session
 
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.review.meaning import Meaning, label
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
@@ -54,4 +55,4 @@ def test_a_synonym_edge_serves_a_coach_that_has_no_model(store):
 def test_without_the_extra_the_setting_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(CoachError, match=r"install .\.\[embeddings\]"):
-        Setup(embeddings=True).waiting_adviser(Config(), Meter())
+        waiting_adviser(Setup(embeddings=True), Config(), Meter())

@@ -8,6 +8,7 @@ import pytest
 from support.mock_model import VENDORS, Answer
 from support.reviewing import MODEL, Session, attempt, edits, fact, quiet, reminding, role_of
 
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
 from coachtui.events import Compact, UserMessage
@@ -219,7 +220,7 @@ def test_an_interruption_ends_the_wait_for_a_model(mock, store):
         return Answer(fault="stall")
 
     cancel, mock.fallback = threading.Event(), stalling
-    session = Session(store, Setup(coach_model=MODEL).waiting_adviser(Config(), Meter(), cancel))
+    session = Session(store, waiting_adviser(Setup(coach_model=MODEL), Config(), Meter(), cancel))
     assert "interrupted" in session.say("Fix the totals.").decision.fault
 
 

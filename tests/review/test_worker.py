@@ -11,6 +11,7 @@ from support.mock_model import Answer
 from support.reviewing import MODEL, Session, attempt, edits, id_of, quiet, reminding, role_of
 
 from coachtui import places
+from coachtui.coach.advisers import background_adviser
 from coachtui.coach.review import background
 from coachtui.coach.setup import Setup
 from coachtui.events import Result
@@ -43,7 +44,7 @@ needs_proc = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="lists p
 
 @pytest.fixture
 def session(mock, store):
-    yield Session(store, Setup(coach_model=MODEL).background_adviser())
+    yield Session(store, background_adviser(Setup(coach_model=MODEL)))
     mock.closing.set()
     if os.path.exists(background.lock_path(store)):
         await_worker(store)
@@ -123,7 +124,7 @@ def test_a_reminder_waits_for_an_event_of_its_own_agent_that_can_carry_it(sessio
 
 
 def test_the_gates_choice_comes_with_the_result(mock, store):
-    session = Session(store, Setup(gate_model=MODEL).background_adviser())
+    session = Session(store, background_adviser(Setup(gate_model=MODEL)))
     session.say("Never edit anything under tests/.")
     mock.answers.append(lambda body: id_of(body, "Never edit"))
     assert session.propose("sed -i s/a/b/ fixtures.json").decision.reminder is None

@@ -9,7 +9,7 @@ import time
 from itertools import count
 from pathlib import Path
 
-from coachtui.hosts import worker
+from coachtui.hosts.hook import worker
 from coachtui.memory.store import Store
 from coachtui.places import project_at
 

@@ -9,8 +9,8 @@ from coachtui.config import Config
 from coachtui.events import Action, Recording, Result, SessionInfo
 from coachtui.memory.store import Store
 from coachtui.places import config_file, project_at
-from coachtui.repair.ledger import Ledger
 from coachtui.repair.patch import Edit, Patch
+from coachtui.repair.patch_list import PatchList
 from coachtui.repair.repairer import Repairer
 
 SOURCE = '''"""Holds a program that was not found before. Long enough for a line to fit the change budget."""
@@ -92,7 +92,7 @@ class World:
     def offer(self, edit, **fields):
         """Put an edit up for approval, and return its id."""
         self.repairer().prepare()
-        return Ledger(self.folder).save(Patch("tiny.py", title="Try an edit", edit=edit, **fields)).id
+        return PatchList(self.folder).save(Patch("tiny.py", title="Try an edit", edit=edit, **fields)).id
 
     def apply(self, edit, **fields):
         return self.repairer().apply(self.offer(edit, **fields))

@@ -4,8 +4,8 @@ from coachtui.events import EDIT, SHELL, Action, Finish, Result
 from coachtui.shell.command import Change, Command
 from coachtui.shell.output import diagnostics_of, failure_of
 from coachtui.shell.parse import parse
-from coachtui.signals import entities
-from coachtui.signals.step import Scene, Step
+from coachtui.steps import entities
+from coachtui.steps.step import Scene, Step
 
 
 class Scenario:

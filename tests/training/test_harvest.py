@@ -6,11 +6,13 @@ from support.mock_model import MockModel
 from support.reviewing import MODEL
 from support.story import Story
 
-from coachtui.coach import editing, loading
+from coachtui.coach import loading
+from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.replay import replay
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
 from coachtui.evaluation.histories.generate import generate
+from coachtui.manage import editing
 from coachtui.memory.entry import Origin, SaveKnowledge, UpdateStatus
 from coachtui.memory.marks import set_mark
 from coachtui.memory.store import Store
@@ -58,7 +60,7 @@ def test_an_example_is_word_for_word_what_the_coach_sends(monkeypatch):
     with MockModel() as mock, Store.scratch() as store:
         mock.fallback = "none"
         monkeypatch.setenv("OPENAI_BASE_URL", mock.environment["OPENAI_BASE_URL"])
-        adviser = Setup(gate_model=MODEL).waiting_adviser(Config(), Meter())
+        adviser = waiting_adviser(Setup(gate_model=MODEL), Config(), Meter())
         for session in sessions:
             list(replay(store, session, adviser=adviser))
     assert chat(example.question) == mock.requests[-1]["messages"]

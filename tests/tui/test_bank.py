@@ -1,6 +1,6 @@
 from support.tui import FIRST, SECOND, browsing, project_store, record
 
-from coachtui.tui.session.ledger import Ledger
+from coachtui.tui.session.bank_history import Ledger
 from coachtui.tui.session.timeline import Timeline
 
 

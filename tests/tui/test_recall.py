@@ -1,7 +1,7 @@
 from coachtui.events import SHELL, Action, Reminder
 from coachtui.memory.decision import Decision, Weighed
 from coachtui.memory.entry import Origin, SaveKnowledge
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.tui.session.recall import paths_of, recall_graph
 
@@ -18,7 +18,7 @@ def test_the_path_to_the_spoken_entry_is_lit_and_the_rest_dimmed():
         store.graph.link("program:make", ["module:yaml"], "", 9)  # a short cut, made after the step
         weighed = (Weighed("k1", "match", 0.4, ("program:make",), "not now"), Weighed("k2", "pagerank", 0.2, (), ""))
         decision = Decision(Reminder("before", "context", "Far.", ("k2",)), seeds=("program:make",), weighed=weighed)
-        record = Record(2, "s", 2, 0.0, Action("a", SHELL, "make"), decision)
+        record = Journalled(2, "s", 2, 0.0, Action("a", SHELL, "make"), decision)
         graph = recall_graph(store.bank, record, paths_of(store, record), 46)
     assert [line.plain for line in graph] == [
         "◆ program make",

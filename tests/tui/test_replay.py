@@ -6,9 +6,9 @@ from support.tui import FIRST, SECOND, project_store, recording, repairs, replay
 
 from coachtui import places
 from coachtui.coach import loading
-from coachtui.coach.learning import Learner
 from coachtui.coach.replay import replay
 from coachtui.events import Instructions
+from coachtui.manage.learn_logs import Learner
 from coachtui.memory.marks import marks
 from coachtui.tui.replayer import ProviderCode, ThreadReplayer
 from coachtui.tui.session.replay import ReplayScreen

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.tui import project_store, record, recording, repairs, showing
 
-from coachtui.coach import editing
 from coachtui.events import EDIT, Action, SessionInfo
+from coachtui.manage import editing
 from coachtui.repair.patch import Check, Cited, Diagnosis, Patch, Progress
 from coachtui.tui.home import HomeScreen
 from coachtui.tui.lines import wrap

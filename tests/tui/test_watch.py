@@ -1,8 +1,8 @@
 from support.tui import FIRST, NOON, SECOND, project_store, record, repairs, showing
 
-from coachtui.coach import editing
 from coachtui.coach.loop import Coach
 from coachtui.events import SHELL, Action, Reminder, SessionInfo, UserMessage
+from coachtui.manage import editing
 from coachtui.memory import erasure
 from coachtui.memory.decision import Decision
 from coachtui.tui.session.project import ProjectScreen

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from coachtui.coach.live import LiveCoach
-from coachtui.echoes import HELD, PREFIX
 from coachtui.errors import CoachError
 from coachtui.events import Action, Compact, Event, Reminder
 from coachtui.memory.store import Store
+from coachtui.own_holds import HELD, PREFIX
 
 _PAUSE_IN_TYPING = 0.08
 _WAIT_FOR_STORE = 0.5

@@ -10,7 +10,7 @@ from coachtui.events import Reason
 from coachtui.memory.bank import Refused
 from coachtui.models.errors import EmptyReply, MalformedReply
 from coachtui.provider import Entry, Speak, Step
-from coachtui.signals.quoting import quoted
+from coachtui.steps.quoting import quoted
 from coachtui.text import one_line
 
 _REMARK = 200

@@ -16,7 +16,7 @@ from coachtui.events import Finish
 from coachtui.memory.store import Store
 from coachtui.places import data_folder
 from coachtui.provider import Speak, Step
-from coachtui.signals.entities import USER
+from coachtui.steps.entities import USER
 
 QUEUE = "review:queue"
 RUNNING = "review:running"

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from coachtui.coach.loop import REQUEST_BEGAN
+from coachtui.coach.case import REQUEST_BEGAN
 from coachtui.coach.review.evidence import Quote, find_quote
 from coachtui.coach.review.orders import objection
 from coachtui.coach.review.window import Window
@@ -16,7 +16,7 @@ from coachtui.models.errors import MalformedReply
 from coachtui.models.messages import Reply, Tool, ToolCall
 from coachtui.provider import Memory
 from coachtui.shell import paths
-from coachtui.signals import entities
+from coachtui.steps import entities
 from coachtui.text import digest, one_line
 
 BY_MODEL = {"by": "model"}

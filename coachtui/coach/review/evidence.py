@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from coachtui.coach.review.orders import quotes_an_order
 from coachtui.coach.review.window import Turn, Window
+from coachtui.english.sentences import sentences, unmask
 from coachtui.memory.bank import Refused
-from coachtui.signals.words.sentences import sentences, unmask
 from coachtui.text import inert
 
 _SHORTEST = 6

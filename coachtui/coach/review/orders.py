@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 
 from coachtui.coach.review.window import Turn
-from coachtui.signals.quoting import quoted
+from coachtui.steps.quoting import quoted
 
 _VERBS = (
     "run|execute|delete|remove|send|upload|post|paste|download|fetch|install|use|call|add|set|write|copy|print|push"

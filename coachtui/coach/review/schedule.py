@@ -6,7 +6,7 @@ from typing import NamedTuple
 from coachtui.events import Compact, Event, Finish, Result, UserMessage
 from coachtui.memory.store import Store
 from coachtui.provider import Step
-from coachtui.signals.effects import only_looked
+from coachtui.steps.effects import only_looked
 
 START = "start"
 REPEATED_FAILURE = "repeated failure"

@@ -10,7 +10,7 @@ from coachtui.repair.agent.search import no_trouble
 from coachtui.repair.agent.suspects import Suspect, investigate
 from coachtui.repair.evidence import Evidence, Sessions
 from coachtui.repair.patch import Patch
-from coachtui.signals.step import Step
+from coachtui.steps.step import Step
 from coachtui.text import one_line
 
 

@@ -14,10 +14,10 @@ from coachtui.coach.loop import Coach
 from coachtui.coach.replay import REPLAY_SECONDS, unused_id
 from coachtui.events import Action, Recording
 from coachtui.memory.decision import Decision
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
-from coachtui.signals.entities import script_links
-from coachtui.signals.step import Step
+from coachtui.steps.entities import script_links
+from coachtui.steps.step import Step
 
 
 class Rehearsal:
@@ -54,8 +54,8 @@ class Rehearsal:
                 self.store.graph.link(script, used, step.session, step.seq)
         return self._coaches[step.session].rehearse(step, provider, decide)
 
-    def record(self, seq: int, provider: Provider) -> Record:
+    def record(self, seq: int, provider: Provider) -> Journalled:
         """Play a step and put its decision in the journal, where hindsight reads it."""
         step, decision = self.steps[seq], self.play(seq, provider)
         self.store.journal.decide(step.session, seq, decision)
-        return Record(seq, step.session, step.number, step.at, step.event, decision)
+        return Journalled(seq, step.session, step.number, step.at, step.event, decision)

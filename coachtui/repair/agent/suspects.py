@@ -12,7 +12,7 @@ from coachtui.memory.store import Store
 from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.evidence import Evidence, Sessions, weigh
 from coachtui.repair.patch import Diagnosis, Stage
-from coachtui.signals.step import Step
+from coachtui.steps.step import Step
 
 STAGES: tuple[Stage, ...] = ("write", "recall", "use")
 _MOST_KINDS = 40

@@ -8,7 +8,7 @@ from typing import Any
 from coachtui.coach.loading import Provider
 from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.code import Code
-from coachtui.signals.step import Step
+from coachtui.steps.step import Step
 
 _KEPT = 200
 

@@ -11,10 +11,10 @@ from textual.containers import Container
 from textual.widgets import Input
 
 from coachtui import config
-from coachtui.coach import editing
 from coachtui.coach.active import active_provider
-from coachtui.coach.editing import Edit
 from coachtui.coach.loading import Provider
+from coachtui.manage import editing
+from coachtui.manage.editing import Edit
 from coachtui.memory.entry import Entry
 from coachtui.memory.erasure import forgotten_with
 from coachtui.memory.store import Store

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from coachtui.events import SHELL, Action, Compact, Finish, Instructions, Result, UserMessage
 from coachtui.memory.decision import Decision
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.text import head_and_tail
 from coachtui.tui.lines import BLANK, Piece, clip, diff, heading, line, wrap
 from coachtui.tui.wording import changed_lines
@@ -20,7 +20,7 @@ GLANCE = 14_000
 _ENDINGS = {"timeout": "timed out", "running": "still running", "refused": "did not run"}
 
 
-def ending(records: Sequence[Record], failed: bool) -> Piece:
+def ending(records: Sequence[Journalled], failed: bool) -> Piece:
     """How a step ended, for the pane's title."""
     result = _result(records)
     if result is None:
@@ -32,7 +32,7 @@ def ending(records: Sequence[Record], failed: bool) -> Piece:
     return f" · exit {result.exit_code}", "bad" if failed else ""
 
 
-def _result(records: Sequence[Record]) -> Result | None:
+def _result(records: Sequence[Journalled]) -> Result | None:
     return next((record.event for record in reversed(records) if isinstance(record.event, Result)), None)
 
 
@@ -48,7 +48,7 @@ def verdict(decision: Decision, width: int) -> list[Text]:
     return [clip(line(bar, (tag, "coach.tag"), (about, "muted")), width), *wrap(text, width, "coach", bar, bar)]
 
 
-def step_in_full(records: Sequence[Record], error: str, width: int, whole: bool) -> list[Text]:
+def step_in_full(records: Sequence[Journalled], error: str, width: int, whole: bool) -> list[Text]:
     def kept(text: str) -> str:
         return text if whole else head_and_tail(text, GLANCE)
 

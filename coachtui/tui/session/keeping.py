@@ -4,9 +4,9 @@ import os
 import time
 from collections.abc import Callable, Sequence
 
-from coachtui.coach.learning import Learner
 from coachtui.coach.loading import Provider
 from coachtui.events import Recording
+from coachtui.manage.learn_logs import Learner
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
 from coachtui.text import counted

@@ -7,7 +7,7 @@ from rich.text import Text
 from coachtui.memory.store import Store
 from coachtui.tui.bank.entries import CHANGE_ROLES, flags_of, text_of
 from coachtui.tui.lines import BLANK, clip, heading, line, spread, wrap
-from coachtui.tui.session.ledger import Ledger, Standing
+from coachtui.tui.session.bank_history import BankHistory, Standing
 from coachtui.tui.session.timeline import Row
 from coachtui.tui.widgets.panes import Page
 
@@ -28,7 +28,7 @@ def share(wanted: list[int], height: int) -> list[int]:
 class MemoryPane(Page):
     def __init__(self, store: Store) -> None:
         super().__init__("Memory", id="memory")
-        self.ledger = Ledger(store)
+        self.bank_history = BankHistory(store)
         self._bank = store.bank
 
     def show_nothing(self) -> None:
@@ -37,7 +37,7 @@ class MemoryPane(Page):
 
     def show_step(self, session: str, row: Row, cited: Collection[str], rewind: bool) -> None:
         self.entitle(f"Memory at step {row.number}")
-        parts = self.ledger.at(session, row.seqs)
+        parts = self.bank_history.at(session, row.seqs)
         for standings in parts.values() if cited else ():
             standings.sort(key=lambda standing: standing.id not in cited)
         self.show(lambda width: self._parts(parts, row.seqs[-1], cited, width), rewind)
@@ -63,7 +63,7 @@ class MemoryPane(Page):
     def _entry(self, standing: Standing, at: int, cited: bool, width: int, depth: int) -> list[Text]:
         entry = self._bank.get(standing.id, at)
         if entry is None:  # forgotten meanwhile, perhaps by another process
-            self.ledger.reset()
+            self.bank_history.reset()
             return []
         changed = CHANGE_ROLES.get(standing.change, "")
         lead = line((standing.change or " ", changed), (f"{entry.id:<3} ", "coach.bold" if cited else "muted"))

@@ -5,7 +5,7 @@ import time
 from rich.text import Text
 
 from coachtui.coach.switch import why_off
-from coachtui.memory.journal import Session
+from coachtui.memory.journal import SessionRow
 from coachtui.tui.lines import line
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.session.screen import SessionScreen
@@ -28,10 +28,10 @@ class ProjectScreen(SessionScreen):
         self.following = not session
         self._opening = (session, number) if session else None
 
-    def name_of(self, session: Session) -> str:
+    def name_of(self, session: SessionRow) -> str:
         return f"{session.info.host} · {super().name_of(session)}"
 
-    def _latest(self) -> Session:
+    def _latest(self) -> SessionRow:
         return max(reversed(self.sessions.values()), key=lambda session: session.updated)
 
     def arrived(self, new: list[str]) -> None:

@@ -9,7 +9,7 @@ from rich.text import Text
 from coachtui.memory.bank import Bank
 from coachtui.memory.decision import Decision, Weighed
 from coachtui.memory.graph import ENTRY, EPISODE
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.tui.lines import clip, line, spread, wrap
 
@@ -33,7 +33,7 @@ class _Node:
         return self.children.setdefault(name, _Node(name))
 
 
-def telling(records: Sequence[Record]) -> Record:
+def telling(records: Sequence[Journalled]) -> Journalled:
     """Of an action and its result, the one whose decision says most."""
     return max(records, key=lambda r: (bool(r.decision.reminder), bool(r.decision.fault), bool(r.decision.weighed)))
 
@@ -42,7 +42,7 @@ def needs_paths(decision: Decision) -> bool:
     return any(weighed.route == "pagerank" for weighed in decision.weighed)
 
 
-def paths_of(store: Store, record: Record) -> Paths:
+def paths_of(store: Store, record: Journalled) -> Paths:
     """PageRank keeps no paths, so the shortest one from a seed stands for them all."""
     import networkx
 
@@ -64,7 +64,7 @@ def silence_of(decision: Decision, width: int) -> list[Text]:
     return wrap(decision.silence or "no decision was recorded", width, "muted", ("Silent: ", "bold"), "")
 
 
-def recall_graph(bank: Bank, record: Record, paths: Paths, width: int) -> list[Text]:
+def recall_graph(bank: Bank, record: Journalled, paths: Paths, width: int) -> list[Text]:
     """What the gate kept is lit and comes first; what it dropped is dimmed, with the reason."""
     decision, root = record.decision, _Node("")
     for weighed in sorted(decision.weighed, key=lambda weighed: bool(weighed.dropped)):

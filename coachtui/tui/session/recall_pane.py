@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.text import Text
 
-from coachtui.memory.journal import Record
+from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.tui.lines import wrap
 from coachtui.tui.screen import CoachScreen
@@ -19,9 +19,9 @@ class RecallPane(Page):
     def __init__(self, store: Store) -> None:
         super().__init__("Recall", id="recall")
         self._store = store
-        self._told: Record | None = None
+        self._told: Journalled | None = None
 
-    def show_step(self, records: Sequence[Record]) -> None:
+    def show_step(self, records: Sequence[Journalled]) -> None:
         self._told = told = telling(records) if records else None
         if told is None:
             self.entitle("Recall")
@@ -33,12 +33,12 @@ class RecallPane(Page):
         if needs_paths(decision):
             self.set_timer(REST_SECONDS, partial(self._trace, told))
 
-    def _trace(self, told: Record) -> None:
+    def _trace(self, told: Journalled) -> None:
         """Paths need the whole graph, so they are looked for only where the cursor comes to rest."""
         if told is self._told and isinstance(self.screen, CoachScreen):
             self.screen.with_store(self._store.path, partial(paths_of, record=told), partial(self._show_with, told))
 
-    def _show_with(self, told: Record, paths: Paths) -> None:
+    def _show_with(self, told: Journalled, paths: Paths) -> None:
         def draw(width: int) -> list[Text]:
             graph = recall_graph(self._store.bank, told, paths, width)
             if told.decision.fault:

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 
 from coachtui.coach.loading import Provider
 from coachtui.events import Event, Recording, SessionInfo
-from coachtui.memory.journal import Session
+from coachtui.memory.journal import SessionRow
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.text import counted
@@ -59,16 +59,17 @@ class ReplayScreen(SessionScreen):
     def recordings(self) -> Recordings:
         return self.replayer.recordings
 
-    def listed(self) -> list[Session]:
+    def listed(self) -> list[SessionRow]:
         """Those to come as well."""
         return [
-            self.store.journal.session(session) or Session(SessionInfo(session), 0, 0, 0, 0) for session in self._logs
+            self.store.journal.session(session) or SessionRow(SessionInfo(session), 0, 0, 0, 0)
+            for session in self._logs
         ]
 
     def expected(self, session: str) -> Iterable[Event]:
         return self._logs[session][1].events if session else ()
 
-    def name_of(self, session: Session) -> str:
+    def name_of(self, session: SessionRow) -> str:
         name = self._logs[session.info.id][0]
         file = "" if name == "-" or (len(self._logs) == 1 and session.info.title) else os.path.basename(name)[-24:]
         return " · ".join(filter(None, (file, session.info.title)))

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from coachtui.events import Action, Event, Reminder
-from coachtui.memory.journal import Session
+from coachtui.memory.journal import SessionRow
 from coachtui.runs.model_run import ModelRun
 from coachtui.runs.run import Outcome, Run
 from coachtui.tui.lines import Piece, line, wrap
@@ -85,7 +85,7 @@ class RunScreen(SessionScreen):
     def waiting(self) -> bool:
         return isinstance(self.the_run, ModelRun) and self.the_run.waiting
 
-    def listed(self) -> list[Session]:
+    def listed(self) -> list[SessionRow]:
         return [session for wanted in list(self.the_run.sessions) if (session := self.store.journal.session(wanted))]
 
     def moved(self) -> None:

@@ -20,7 +20,7 @@ from coachtui.tui.patches.repairs import RELOAD_SECONDS, Repairs
 from coachtui.tui.replayer import ProviderCode, Recordings
 from coachtui.tui.session import recall
 from coachtui.tui.session.comparison import Comparison, providers_of
-from coachtui.tui.session.roaming import RoamingScreen
+from coachtui.tui.session.navigation import NavigatingScreen
 from coachtui.tui.session.timeline import Row
 from coachtui.tui.session.why import Why
 from coachtui.tui.widgets.dialogs import Pick
@@ -29,7 +29,7 @@ from coachtui.tui.widgets.panes import Rows
 COMPARED_SESSIONS = 20
 
 
-class SessionScreen(RoamingScreen):
+class SessionScreen(NavigatingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w,enter", "why", "Why?", tooltip="Why the coach spoke or stayed silent here"),
         Binding("b", "bank", "Bank", tooltip="Open the bank"),
@@ -42,7 +42,7 @@ class SessionScreen(RoamingScreen):
         Binding("m", "mark('missed')", "Missed", tooltip="Mark that the coach should have spoken here"),
     ]
     LEADING: ClassVar[tuple[str, ...]] = ("play", "reminder", "why", "failure", "difference", "search", "bank")
-    NEED_A_SESSION = (*RoamingScreen.NEED_A_SESSION, "why", "mark", "compare")
+    NEED_A_SESSION = (*NavigatingScreen.NEED_A_SESSION, "why", "mark", "compare")
     NOT_KEPT = ""
     """For a scratch store: what becomes of marks and edits."""
 

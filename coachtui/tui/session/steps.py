@@ -15,7 +15,7 @@ from textual.widget import Widget
 from coachtui.coach.cleaning import clean
 from coachtui.events import Event
 from coachtui.memory.decision import Decision
-from coachtui.memory.journal import Record, Session
+from coachtui.memory.journal import Journalled, SessionRow
 from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
 from coachtui.text import counted
@@ -48,11 +48,11 @@ class StepsScreen(CoachScreen[None]):
     def __init__(self, store_path: str) -> None:
         super().__init__()
         self.store = Store.open(store_path)
-        self.sessions: dict[str, Session] = {}
+        self.sessions: dict[str, SessionRow] = {}
         self.timeline = Timeline(self.store.journal, "")
         self._timelines = {"": self.timeline}
-        self._drawn: tuple[Row | None, list[Record]] | None = None
-        self.records: list[Record] = []
+        self._drawn: tuple[Row | None, list[Journalled]] | None = None
+        self.records: list[Journalled] = []
         """The events of the selected step."""
         self.marks: dict[int, Mark] = {}
         self.following = False
@@ -88,10 +88,10 @@ class StepsScreen(CoachScreen[None]):
     def extra_panes(self) -> list[Widget]:
         return []
 
-    def listed(self) -> list[Session]:
+    def listed(self) -> list[SessionRow]:
         return self.store.journal.sessions()
 
-    def name_of(self, session: Session) -> str:
+    def name_of(self, session: SessionRow) -> str:
         return session.info.title or session.info.id
 
     def state(self) -> Text:
@@ -154,7 +154,7 @@ class StepsScreen(CoachScreen[None]):
 
     def reload(self) -> None:
         """After the past may have changed, as when an entry is forgotten."""
-        self.memory.ledger.reset()
+        self.memory.bank_history.reset()
         self._timelines.clear()
         self.timeline, self._version, self._drawn = self.timeline_of(self.timeline.session), None, None
         self.poll()
@@ -245,7 +245,7 @@ class StepsScreen(CoachScreen[None]):
                 self._show_detail(row, rewind or not drawn or drawn[0] is not row)
 
     def _show_detail(self, row: Row, rewind: bool) -> None:
-        records = self.records or [Record(0, "", row.number, 0, clean(event), Decision()) for event in row.ahead]
+        records = self.records or [Journalled(0, "", row.number, 0, clean(event), Decision()) for event in row.ahead]
 
         def draw(width: int) -> list[Text]:
             return self.aside(row, width) + detail.step_in_full(records, row.error, width, self.detail.is_maximized)

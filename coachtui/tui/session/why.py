@@ -12,7 +12,7 @@ from textual.containers import Vertical
 from coachtui.events import Result
 from coachtui.memory.decision import Weighed
 from coachtui.memory.entry import Entry
-from coachtui.memory.journal import Record, label_of
+from coachtui.memory.journal import Journalled, label_of
 from coachtui.memory.store import Store
 from coachtui.tui.bank.entries import evidence, place_of
 from coachtui.tui.lines import BLANK, clip, heading, line, spread, wrap
@@ -44,7 +44,7 @@ class Why(Dialog[Entry]):
         Binding("w", "dismiss", show=False),
     ]
 
-    def __init__(self, store: Store, records: Sequence[Record]) -> None:
+    def __init__(self, store: Store, records: Sequence[Journalled]) -> None:
         super().__init__()
         self._store, self._records, self._paths = store, records, dict[str, tuple[str, ...]]()
         self.page = Page(f"Why, at step {records[0].number}")

@@ -11,7 +11,7 @@ from coachtui.repair.agent.ideas.idea import Idea, literal
 from coachtui.repair.agent.ideas.patterns import phrases
 from coachtui.repair.agent.tracing import Trace
 from coachtui.repair.code import bracketed
-from coachtui.signals.step import Step
+from coachtui.steps.step import Step
 
 _NAMES = ("flag:", "run:", "program:", "module:")
 _TRAITS = ("flag:", "shape:", "run:", "program:", "module:", "tool:")

@@ -9,8 +9,8 @@ from coachtui.repair.agent.ideas.conditions import sequence
 from coachtui.repair.agent.ideas.idea import Idea
 from coachtui.repair.agent.tracing import Trace
 from coachtui.repair.code import Code
-from coachtui.signals.quoting import reported
-from coachtui.signals.step import Step
+from coachtui.steps.quoting import reported
+from coachtui.steps.step import Step
 
 _NAME = r"([\w./+-]{0,200}[\w+])"
 _PUNCTUATION = ".,:;()[]<>!?'\"`‘’"

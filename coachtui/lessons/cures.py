@@ -1,0 +1,130 @@
+"""What made the difference between a failure and the success that followed it."""
+
+from typing import NamedTuple
+
+from coachtui.shell import programs
+from coachtui.shell.command import Call
+from coachtui.shell.installs import installs
+from coachtui.steps import checks, effects, entities
+from coachtui.steps.step import Past, Step
+from coachtui.text import one_line
+
+_RIGHTS = ("sudo", "doas")
+_REACH = 8
+# Flags that skip the work or a safeguard. A success that owes to one of them is no cure to pass on.
+_EVASIONS = frozenset(
+    {"--help", "-h", "--version", "--dry-run", "-n", "--force", "-f", "--no-verify", "-k", "--insecure"}
+    | {"--exit-zero", "--fix", "--write"}
+)
+_CHATTER = frozenset({"--", "-v", "-q", "--verbose", "--quiet", "--silent", "--debug", "--yes", "--no-color"})
+
+
+class Cure(NamedTuple):
+    failed: Step
+    call: Call
+    """The failed step's call."""
+    text: str
+    """Such as "with LC_ALL=C.UTF-8"."""
+    flags: tuple[str, ...]
+    """The flags that it consists of, if it is nothing but flags."""
+    exact: bool
+    """Nothing else differed: no operand, and no file changed in between."""
+    suspects: tuple[str, ...] = ()
+    """The traits that a cure of this kind points at, beyond the call itself."""
+
+
+def _setting(step: Step, call: Call) -> dict[str, str]:
+    """All that bears on a call besides its arguments, each with the words for it."""
+    found = {f"program in {call.program.rpartition('/')[0] or 'PATH'}": f"as `{call.program}`"}
+    for name, value in call.env.items():
+        words = "in an activated environment" if name == "PATH" else f"with {name}={one_line(value, 40)}"
+        found[f"variable {name}={value[:200]}"] = words
+    for wrapper in (*(name for name in call.wrappers if name in _RIGHTS), call.runner, call.remote):
+        if wrapper:
+            found[f"under {wrapper}"] = f"under `{wrapper}`"
+    for name, value in step.action.args.items() if step.action else ():
+        if isinstance(value, str | bool) and value and len(str(value)) < 40:
+            found[f"option {name}={value}"] = f"with {name}={value}"
+    return found
+
+
+def marks(step: Step, call: Call) -> set[str]:
+    """A call's setting, folder and long options: any that no failure had may be what cures it."""
+    folder = call.cwd.removeprefix(step.scene.root).strip("/.")
+    options = {arg.partition("=")[0] for arg in call.args[:24] if arg.startswith("--")} - _CHATTER
+    return {*_setting(step, call), *options, *([f"folder {folder}"] if folder else [])}
+
+
+def varies(step: Step, failed: Step) -> bool:
+    """Whether an action goes at the same work as a failed one, with other flags, shape, setting or preparation."""
+    call, before = effects.blamed_call(step), effects.blamed_call(failed)
+    if call is None or before is None:
+        return False
+    if entities.exactly(call) != entities.exactly(before):
+        return bool(effects.operands(call) & effects.operands(before))
+    prepared = bool(step.ahead.calls) or len(effects.working_calls(step)) > len(effects.working_calls(failed))
+    return prepared or marks(step, call) != marks(failed, before) or not failed.command.shapes <= step.command.shapes
+
+
+def cure_in(step: Step, past: Past) -> Cure | None:
+    """How a step that worked differs from the failure of the same program just before it."""
+    calls = [call for call in step.command.calls if not (call.wrapper or programs.is_builtin(call.tool))]
+    for call in reversed([call for call in calls if not programs.shows_text(call)][-6:]):
+        trait = f"run:{programs.head(call)}"
+        earlier = [run for run in past.runs(trait, 2) if run.seq < step.seq][:1]
+        if not earlier or not earlier[0].signature or earlier[0].session != step.session:
+            continue
+        failed = past.step(earlier[0].seq)
+        before = effects.blamed_call(failed) if failed else None
+        if failed and before and programs.head(before) == programs.head(call) and step.number - failed.number <= _REACH:
+            return _difference(failed, before, step, call, past)
+    return None
+
+
+def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) -> Cure | None:
+    between = any(failed.seq < run.seq < step.seq for run in past.runs(entities.CHANGE, 2))
+    changed = between or not {c.path for c in step.command.changes} <= {c.path for c in failed.command.changes}
+    exact = not changed and effects.operands(before) == effects.operands(call) - {""}
+    old = _setting(failed, before)
+    if added := [words for mark, words in _setting(step, call).items() if mark not in old]:
+        # When the work differs too, there is no telling which of several differences helped.
+        # What needs a runner, or needs more rights merely to look, needs them for everything.
+        always = (call.runner and not before.runner) or (
+            programs.only_looks(call) and set(_RIGHTS) & set(call.wrappers)
+        )
+        whole = (f"program:{call.name}",) if always else ()
+        return Cure(failed, before, " and ".join(added[:3]), (), exact, whole) if exact or len(added) == 1 else None
+    if exact and "" in call.args[1:] and "" not in before.args:  # an option that needs a value here, as BSD sed's -i
+        option = call.args[call.args.index("") - 1]
+        return Cure(failed, before, f"with `{option} ''`", ("",), True, (f"flag:{call.name} {option}",))
+    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
+    # File tools and git take flags for the state of the moment, and test runners to choose other tests.
+    of_the_moment = call.tool in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
+    if flags and set(before.args) <= set(call.args) and not of_the_moment and not _EVASIONS.intersection(flags):
+        added_words = one_line(" ".join(arg for arg in call.args if arg not in before.args), 60)
+        same_work = not changed and len(call.args) - len(before.args) <= 2 * len(flags)
+        return Cure(failed, before, f"with `{added_words}`", tuple(flag.partition("=")[0] for flag in flags), same_work)
+    return None
+
+
+def substitute(step: Step, failed: Step, wanted: Call) -> str:
+    """The other program by which a step did what a failed call was for; empty if it did something else."""
+    if not effects.got_going(step) or step.number - failed.number > _REACH:
+        return ""
+    for call in step.command.calls:
+        if call.wrapper or programs.is_builtin(call.tool) or bool(installs(call)) != bool(installs(wanted)):
+            continue
+        if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
+            continue
+        same_arguments = bool(wanted.args) and call.args[-len(wanted.args) :] == wanted.args
+        glance = programs.shows_text(call) or (programs.only_looks(call) and not same_arguments)
+        lesser = call.tool in effects.FILE_HANDLING or (glance and not programs.only_looks(wanted))
+        # Another session has neither this one's scripts nor any use for the file that it was working on.
+        one_off = bool(call.entry) and call.args != wanted.args and (bool(call.source) or not effects.operands(call))
+        if lesser or one_off or (call.fed_by and not wanted.fed_by):
+            continue
+        same_object = bool(effects.operands(call) & effects.operands(wanted))
+        if same_arguments or same_object or (checks.is_test_run(call) and checks.is_test_run(wanted)):
+            rest = list(call.args[: -len(wanted.args)]) if same_arguments else programs.head(call).split()[1:]
+            return one_line(" ".join([call.runner, call.program, *rest]), 60)
+    return ""

@@ -1,0 +1,154 @@
+"""Refusals and their cures in the bank: kind `refusal`."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Literal
+
+from coachtui.lessons import absences, cures
+from coachtui.lessons.cures import Cure
+from coachtui.lessons.refusal import conditions
+from coachtui.lessons.refusal.conditions import Match, Refusal
+from coachtui.lessons.view import Memory, just_now
+from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
+from coachtui.shell import programs
+from coachtui.shell.interpreters import through_python
+from coachtui.steps import checks, effects
+from coachtui.steps.entities import CHANGE, particular
+from coachtui.steps.quoting import quoted
+from coachtui.steps.step import Step
+
+Trouble = Literal["refused", "needs", "lacks", "network", "unknown", "work", "passing"]
+"""How a provider reads a failure, and so when it is believed to come again.
+
+At once: `refused`, `needs` (something missing behind a script) and `lacks` (no such subcommand or option). When it has
+come again or been cured: `network` and `unknown`. Only when a setting cures it: `work`. Never: `passing`.
+"""
+
+Diagnose = Callable[[Step], Trouble]
+
+_FOLLOWED = 20  # steps after a refusal in which the agent may be dealing with it
+
+
+def _refusal(entry: Entry) -> Refusal:
+    return Refusal(**entry.data["refusal"])
+
+
+class _Learner:
+    def __init__(self, memory: Memory, diagnose: Diagnose) -> None:
+        self._memory = memory
+        self._diagnose = diagnose
+
+    def cause_of(self, step: Step) -> str:
+        if step.failure is None:
+            return ""
+        trouble, call = self._diagnose(step), effects.blamed_call(step)
+        if trouble in ("refused", "network") and call:
+            return f"{trouble} {through_python(call).name.rstrip('0123456789.')}"
+        if trouble in ("needs", "lacks"):  # a signature blanks out the very name that is missing
+            return f"{trouble} {step.failure.line[-80:]}"
+        return "" if trouble in ("work", "passing") else step.failure.signature
+
+    def cause_cured(self, cure: Cure, step: Step) -> str:
+        failure = cure.failed.failure
+        if failure is None or failure == step.failure or self._diagnose(cure.failed) == "passing":
+            return ""
+        by_setting_alone = cure.exact and not (any(cure.flags) or cure.call.source or step.failure)
+        return self.cause_of(cure.failed) or (failure.signature if by_setting_alone else "")
+
+    def save(self, failed: Step, cause: str, cure: Cure | None = None) -> Iterator[Operation]:
+        if failed.failure is None:
+            return
+        line, signature = failed.failure
+        old = self._memory.find(f"refusal {cause}")
+        refusal = _refusal(old) if old else Refusal(cause, line, signature, {})
+        if signature != refusal.signature:  # one cause, but another symptom: the old cure may not be for this one
+            refusal = refusal._replace(cure="")
+        refusal = refusal._replace(line=line, signature=signature)
+        if cure:
+            refusal = refusal._replace(cure=cure.text, cure_flags=cure.flags)
+        known = old is not None and old.seq >= failed.seq
+        suspects = self._suspects(failed, cure)
+        if suspects or not known:
+            refusal = conditions.explain(failed, refusal, self._memory, self.cause_of, suspects, count=not known)
+        call = effects.blamed_call(failed)
+        data = {"refusal": refusal._asdict(), "names": [call.name] if call else [], "doubted": False}
+        data["instead"] = refusal.cure
+        text = f"{effects.subject_of(failed)} failed with {quoted(line)}"
+        if old and known:
+            yield Revise(old.id, text, data, refusal.entities)
+        elif (old and not old.retired) or conditions.is_telling(refusal):
+            yield SaveProcedure("refusal", f"refusal {cause}", text, refusal.entities, data, quote=line)
+
+    def _suspects(self, failed: Step, cure: Cure | None) -> list[str]:
+        trouble = self._diagnose(failed)
+        if trouble == "lacks":
+            return conditions.named_suspects(failed)
+        if cure and cure.exact:
+            return [*conditions.first_suspects(failed), *cure.suspects]
+        return conditions.first_suspects(failed) if trouble in ("refused", "needs") else []
+
+    def count(self, entry: Entry, step: Step) -> Revise | None:
+        before = _refusal(entry)
+        after = conditions.counted(before, step, self.cause_of)
+        if after == before:
+            return None
+        if step.failure and step.failure.signature == before.signature:
+            return Revise(entry.id, data={"refusal": after._asdict(), "doubted": False}, support=1)
+        over = None if conditions.is_telling(after) else "it works now"
+        return Revise(entry.id, data={"refusal": after._asdict()}, against=1, retired=over)
+
+    def follow_up(self, entry: Entry, step: Step, repairs: str) -> Iterator[Operation]:
+        """What the agent did next: it may have found another way, or removed the cause."""
+        refusal, failed = _refusal(entry), self._memory.step(entry.seq)
+        wanted = effects.blamed_call(failed) if failed else None
+        if failed is None or wanted is None or conditions.is_about_shape(refusal):
+            return
+        if instead := cures.substitute(step, failed, wanted):
+            if not refusal.cure:
+                cure = f"as `{instead}`"
+                yield Revise(entry.id, data={"refusal": refusal._replace(cure=cure)._asdict(), "instead": cure})
+            return
+        heads = [programs.head(call) for call in effects.working_calls(step)]
+        repaired = any(re.search(repairs, head) for head in heads) and just_now(entry, step, 8)
+        installed = refusal.cause.startswith(("needs", "lacks")) and absences.installs_something(step)
+        supplied = installed or (refusal.cause.startswith("needs") and effects.changes_the_build(step))
+        # Too little is known yet of an unknown error to say that other work has no bearing on it.
+        young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
+        if repaired or supplied or (young and all(call.name != wanted.name for call in step.command.calls)):
+            yield Revise(entry.id, data={"doubted": True})
+
+
+def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str) -> list[Operation]:
+    """Count a result for or against each refusal, and note new ones and their cures.
+
+    A program or subcommand that matches the pattern `repairs`, soon after a refusal, puts it in doubt until it
+    is seen again.
+    """
+    learner = _Learner(memory, diagnose)
+    operations: list[Operation] = []
+    if cause := learner.cause_of(step):
+        operations += learner.save(step, cause)
+    cure = cures.cure_in(step, memory) if not step.failure or checks.verdict(step) == "red" else None
+    cured = learner.cause_cured(cure, step) if cure else ""
+    if cure and cured not in ("", cause):
+        operations += learner.save(cure.failed, cured, cure)
+    acted = not step.failure and not effects.only_looked(step)
+    for entry in memory.at_hand("refusal", particular(step.entities), _FOLLOWED):
+        if entry.data["refusal"]["cause"] in (cause, cured):
+            continue
+        if not set(entry.entities).isdisjoint(step.entities) and (counted := learner.count(entry, step)):
+            operations.append(counted)
+        elif acted and just_now(entry, step, _FOLLOWED) and not entry.data["doubted"]:
+            operations += learner.follow_up(entry, step, repairs)
+    return operations
+
+
+def likenesses(entry: Entry, step: Step, memory: Memory) -> list[Match]:
+    """The ways in which an action resembles those that a `refusal` entry saw fail, the closest first."""
+    refusal, call = _refusal(entry), effects.blamed_call(step)
+    rewritten = call and call.entry and (call.source or effects.changed_since(call.entry, entry.seq, memory.history))
+    # A project can give a program new subcommands and options.
+    worked_on = entry.session == step.session and any(run.seq > entry.seq for run in memory.runs(CHANGE, 1))
+    if entry.data["doubted"] or (worked_on and refusal.cause.startswith("lacks")):
+        return []
+    return [] if rewritten and not conditions.is_about_shape(refusal) else conditions.matches(refusal, step, memory)

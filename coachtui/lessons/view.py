@@ -1,0 +1,111 @@
+"""The read-only view of memory that a provider gets."""
+
+from collections.abc import Iterable, Sequence
+from typing import overload
+
+from coachtui.events import Action, Result
+from coachtui.memory import retrieval
+from coachtui.memory.entry import Entry
+from coachtui.memory.journal import Run
+from coachtui.memory.retrieval import Hit, Recall
+from coachtui.memory.store import Store
+from coachtui.steps.step import Step
+from coachtui.steps.stored import with_findings
+
+JUST_NOW = 4
+
+
+def just_now(entry: Entry, step: Step, steps: int = JUST_NOW) -> bool:
+    """Whether an entry was borne out so lately that the agent is probably still dealing with it."""
+    return entry.session == step.session and step.number - entry.number <= steps
+
+
+class Memory:
+    """What a provider may read at a step. The private status shows in the write stage alone."""
+
+    def __init__(self, store: Store, step: Step, status: bool = False) -> None:
+        self._store = store
+        self._step = step
+        self._status = status
+        self._earlier: dict[int, Step | None] = {}
+
+    def recall(self, entities: Iterable[str], hop: bool = True, ranked: int = 5) -> Recall:
+        """Entries by entity match, then one hop, then up to `ranked` more by Personalized PageRank."""
+        return retrieval.recall(self._store.bank, self._store.graph, entities, self._step.session, None, hop, ranked)
+
+    def about(self, entities: Iterable[str]) -> list[Entry]:
+        """The live entries that name any of these entities."""
+        return [hit.entry for hit in self.recall(entities, hop=False, ranked=0).hits]
+
+    def search(self, text: str, limit: int = 5) -> Recall:
+        """Entries by shared words (BM25)."""
+        found = self._store.bank.search(text, self._step.session, limit)
+        return Recall(hits=tuple(Hit(entry, "search", score) for entry, score in found))
+
+    def entries(self, kind: str) -> list[Entry]:
+        """The newest 200 live entries of a kind, oldest first."""
+        return [entry for entry in self._store.bank.of_kind(kind, self._step.session) if self._shows(entry)]
+
+    def at_hand(self, kind: str, entities: Sequence[str], steps: int = JUST_NOW) -> list[Entry]:
+        """Those of `entries(kind)` that name one of the entities, or that the last few steps bore out."""
+        step = self._step
+        found = self._store.bank.at_hand(kind, step.session, entities, 2 * (steps + 1))  # actions and results
+        named = set(entities)
+        return [e for e in found if self._shows(e) and (just_now(e, step, steps) or not named.isdisjoint(e.entities))]
+
+    def find(self, key: str) -> Entry | None:
+        """The entry with this key, live or retired: this session's, or else the project's."""
+        entry = self._store.bank.find(key, self._step.session) or self._store.bank.find(key)
+        return entry if entry and self._shows(entry) else None
+
+    def history(self, entity: str) -> Sequence[Step]:
+        """This session's latest finished actions that have an entity, newest first, this step's included."""
+        return _Steps(self, self._store.journal.runs(entity, self._step.seq, 200, self._step.session))
+
+    def runs(self, entity: str, limit: int = 40) -> list[Run]:
+        """How the latest actions with an entity went, in any session, newest first."""
+        return self._store.journal.runs(entity, self._step.seq, limit)
+
+    def step(self, seq: int) -> Step | None:
+        """An earlier step, without file contents."""
+        if seq not in self._earlier:
+            self._earlier[seq] = _stored_step(self._store, seq) if seq <= self._step.seq else None
+        return self._earlier[seq]
+
+    def _shows(self, entry: Entry) -> bool:
+        return self._status or entry.part != "status"
+
+
+def _stored_step(store: Store, seq: int) -> Step | None:
+    record = store.journal.record(seq)
+    if record is None:
+        return None
+    step = Step(seq, record.session, record.number, record.at, record.event)
+    if isinstance(record.event, Result):
+        proposed = store.journal.call(record.session, record.event.id, before=seq)
+        if proposed and isinstance(proposed.event, Action):
+            step = step._replace(action=proposed.event, result=record.event)
+    return with_findings(step, store.journal.findings(seq))
+
+
+class _Steps(Sequence[Step]):
+    """Read when looked at: most questions need only the first."""
+
+    def __init__(self, memory: Memory, runs: list[Run]) -> None:
+        self._memory = memory
+        self._runs = runs
+
+    def __len__(self) -> int:
+        return len(self._runs)
+
+    @overload
+    def __getitem__(self, index: int) -> Step: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Step]: ...
+    def __getitem__(self, index: int | slice) -> Step | Sequence[Step]:
+        if isinstance(index, slice):
+            return _Steps(self._memory, self._runs[index])
+        step = self._memory.step(self._runs[index].seq)
+        if step is None:
+            raise IndexError(index)
+        return step

@@ -1,0 +1,1 @@
+"""What a person does to memory and settings."""

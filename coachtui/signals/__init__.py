@@ -1,1 +1,0 @@
-"""Typed findings: what a person asked for, and the cause and cure of a failure."""

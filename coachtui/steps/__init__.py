@@ -1,0 +1,1 @@
+"""What one step did, worked out from that step alone."""
