@@ -1,7 +1,7 @@
 """The project in the current folder, for the commands that read or change its store."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -40,15 +40,15 @@ def take_in_spool(store: "Store", project: Project) -> None:
         spool.drain(store, project, _DRAIN_SECONDS)
 
 
-def completions(query: str, typed: str) -> list[tuple[str, str]]:
-    """The (value, hint) rows of a query that begin as typed. A completion has nowhere to complain, so it does not."""
+def completions(ask: Callable[["Store"], list[tuple[str, str]]], typed: str) -> list[tuple[str, str]]:
+    """The (value, hint) rows that begin as typed. A completion has nowhere to complain, so it does not."""
     import sqlite3
 
     from coachtui.text import one_line
 
     try:
         with store_here() as store:
-            rows = store.db.execute(query).fetchall()
+            rows = ask(store)
     except (CoachError, sqlite3.Error):
         return []
     return [(value, one_line(hint, 60)) for value, hint in rows if value.startswith(typed) and value.isprintable()]

@@ -29,8 +29,9 @@ if TYPE_CHECKING:
 
 
 def entry_ids(typed: str) -> list[tuple[str, str]]:
-    query = "SELECT substr(part, 1, 1) || n, json_extract(data, '$.text') FROM entries WHERE live AND part != 'status'"
-    return completions(f"{query} ORDER BY owner != '', n DESC LIMIT 2000", typed)
+    from coachtui.memory.browsing import entry_texts
+
+    return completions(entry_texts, typed)
 
 
 def _complete_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:

@@ -22,7 +22,6 @@ from coachtui.text import counted
 from coachtui.tui.wording import date
 
 _LESSONS_SHOWN = 20
-_FAULTS_SINCE = "SELECT count(*) FROM steps WHERE seq > ? AND spoke = 'fault'"
 _OUTCOMES = {
     "learnt": "learnt",
     "continued": "grown and learnt further",
@@ -133,7 +132,7 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
             outcomes[learnt.outcome] += 1
             if as_json:
                 print_json({"file": name, **learnt._asdict()})
-        (faults,) = store.db.execute(_FAULTS_SINCE, (began,)).fetchone()
+        faults = sum(1 for _ in store.journal.spoken("fault", after=began))
         if faults:
             warn(f"the provider failed at {counted(faults, 'step')}; `coachtui replay --json` shows why")
         if as_json:

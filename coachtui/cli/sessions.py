@@ -36,8 +36,9 @@ _SHORT_ID = 8
 
 
 def _complete_id(ctx: click.Context, param: click.Parameter, typed: str) -> list[CompletionItem]:
-    query = "SELECT id, json_extract(info, '$.title') FROM sessions ORDER BY updated DESC"
-    return [CompletionItem(session, help=title) for session, title in completions(query, typed)]
+    from coachtui.memory.browsing import session_titles
+
+    return [CompletionItem(session, help=title) for session, title in completions(session_titles, typed)]
 
 
 _id_argument = click.argument("name", metavar="ID", shell_complete=_complete_id)

@@ -33,15 +33,11 @@ class Speaker:
         self._max_holds = max_holds
 
     def new_context(self, step: Step) -> None:
-        self._store.db.execute("DELETE FROM said WHERE session = ? AND agent = ?", (step.session, step.event.agent))
+        self._store.said.clear(step.session, step.event.agent)
 
     def asked_again(self, step: Step) -> bool:
         """Whether this very action was held and has not been let through since. We promised that it would run."""
-        cursor = self._store.db.execute(
-            "DELETE FROM said WHERE session = ? AND agent = ? AND about = ?",
-            (step.session, step.event.agent, _request(step)),
-        )
-        return cursor.rowcount > 0
+        return self._store.said.take(step.session, step.event.agent, _request(step))
 
     def decide(self, step: Step, recalled: Recall, verdicts: Sequence[Verdict], forced: Speak | None) -> Decision:
         known = _citable(recalled)
@@ -102,10 +98,7 @@ class Speaker:
         text = redact(offer.text)
         text = inert(text) if forced else one_line(text, MAX_REMINDER - len(PREFIX) - len(suffix))
         said = () if forced else offer.cites  # an ablation's chatter must not use up an entry's one hold
-        self._store.db.executemany(
-            "INSERT OR REPLACE INTO said VALUES (?, ?, ?, ?)",
-            [(step.session, step.event.agent, about, step.seq) for about in (*said, _request(step)) if about],
-        )
+        self._store.said.add(step.session, step.event.agent, filter(None, (*said, _request(step))), step.seq)
         if _holds(step):
             self._store.journal.keep(step.session, "holds", self._hold_count(step) + 1)
         return Reminder("before" if _holds(step) else "after", offer.reason, PREFIX + text + suffix, tuple(offer.cites))
@@ -116,9 +109,8 @@ def why_unsayable(store: Store, step: Step, cited: Sequence[Entry]) -> str:
         return "muted"
     if any(entry.votes < 0 for entry in cited):
         return "marked wrong"
-    query = "SELECT 1 FROM said WHERE session = ? AND agent = ? AND about = ?"
-    said = all(store.db.execute(query, (step.session, step.event.agent, entry.id)).fetchone() for entry in cited)
-    return "already said in this context" if said else ""
+    said = store.said.by(step.session, step.event.agent)
+    return "already said in this context" if all(entry.id in said for entry in cited) else ""
 
 
 def _holds(step: Step) -> bool:
@@ -127,7 +119,9 @@ def _holds(step: Step) -> bool:
 
 def _request(step: Step) -> str:
     """What the agent asks for again, if it insists."""
-    return FINISH if isinstance(step.event, Finish) else step.identity if _holds(step) else ""
+    if isinstance(step.event, Finish):
+        return FINISH
+    return step.identity if isinstance(step.event, Action) else ""
 
 
 def _citable(recalled: Recall) -> dict[str, Entry]:

@@ -6,7 +6,6 @@ import time
 from typing import TYPE_CHECKING
 
 from coachtui.errors import CoachError
-from coachtui.events import type_of
 from coachtui.hosts.faults import describe, record_fault, write_privately
 from coachtui.hosts.report import Report
 from coachtui.places import Project
@@ -103,10 +102,7 @@ def _take_in(store: "Store", project: Project, path: str) -> None:
 
 def _is_journalled(store: "Store", report: Report) -> bool:
     """A process may have been stopped between its commit and its next step. An event's time tells it apart."""
-    if report.event is None:
-        return False
-    query = "SELECT 1 FROM steps WHERE session = ? AND type = ? AND at = ?"
-    return bool(store.db.execute(query, (report.info.id, type_of(report.event), report.event.at)).fetchone())
+    return report.event is not None and store.journal.has(report.info.id, report.event)
 
 
 def _size(path: str) -> int:

@@ -46,7 +46,7 @@ class Learner:
         self._store = store
         self._provider = provider
         self._locked = 0.0
-        self._version_at_start = self._others_version()
+        self._version_at_start = self._store.others_version()
 
     def learn(self, recording: Recording, saved: float, progress: Callable[[int, int], None] | None = None) -> Learnt:
         """Learn in short transactions, telling `progress` after each how many events of how many are done.
@@ -66,7 +66,9 @@ class Learner:
         while True:
             with self._store.transaction():
                 began = time.monotonic()
-                turn = LOCK_SECONDS if self._others_version() == self._version_at_start else LOCK_SECONDS_IN_COMPANY
+                turn = (
+                    LOCK_SECONDS if self._store.others_version() == self._version_at_start else LOCK_SECONDS_IN_COMPANY
+                )
                 refusal = self._refusal(session)
                 place = len(events) if refusal else self._place(session, events, digests)
                 while place < len(events):
@@ -84,10 +86,6 @@ class Learner:
             if place == len(events):
                 return Learnt(session, outcome if added else refusal or "known", added)
 
-    def _others_version(self) -> int:
-        """Changes whenever another connection has written."""
-        return int(self._store.db.execute("PRAGMA data_version").fetchone()[0])
-
     def _bookmark(self, session: str) -> Bookmark | None:
         kept = self._store.journal.state(session, _LEARNT)
         return Bookmark(*kept) if kept else None
@@ -95,17 +93,15 @@ class Learner:
     def _session_of(self, wanted: str, digests: Sequence[str]) -> str:
         """A log without an id is named after its content, so it has a new name once it has grown."""
         if re.fullmatch(_ID_FROM_CONTENT, wanted) and not self._store.journal.session(wanted):
-            for session, kept in self._store.db.execute(
-                "SELECT session, value FROM state WHERE key = ?", (_LEARNT,)
-            ).fetchall():
-                if re.fullmatch(_ID_FROM_CONTENT, session) and json.loads(kept)[1] in digests[1:]:
-                    return str(session)
+            for session, kept in self._store.journal.states(_LEARNT).items():
+                if re.fullmatch(_ID_FROM_CONTENT, session) and Bookmark(*kept).digest in digests[1:]:
+                    return session
         return wanted
 
     def _refusal(self, session: str) -> Outcome | None:
         # Hooks put a sub-agent's events into its parent's session; its log is named PARENT/AGENT.
         for name in dict.fromkeys((session, session.partition("/")[0])):
-            last = self._store.db.execute("SELECT max(seq) FROM steps WHERE session = ?", (name,)).fetchone()[0]
+            last = self._store.journal.last_seq_of(name)
             bookmark = self._bookmark(name)
             if last and (bookmark is None or bookmark.seq != last):
                 return "live"

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from coachtui.coach.loading import Provider
-from coachtui.memory.bank import row_of
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, Save
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
@@ -43,12 +42,8 @@ class _Judge:
         return session != step.session and (at > step.at or not self._comparable(session))
 
     def _changed_since(self, entry: Entry, step: Step) -> bool:
-        author, session, at = self._store.db.execute(
-            "SELECT author, session, at FROM revisions LEFT JOIN steps USING (seq) "
-            "WHERE entry = ? ORDER BY seq DESC, n DESC LIMIT 1",
-            (row_of(entry.id),),
-        ).fetchone()
-        return author == "person" or self._is_later(session or entry.session, max(at or 0, entry.at), step)
+        author, session, at = self._store.bank.last_change(entry.id)
+        return author == "person" or self._is_later(session or entry.session, max(at, entry.at), step)
 
     def _worked_since(self, save: Save, step: Step) -> bool:
         """A success leaves no entry, so it is looked for in the journal: the very same call, or the one thing."""
@@ -56,11 +51,7 @@ class _Judge:
             entity for entity in save.entities if entity.startswith(("call:", "same:")) and entity in step.entities
         ]
         for entity in save.entities if len(save.entities) == 1 else exact:
-            latest = self._store.db.execute(
-                "SELECT traits.session, at, signature FROM traits JOIN steps USING (seq) "
-                "WHERE trait = ? AND traits.session != ? ORDER BY at DESC, seq DESC LIMIT 1",
-                (entity, step.session),
-            ).fetchone()
-            if latest and not latest[2] and self._is_later(latest[0], latest[1], step):
+            latest = self._store.journal.latest_elsewhere(entity, step.session)
+            if latest and not latest[0].signature and self._is_later(latest[0].session, latest[1], step):
                 return True
         return False

@@ -19,8 +19,8 @@ class Lesson(NamedTuple):
 
 def lessons(store: Store) -> list[Lesson]:
     """The project's observed lessons, the most widespread first."""
-    spoken = (store.journal.record(seq) for (seq,) in store.db.execute("SELECT seq FROM steps WHERE spoke = 'before'"))
-    held = Counter(cite for r in spoken if r and r.decision.reminder for cite in r.decision.reminder.cites)
+    spoken = store.journal.spoken("before")
+    held = Counter(cite for r in spoken if r.decision.reminder for cite in r.decision.reminder.cites)
     found = []
     for entry in store.bank.entries("", retired=True):
         if entry.source != "user":

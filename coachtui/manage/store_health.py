@@ -1,6 +1,5 @@
 """Examining a store that may be damaged, and moving such a one out of the way."""
 
-import json
 import os
 import sqlite3
 import time
@@ -21,9 +20,7 @@ def examine(path: str) -> str:
     with Store.open(path, _WAIT_SECONDS) as store:
         verify(store)
         try:
-            sessions, entries = store.db.execute(
-                "SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM entries WHERE live)"
-            ).fetchone()
+            sessions, entries = store.counts()
             with store.transaction():
                 pass
         except sqlite3.Error as error:
@@ -52,7 +49,6 @@ def provider_faults(path: str, limit: int) -> list[tuple[float, str]]:
         return []
     try:
         with Store.open(path, _WAIT_SECONDS) as store:
-            query = "SELECT at, decision FROM steps WHERE spoke = 'fault' ORDER BY seq DESC LIMIT ?"
-            return [(at, json.loads(decision)["fault"]) for at, decision in store.db.execute(query, (limit,))]
-    except (CoachError, sqlite3.Error, ValueError):
+            return [(step.at, step.decision.fault) for step in store.journal.spoken("fault", limit=limit)]
+    except (CoachError, sqlite3.Error, ValueError, LookupError, TypeError):
         return []

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from coachtui.errors import CoachError
 from coachtui.memory.entry import (
+    Author,
     Entry,
     Operation,
     Origin,
@@ -117,6 +118,15 @@ class Bank:
 
     def revisions(self, entry_id: str) -> list[Revision]:
         return self._revisions("entry = ?", (row_of(entry_id),))
+
+    def last_change(self, entry_id: str) -> tuple[Author, str, float]:
+        """Who changed an entry last, with that step's session and time if the journal still has it."""
+        author, session, at = self._db.execute(
+            "SELECT author, session, at FROM revisions LEFT JOIN steps USING (seq) "
+            "WHERE entry = ? ORDER BY seq DESC, n DESC LIMIT 1",
+            (row_of(entry_id),),
+        ).fetchone()
+        return author, session or "", at or 0
 
     def changes(self, first: int, last: int) -> list[Revision]:
         """What the steps from `first` to `last` did to the bank."""
@@ -248,6 +258,10 @@ class Bank:
                 self._db.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", (row, entry.text))
             self._graph.place(entry, origin.seq)
         return entry
+
+    def forget_as(self, other: "Bank") -> None:
+        """Keep from being learnt here all that another bank has forgotten."""
+        self._db.executemany("INSERT INTO forgotten VALUES (?)", other._db.execute("SELECT digest FROM forgotten"))
 
     def is_forgotten(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM forgotten WHERE digest = ?", (digest(key),)).fetchone())

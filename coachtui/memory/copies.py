@@ -14,19 +14,19 @@ def erase_copies(store: Store, since: Mapping[str, int], passages: Iterable[str]
     if passages:
         signatures = _scrub_steps(store, Scrubber(passages))
         # A signature that other failures have too says nothing of this one.
-        signatures -= {signature for (signature,) in store.db.execute("SELECT DISTINCT signature FROM traits")}
+        signatures -= {signature for (signature,) in store._db.execute("SELECT DISTINCT signature FROM traits")}
         for signature in signatures:
             removal.remove_edges(store, f"error:{signature}")
         _scrub_the_rest(store, Scrubber([*passages, *signatures]))
     # These may hold a copy of anything, and the coach can do without them.
-    store.db.execute("DELETE FROM state WHERE key = 'review:outbox'")
-    store.db.execute("DELETE FROM state WHERE session = '' AND key IN (?, ?)", (removal.UNDO, removal.SWEEP))
+    store._db.execute("DELETE FROM state WHERE key = 'review:outbox'")
+    store._db.execute("DELETE FROM state WHERE session = '' AND key IN (?, ?)", (removal.UNDO, removal.SWEEP))
 
 
 def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
     """Take entries out of the decisions that weighed them. Returns the reminders, which hosts may have echoed."""
     said = set()
-    rows = store.db.execute("SELECT seq, decision FROM steps WHERE instr(decision, '\"weighed\"')") if since else ()
+    rows = store._db.execute("SELECT seq, decision FROM steps WHERE instr(decision, '\"weighed\"')") if since else ()
     for seq, text in list(rows):
         decision = json.loads(text)
         gone = {weighed[0] for weighed in decision["weighed"] if seq >= since.get(weighed[0], seq + 1)}
@@ -39,7 +39,7 @@ def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
             decision["reminder"][2] = FORGOTTEN
         elif "silence" in decision:
             decision["silence"] = FORGOTTEN
-        store.db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
+        store._db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
     return said
 
 
@@ -49,7 +49,7 @@ def _scrub_json(scrubber: Scrubber, text: str | None) -> str | None:
 
 def _scrub_steps(store: Store, scrubber: Scrubber) -> set[str]:
     """Returns the signatures of the failures whose line was scrubbed out."""
-    db, signatures, failures = store.db, set(), []
+    db, signatures, failures = store._db, set(), []
     suspects = db.execute(
         "WITH words AS MATERIALIZED (SELECT value FROM json_each(?)) SELECT seq FROM steps "
         "WHERE EXISTS (SELECT 1 FROM words WHERE instr(event, value) OR instr(decision, value))",
@@ -77,7 +77,7 @@ def _scrub_steps(store: Store, scrubber: Scrubber) -> set[str]:
 
 
 def _scrub_the_rest(store: Store, scrubber: Scrubber) -> None:
-    db = store.db
+    db = store._db
     for table, column in (("entries", "data"), ("revisions", "data"), ("state", "value")):
         rows = db.execute(f"SELECT rowid, {column} FROM {table}")
         changed = [(new, row) for row, old in rows if (new := _scrub_json(scrubber, old)) != old]

@@ -29,7 +29,7 @@ class Deleted(NamedTuple):
 
 def forgotten_with(store: Store, entry: Entry) -> list[Entry]:
     """The entry, then those that are the same thing in another session, or rest on the very same words."""
-    rows = store.db.execute(
+    rows = store._db.execute(
         "SELECT data FROM entries WHERE n != ?1 AND (key = ?2 OR (?3 != '' AND json_extract(data, '$.quote') = ?3))",
         (row_of(entry.id), entry.key if _names_a_thing(entry) else None, entry.quote),
     )
@@ -53,7 +53,7 @@ def forget(store: Store, entries: Sequence[Entry]) -> None:
 
 def delete_sessions(store: Store, wanted: Iterable[str]) -> Deleted:
     """Erase sessions, those of their sub-agents, and what they put into the project's memory."""
-    db, names = store.db, set(wanted)
+    db, names = store._db, set(wanted)
     since: dict[str, int] = {}
     with store.transaction():
         sessions = [s for (s,) in db.execute("SELECT id FROM sessions") if {s, s.partition("/")[0]} & names]
@@ -79,9 +79,9 @@ def wipe(store: Store) -> None:
     if not store.path:
         return
     try:
-        store.db.execute("INSERT INTO search (search) VALUES ('rebuild')")
-        store.db.execute("VACUUM")
-        busy = store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        store._db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+        store._db.execute("VACUUM")
+        busy = store._db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
         trouble = "another process is reading the store" if busy else ""
     except sqlite3.OperationalError as error:
         trouble = str(error)
@@ -120,7 +120,7 @@ def _revert(store: Store, entry: Entry, before: Entry | None, revisions_kept: in
     if before is None:
         removal.remove_entry(store, entry.id)
         return
-    store.db.execute(
+    store._db.execute(
         "DELETE FROM revisions WHERE n IN (SELECT n FROM revisions WHERE entry = ? ORDER BY n LIMIT -1 OFFSET ?)",
         (row_of(entry.id), revisions_kept),
     )

@@ -64,7 +64,7 @@ def export_lines(store: Store) -> Iterator[str]:
     for entry in store.bank.entries(retired=True):
         if entry.part != "status":
             yield json.dumps({"type": "entry", **described(entry), "key": entry.key, "data": dict(entry.data)})
-    for (digest,) in store.db.execute("SELECT digest FROM forgotten"):
+    for (digest,) in store._db.execute("SELECT digest FROM forgotten"):
         yield json.dumps({"type": "forgotten", "digest": digest})
 
 
@@ -115,17 +115,17 @@ def restore(store: Store, export: Export) -> Imported:
                 _offer_id(store, entry)
                 store.bank.put(entry, None, by_person(store), "import")
                 added += 1
-        store.db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", [(d,) for d in export.forgotten])
+        store._db.executemany("INSERT OR IGNORE INTO forgotten VALUES (?)", [(d,) for d in export.forgotten])
         remove_edges(store, f"{EPISODE}0")  # their steps are in another journal
     return Imported(added, updated, kept, forgotten)
 
 
 def _offer_id(store: Store, entry: Entry) -> None:
     """Let the next entry keep its number, if no entry here has ever had one as high."""
-    store.db.execute(
+    store._db.execute(
         "INSERT INTO sqlite_sequence SELECT 'entries', 0 WHERE 'entries' NOT IN (SELECT name FROM sqlite_sequence)"
     )
-    store.db.execute(
+    store._db.execute(
         "UPDATE sqlite_sequence SET seq = ?1 WHERE name = 'entries' AND ?1 BETWEEN seq AND 1e9", (row_of(entry.id) - 1,)
     )
 

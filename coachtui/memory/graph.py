@@ -49,6 +49,9 @@ class Graph:
         for weight in set(wanted.values()):
             self.link(node, [other for other in wanted if wanted[other] == weight], owner, seq, weight)
 
+    def clear(self) -> None:
+        self._db.execute("DELETE FROM edges")
+
     def seen_from(self, session: str, at: int | None = None) -> Surroundings:
         return Surroundings(self._db, session, NOW if at is None else at)
 

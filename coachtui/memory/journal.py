@@ -173,6 +173,19 @@ class Journal:
         rows.close()
         return [record for seq in reversed(seqs) if (record := self.record(seq))]
 
+    def spoken(self, how: str, after: int = 0, limit: int = -1) -> Iterator[Journalled]:
+        """The steps of every session whose `Line.spoke` is this, newest first."""
+        query = f"{_RECORD} WHERE spoke = ? AND seq > ? ORDER BY seq DESC LIMIT ?"
+        return map(_record, self._db.execute(query, (how, after, limit)))
+
+    def has(self, session: str, event: Event) -> bool:
+        """Whether the session has an event of this type and time."""
+        query = "SELECT 1 FROM steps WHERE session = ? AND type = ? AND at = ?"
+        return bool(self._db.execute(query, (session, events.type_of(event), event.at)).fetchone())
+
+    def last_seq_of(self, session: str) -> int:
+        return int(self._db.execute("SELECT max(seq) FROM steps WHERE session = ?", (session,)).fetchone()[0] or 0)
+
     def findings(self, seq: int) -> dict[str, Any]:
         row = self._db.execute("SELECT findings FROM steps WHERE seq = ?", (seq,)).fetchone()
         return dict(json.loads(row[0])) if row else {}
@@ -190,6 +203,15 @@ class Journal:
         )
         return list(map(Run._make, rows))
 
+    def latest_elsewhere(self, trait: str, session: str) -> tuple[Run, float] | None:
+        """The latest action with a trait in any other session, going by its time, and that time."""
+        row = self._db.execute(
+            "SELECT seq, traits.session, signature, at FROM traits JOIN steps USING (seq) "
+            "WHERE trait = ? AND traits.session != ? ORDER BY at DESC, seq DESC LIMIT 1",
+            (trait, session),
+        ).fetchone()
+        return (Run(*row[:3]), row[3]) if row else None
+
     def state(self, session: str, key: str) -> Any:
         """A piece of a session's working state, or None."""
         row = self._db.execute("SELECT value FROM state WHERE session = ? AND key = ?", (session, key)).fetchone()
@@ -197,3 +219,11 @@ class Journal:
 
     def keep(self, session: str, key: str, value: object) -> None:
         self._db.execute("INSERT OR REPLACE INTO state VALUES (?, ?, ?)", (session, key, json.dumps(value)))
+
+    def drop(self, session: str, key: str) -> None:
+        self._db.execute("DELETE FROM state WHERE session = ? AND key = ?", (session, key))
+
+    def states(self, key: str) -> dict[str, Any]:
+        """One piece of state, for each session that has it."""
+        rows = self._db.execute("SELECT session, value FROM state WHERE key = ?", (key,))
+        return {session: json.loads(value) for session, value in rows}

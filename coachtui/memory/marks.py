@@ -18,7 +18,7 @@ def by_person(store: Store) -> Origin:
 
 
 def marks(store: Store) -> dict[int, Mark]:
-    return dict(store.db.execute("SELECT seq, mark FROM marks"))
+    return dict(store._db.execute("SELECT seq, mark FROM marks"))
 
 
 def set_mark(store: Store, seq: int, mark: Mark | None) -> None:
@@ -30,10 +30,10 @@ def set_mark(store: Store, seq: int, mark: Mark | None) -> None:
         reminder = record.decision.reminder
         if mark and bool(reminder) == (mark == "missed"):
             raise CoachError("the coach spoke at this step" if reminder else "the coach said nothing at this step")
-        old = store.db.execute("SELECT mark FROM marks WHERE seq = ?", (seq,)).fetchone()
-        store.db.execute("DELETE FROM marks WHERE seq = ?", (seq,))
+        old = store._db.execute("SELECT mark FROM marks WHERE seq = ?", (seq,)).fetchone()
+        store._db.execute("DELETE FROM marks WHERE seq = ?", (seq,))
         if mark:
-            store.db.execute("INSERT INTO marks VALUES (?, ?)", (seq, mark))
+            store._db.execute("INSERT INTO marks VALUES (?, ?)", (seq, mark))
         votes = _VOTES.get(mark or "", 0) - _VOTES.get(old[0] if old else "", 0)
         cited = [entry for entry in (reminder.cites if reminder else ()) if store.bank.get(entry)]
         store.bank.apply([Revise(entry, votes=votes) for entry in cited], by_person(store))

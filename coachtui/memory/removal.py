@@ -12,18 +12,18 @@ SWEEP = "sweep"
 
 def remove_edges(store: Store, node: str) -> None:
     """All of a node's edges, ended ones too."""
-    ends = store.db.execute("SELECT DISTINCT target, owner FROM edges WHERE source = ?", (node,)).fetchall()
-    store.db.executemany(
+    ends = store._db.execute("SELECT DISTINCT target, owner FROM edges WHERE source = ?", (node,)).fetchall()
+    store._db.executemany(
         "DELETE FROM edges WHERE source = ? AND owner = ? AND target = ?", [(*end, node) for end in ends]
     )
-    store.db.execute("DELETE FROM edges WHERE source = ?", (node,))
+    store._db.execute("DELETE FROM edges WHERE source = ?", (node,))
 
 
 def remove_entry(store: Store, entry_id: str) -> None:
     row = (row_of(entry_id),)
-    store.db.execute("DELETE FROM entries WHERE n = ?", row)
-    store.db.execute("DELETE FROM revisions WHERE entry = ?", row)
-    store.db.execute("DELETE FROM search WHERE rowid = ?", row)
+    store._db.execute("DELETE FROM entries WHERE n = ?", row)
+    store._db.execute("DELETE FROM revisions WHERE entry = ?", row)
+    store._db.execute("DELETE FROM search WHERE rowid = ?", row)
     remove_edges(store, ENTRY + entry_id)
 
 
@@ -32,7 +32,7 @@ def remove_some_of(store: Store, session: str, limit: int) -> bool:
 
     Its traits and edges are left to the caller, since no index leads from a session to them.
     """
-    db = store.db
+    db = store._db
     steps = db.execute("SELECT seq FROM steps WHERE session = ? LIMIT ?", (session, limit)).fetchall()
     db.executemany("DELETE FROM steps WHERE seq = ?", steps)
     db.executemany("DELETE FROM marks WHERE seq = ?", steps)
@@ -52,7 +52,7 @@ def remove_some_of(store: Store, session: str, limit: int) -> bool:
 
 def bar(store: Store, key: str) -> None:
     """Keep something from being learnt again. Only a digest of its key stays."""
-    store.db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (digest(key),))
+    store._db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (digest(key),))
 
 
 def was_removed(store: Store, session: str) -> bool:

@@ -76,7 +76,7 @@ def prune_all(store: Store, days: int, now: float | None = None) -> int:
 
 def expired(store: Store, days: int, now: float) -> list[str]:
     """The sessions idle for too long, or beyond the newest MAX_STEPS steps and idle for a day. Oldest first."""
-    rows = store.db.execute(
+    rows = store._db.execute(
         "SELECT id FROM (SELECT id, updated, sum(steps) OVER (ORDER BY updated DESC) - steps AS newer FROM sessions) "
         "WHERE updated < ? OR (newer >= ? AND updated < ?) ORDER BY updated",
         (now - days * DAY, MAX_STEPS, now - DAY),
@@ -108,7 +108,7 @@ def _sweep_on(store: Store, place: dict[str, Any], days: int, now: float) -> dic
     sweep = _SWEEPS[number]
     key = ", ".join(sweep.key)
     values: dict[str, Any] = {
-        "horizon": store.db.execute("SELECT min(seq) FROM steps").fetchone()[0] or store.journal.last_seq() + 1,
+        "horizon": store._db.execute("SELECT min(seq) FROM steps").fetchone()[0] or store.journal.last_seq() + 1,
         "cutoff": now - days * DAY,
         "unconfirmed": now - max(days, UNCONFIRMED_DAYS) * DAY,
     }
@@ -118,15 +118,15 @@ def _sweep_on(store: Store, place: dict[str, Any], days: int, now: float) -> dic
         return f"({key}) {relation} ({', '.join(f':{name}{i}' for i in range(len(row)))})" if row else "1"
 
     start = bound("after", ">", after)
-    last = store.db.execute(
+    last = store._db.execute(
         f"SELECT {key} FROM {sweep.table} WHERE {start} ORDER BY {key} LIMIT 1 OFFSET {sweep.rows_a_batch - 1}", values
     ).fetchone()
     rows = f"FROM {sweep.table} WHERE {start} AND {bound('last', '<=', last)} AND ({sweep.outlived})"
     if sweep.table == "entries":
-        for (entry_id,) in store.db.execute(f"SELECT substr(part, 1, 1) || n {rows}", values).fetchall():
+        for (entry_id,) in store._db.execute(f"SELECT substr(part, 1, 1) || n {rows}", values).fetchall():
             remove_entry(store, entry_id)
     else:
-        store.db.execute(f"DELETE {rows}", values)
+        store._db.execute(f"DELETE {rows}", values)
     if last:
         return {"sweep": number, "after": last}
     return {"sweep": number + 1} if number + 1 < len(_SWEEPS) else {"finished": now}

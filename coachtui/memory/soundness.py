@@ -11,7 +11,7 @@ from coachtui.memory.troubles import DamagedStore, explained
 def verify(store: Store) -> None:
     """Raises DamagedStore, or CoachError for one that cannot be checked. A full store takes some seconds."""
     try:
-        verdict = store.db.execute("PRAGMA integrity_check(1)").fetchone()[0]
+        verdict = store._db.execute("PRAGMA integrity_check(1)").fetchone()[0]
         if verdict == "ok":
             _read_every_row(store)
             return
@@ -30,7 +30,7 @@ def _read_every_row(store: Store) -> None:
         store.journal.lines(session.info.id)
         for _ in store.journal.records(session.info.id):
             pass
-    for (data,) in store.db.execute("SELECT data FROM entries UNION ALL SELECT data FROM revisions"):
+    for (data,) in store._db.execute("SELECT data FROM entries UNION ALL SELECT data FROM revisions"):
         Entry.from_data(json.loads(data))
-    for (data,) in store.db.execute("SELECT findings FROM steps UNION ALL SELECT value FROM state"):
+    for (data,) in store._db.execute("SELECT findings FROM steps UNION ALL SELECT value FROM state"):
         json.loads(data)

@@ -10,16 +10,18 @@ from coachtui.memory import schema
 from coachtui.memory.bank import Bank
 from coachtui.memory.graph import Graph
 from coachtui.memory.journal import Journal
+from coachtui.memory.said import Said
 from coachtui.memory.troubles import DamagedStore as DamagedStore
 from coachtui.memory.troubles import explained
 from coachtui.places import make_private
 
 
 class Transaction:
-    """All or nothing. Inside another one it is a savepoint."""
+    """All or nothing, and always nothing for a `trial`. Inside another one it is a savepoint."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, trial: bool = False) -> None:
         self._db = db
+        self._trial = trial
         self._nested = db.in_transaction
 
     def __enter__(self) -> None:
@@ -30,10 +32,10 @@ class Transaction:
         if not self._db.in_transaction:  # SQLite has rolled back by itself, as on a full disk
             return
         if self._nested:
-            if kind:
+            if kind or self._trial:
                 self._db.execute("ROLLBACK TO part")
             self._db.execute("RELEASE part")
-        elif kind:
+        elif kind or self._trial:
             self._db.rollback()
         else:
             try:
@@ -47,9 +49,10 @@ class Store:
     """One connection, for one thread at a time. Other threads and processes open their own."""
 
     def __init__(self, db: sqlite3.Connection, path: str) -> None:
-        self.db = db
+        self._db = db
         self.path = path
         self.journal = Journal(db)
+        self.said = Said(db)
         self.graph = Graph(db)
         self.bank = Bank(db, self.graph)
 
@@ -90,7 +93,7 @@ class Store:
         return store
 
     def _version(self) -> int:
-        version, application, tables = self.db.execute(
+        version, application, tables = self._db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
         ).fetchone()
         if tables and application != schema.APPLICATION_ID:
@@ -105,7 +108,7 @@ class Store:
         deadline = time.monotonic() + wait
         while self.path:
             try:
-                self.db.execute("PRAGMA journal_mode = WAL")
+                self._db.execute("PRAGMA journal_mode = WAL")
                 break
             except sqlite3.OperationalError as error:  # this pragma does not wait for other processes by itself
                 if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
@@ -114,21 +117,43 @@ class Store:
         with self.transaction():
             for migration in schema.MIGRATIONS[self._version() :]:
                 for statement in migration.split(";"):
-                    self.db.execute(statement)
-            self.db.execute(f"PRAGMA user_version = {schema.VERSION}")
-            self.db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
+                    self._db.execute(statement)
+            self._db.execute(f"PRAGMA user_version = {schema.VERSION}")
+            self._db.execute(f"PRAGMA application_id = {schema.APPLICATION_ID}")
 
     def transaction(self) -> Transaction:
-        return Transaction(self.db)
+        return Transaction(self._db)
+
+    def trial(self) -> Transaction:
+        """Whatever is written inside is taken back afterwards."""
+        return Transaction(self._db, trial=True)
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._db.in_transaction
+
+    def others_version(self) -> int:
+        """Changes whenever another connection has written."""
+        return int(self._db.execute("PRAGMA data_version").fetchone()[0])
+
+    def expendable(self) -> None:
+        """Stop waiting for the disk, in a store that need not survive a crash."""
+        self._db.execute("PRAGMA synchronous = OFF")
+
+    def counts(self) -> tuple[int, int]:
+        """Of sessions, and of live entries."""
+        query = "SELECT (SELECT count(*) FROM sessions), (SELECT count(*) FROM entries WHERE live)"
+        sessions, entries = self._db.execute(query).fetchone()
+        return sessions, entries
 
     def copy_to(self, path: str) -> "Store":
         """A consistent copy, open. The empty path gives a scratch one."""
         copy = Store.open(path) if path else Store.scratch()
-        self.db.backup(copy.db)
+        self._db.backup(copy._db)
         return copy
 
     def close(self) -> None:
-        self.db.close()
+        self._db.close()
 
     def __enter__(self) -> "Store":
         return self

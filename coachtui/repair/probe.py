@@ -105,13 +105,10 @@ def _meet_again(store: Store, entry: Entry, provider: Provider) -> list[Decision
         return []
     coach = Coach(store, sessions[0].info, provider, seconds=REPLAY_SECONDS)
     events = list(_occasion(store, entry, sessions[0].info.id, entry.at))
-    store.db.execute("BEGIN")
-    try:
+    with store.trial():
         for event in events[:1]:  # in the old context a held action would now be let through unseen
             coach.record(Compact(event.agent, entry.at))
         return [coach.record(event).decision for event in events]
-    finally:
-        store.db.rollback()
 
 
 def _occasion(store: Store, entry: Entry, session: str, at: float) -> Iterator[Event]:

@@ -61,7 +61,7 @@ def replay_store(kept: Store, scratch: Store, provider: Provider, listener: List
 
     A replay brings back only what the provider wrote. What people and models did to the bank is put in at its step.
     """
-    scratch.db.executemany("INSERT INTO forgotten VALUES (?)", kept.db.execute("SELECT digest FROM forgotten"))
+    scratch.bank.forget_as(kept.bank)
     given, marked = marks(kept), {}
     sessions = kept.journal.sessions()
     first = min((line.seq for session in sessions for line in kept.journal.lines(session.info.id)[:1]), default=1)

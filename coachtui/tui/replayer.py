@@ -128,7 +128,7 @@ def _serve(store_path: str) -> None:
     code = ProviderCode(*json.loads(sys.stdin.readline()))
     provider = loading.from_source(code.source, code.path)
     with Store.open(store_path) as store:
-        store.db.execute("PRAGMA synchronous = OFF")
+        store.expendable()
         for data in map(json.loads, sys.stdin):
             if isinstance(data, list):
                 info = SessionInfo(*data)

@@ -158,10 +158,10 @@ def test_a_preview_records_nothing_and_uses_up_no_hold(project):
     coach = open_coach(".", SessionInfo("now"))
     play(coach.store, "earlier", missing("frob"))
     action = Action("1", SHELL, "frob")
-    before = list(coach.store.db.iterdump())
+    before = list(coach.store._db.iterdump())
     assert hint_for(coach, action).weight == "hold"
     assert hint_for(coach, Action("1", SHELL, "ls")) is None
-    assert list(coach.store.db.iterdump()) == before
+    assert list(coach.store._db.iterdump()) == before
     assert coach.observe(action)
     assert hint_for(coach, action).weight == "said"
     coach.close()

@@ -30,7 +30,7 @@ def commands_in_store():
     """The commands that have their result there, and how often."""
     with project_store() as store:
         query = "SELECT a.label FROM steps a JOIN steps r USING (session, call) WHERE a.type = ? AND r.type = ?"
-        return Counter(label for (label,) in store.db.execute(query, ("action", "result")))
+        return Counter(label for (label,) in store._db.execute(query, ("action", "result")))
 
 
 class Work:

@@ -95,15 +95,15 @@ def test_a_hook_does_no_more_work_on_a_full_store(monkeypatch, project, tmp_path
 
     def counted(cls, path, wait):
         store = connect(cls, path, wait)
-        store.db.set_progress_handler(lambda: instructions.append(1), 10)
+        store._db.set_progress_handler(lambda: instructions.append(1), 10)
         return store
 
     def cost_at(steps):
         monkeypatch.setenv("COACHTUI_HOME", str(tmp_path / str(steps)))
         with project_store() as store, store.transaction():
             play(store, "a day", "Do not edit docs/.", missing("frobnicate"), *work, None)
-            while store.db.execute("SELECT sum(steps) FROM sessions").fetchone()[0] < steps:
-                double_the_journal(store.db)
+            while store._db.execute("SELECT sum(steps) FROM sessions").fetchone()[0] < steps:
+                double_the_journal(store._db)
         hook_speed.fill(store.path, str(project), 100)
         with monkeypatch.context() as patched:
             patched.setattr(Store, "_connect", classmethod(counted))

@@ -172,6 +172,6 @@ def test_a_linked_instruction_file_outside_the_project_is_not_read(project, tmp_
 def test_old_sessions_are_pruned_at_a_finish():
     ClaudeCode("old").run("ls")
     with Store.open(project_at().store_path) as store:
-        store.db.execute("UPDATE sessions SET updated = 1")
+        store._db.execute("UPDATE sessions SET updated = 1")
     ClaudeCode().stop()
     assert events() and not events("old")

@@ -84,7 +84,7 @@ def test_a_damaged_store_is_set_aside_only_on_request_and_never_lost(doctor, pla
 
 def test_a_newer_store_is_left_alone_even_by_fix(doctor):
     with Store.open(project_at().store_path) as store:
-        store.db.execute("PRAGMA user_version = 999")
+        store._db.execute("PRAGMA user_version = 999")
     before = Path(store.path).read_bytes()
     assert ClaudeCode(apart=True).before("ls") is None
     found = doctor("--fix", status=1)

@@ -26,8 +26,8 @@ def learn(store, log, progress=None):
 def test_a_lesson_holds_in_the_next_live_session_and_is_learnt_once(store):
     log = recording("a", missing("frob"), started=NOW - DAY)
     assert learn(store, log) == "learnt"
-    before = list(store.db.iterdump())
-    assert learn(store, log) == "known" and list(store.db.iterdump()) == before
+    before = list(store._db.iterdump())
+    assert learn(store, log) == "known" and list(store._db.iterdump()) == before
     assert len(play(store, "live", missing("frob"))) == 1
 
 

@@ -20,7 +20,7 @@ def store():
     with project_store() as store, project_store() as watcher:
         watcher.bank.entries()
         yield store
-        assert store.db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
+        assert store._db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
         for session in store.journal.sessions():
             assert list(watcher.journal.records(session.info.id))
 
@@ -93,11 +93,11 @@ def test_rules_from_a_file_survive_the_session_that_first_read_them(store, proje
 def test_a_reader_that_keeps_old_pages_alive_is_reported(store):
     editing.add(store, f"The cluster belongs to {CANARY}.")
     with Store.open(store.path, wait=0) as hasty, project_store() as reader:
-        reader.db.execute("BEGIN")
+        reader._db.execute("BEGIN")
         reader.bank.entries()
         with pytest.raises(erasure.NotWiped, match="sessions prune"):
             editing.forget(hasty, "k1")
-        reader.db.rollback()
+        reader._db.rollback()
         erasure.wipe(hasty)
     assert on_disk(CANARY) == []
 

@@ -68,7 +68,7 @@ def test_revising_an_entry_ends_only_the_edges_that_it_loses(store):
         store.bank.apply(
             [Revise(entry.id, f"text {seq}", entities=("path:kept", f"path:{seq}"))], Origin("provider", seq, 0)
         )
-    assert store.db.execute("SELECT count(*) FROM edges WHERE source = 'path:kept'").fetchone() == (1,)
+    assert store._db.execute("SELECT count(*) FROM edges WHERE source = 'path:kept'").fetchone() == (1,)
     assert [bool(routes(store, "path:5", at=at)) for at in (4, 5, 6)] == [False, True, False]
 
 

@@ -24,7 +24,7 @@ def work(store, day):
 
 
 def sizes(store):
-    return {table: store.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in TABLES}
+    return {table: store._db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in TABLES}
 
 
 def test_daily_use_levels_off_in_every_table(store):
@@ -60,8 +60,8 @@ def test_short_calls_add_up_to_the_whole_and_then_rest(store, monkeypatch):
         prune_all(copy, 5, later)
         calls = next(calls for calls in range(1000) if prune(store, 5, seconds=0, now=later).done)
         assert calls > 20 and sizes(store) == sizes(copy)
-    written = store.db.total_changes
-    assert prune(store, 5, now=later + 60).done and store.db.total_changes == written
+    written = store._db.total_changes
+    assert prune(store, 5, now=later + 60).done and store._db.total_changes == written
 
 
 def test_the_oldest_sessions_go_early_when_there_are_too_many_steps(store, monkeypatch):

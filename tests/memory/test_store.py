@@ -15,7 +15,7 @@ from coachtui.memory.store import Store
 def test_a_new_store_is_versioned_in_wal_mode_and_private(project):
     path = places.project_at().store_path
     with Store.open(path) as store:
-        assert store.db.execute("SELECT * FROM pragma_user_version, pragma_journal_mode").fetchone() == (
+        assert store._db.execute("SELECT * FROM pragma_user_version, pragma_journal_mode").fetchone() == (
             schema.VERSION,
             "wal",
         )
@@ -36,13 +36,13 @@ def test_migrations_run_in_order_and_a_failed_one_changes_nothing(tmp_path, monk
         Store.open(path)
     monkeypatch.setattr(schema, "MIGRATIONS", (*released, "CREATE TABLE later (a)", "INSERT INTO later VALUES (1)"))
     with Store.open(path) as store:
-        assert store.db.execute("SELECT a FROM later").fetchall() == [(1,)]
+        assert store._db.execute("SELECT a FROM later").fetchall() == [(1,)]
         assert store.journal.session("kept")
 
 
 def newer(path):
     with Store.open(str(path)) as store:
-        store.db.execute("PRAGMA user_version = 99")
+        store._db.execute("PRAGMA user_version = 99")
 
 
 def foreign(path):

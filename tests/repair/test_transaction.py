@@ -92,7 +92,7 @@ def test_the_probe_sees_none_of_our_environment(monkeypatch):
 def test_a_damaged_store_is_named_and_does_not_count_against_a_patch():
     world = World(KNOWN)
     with Store.open(world.project.store_path) as store:
-        store.db.execute("UPDATE steps SET event = '{' WHERE seq = 2")
+        store._db.execute("UPDATE steps SET event = '{' WHERE seq = 2")
     with pytest.raises(CoachError, match="is damaged"):
         world.apply(HARMLESS)
     assert world.repairer().history()[0].probe is None

@@ -232,4 +232,4 @@ def test_a_session_deleted_while_the_model_thinks_leaves_nothing_behind(coached,
     mock.answers.append(deleting)
     coached().say("French readers count on that page too.")
     assert store.bank.entries(retired=True) == []
-    assert store.db.execute("SELECT count(*) FROM state WHERE session = 's'").fetchone() == (0,)
+    assert store._db.execute("SELECT count(*) FROM state WHERE session = 's'").fetchone() == (0,)

@@ -103,7 +103,7 @@ class World:
 
     def memory(self):
         with Store.open(self.project.store_path) as store:
-            return list(store.db.iterdump())
+            return list(store._db.iterdump())
 
     def git(self, *arguments):
         return subprocess.run(["git", "-C", self.folder, *arguments], capture_output=True, text=True, check=True).stdout

@@ -35,9 +35,9 @@ def test_without_logs_the_projects_own_sessions_are_used_and_left_alone():
         play(store, "one", missing("jq"), missing("yq"))
         play(store, "two", missing("jq"))
         play(store, "three", missing("yq"))
-        before = list(store.db.iterdump())
+        before = list(store._db.iterdump())
         results("train", "data", "-o", "examples")
-        assert list(store.db.iterdump()) == before
+        assert list(store._db.iterdump()) == before
     assert [e.session for e in examples.read("examples", examples.TRAINING)] == ["two"]
     assert [e.session for e in examples.read("examples", examples.HELD_BACK)] == ["three"]
 

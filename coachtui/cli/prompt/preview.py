@@ -28,8 +28,7 @@ def hint_for(coach: LiveCoach, action: Action) -> Hint | None:
 
 def _trial(coach: LiveCoach, weight: Literal["hold", "said"], *events: Event) -> Hint | None:
     store = coach.store
-    store.db.execute("BEGIN IMMEDIATE")
-    try:
+    with store.trial():
         before = store.journal.last_seq()
         if reminder := [coach.observe(event) for event in events][-1]:
             return Hint(weight, reminder.cites, gist(reminder))
@@ -38,8 +37,6 @@ def _trial(coach: LiveCoach, weight: Literal["hold", "said"], *events: Event) ->
             return None
         matched = (store.bank.get(weighed.id) for weighed in record.decision.weighed if _is_about(weighed.via))
         return next((Hint("related", (e.id,), e.text) for e in matched if e and not (e.retired or e.muted)), None)
-    finally:
-        store.db.rollback()
 
 
 def _is_about(via: tuple[str, ...]) -> bool:

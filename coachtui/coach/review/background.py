@@ -56,7 +56,7 @@ def lock_path(store: Store) -> str:
 def take(store: Store, session: str, key: str) -> Any:
     value = store.journal.state(session, key)
     if value is not None:
-        store.db.execute("DELETE FROM state WHERE session = ? AND key = ?", (session, key))
+        store.journal.drop(session, key)
     return value
 
 

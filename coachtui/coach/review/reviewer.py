@@ -42,7 +42,7 @@ class Reviewer:
 
     def carry_out(self, store: Store, case: Case, job: Job) -> Case:
         """The case with what the models made of it. After a fault, the provider's own verdicts stand."""
-        if store.db.in_transaction:
+        if store.in_transaction:
             return case._replace(fault=f"{FAULT}not asked, since that would keep the store locked")
         window, reached = Window(store, case.step), True
         case = case.noting(job.why)

@@ -4,8 +4,7 @@ Parsing, redaction and the journal are the same under every provider, so they ar
 anew, and any choice of steps can be played. This is for choosing an edit. The probe replays in full.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from coachtui.coach.cleaning import clean
 from coachtui.coach.intake import Intake
@@ -15,7 +14,7 @@ from coachtui.coach.replay import REPLAY_SECONDS, unused_id
 from coachtui.events import Action, Recording
 from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Journalled
-from coachtui.memory.store import Store
+from coachtui.memory.store import Store, Transaction
 from coachtui.steps.entities import script_links
 from coachtui.steps.step import Step
 
@@ -33,17 +32,11 @@ class Rehearsal:
                 intake = Intake(store, info)
                 self.steps.update((step.seq, step) for step in map(intake.take, map(clean, recording.events)))
                 self._coaches[info.id] = Coach(store, info, seconds=REPLAY_SECONDS)
-            store.db.execute("DELETE FROM edges")  # they would show a step the scripts of later ones
+            store.graph.clear()  # they would show a step the scripts of later ones
 
-    @contextmanager
-    def trial(self) -> Iterator[None]:
+    def trial(self) -> Transaction:
         """Whatever is played inside is forgotten afterwards. Trials nest."""
-        self.store.db.execute("SAVEPOINT trial")
-        try:
-            yield
-        finally:
-            self.store.db.execute("ROLLBACK TO trial")
-            self.store.db.execute("RELEASE trial")
+        return self.store.trial()
 
     def play(self, seq: int, provider: Provider, decide: bool = True) -> Decision:
         """Without `decide`, the provider only writes."""

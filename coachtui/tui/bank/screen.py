@@ -76,7 +76,7 @@ class BankScreen(CoachScreen[Entry]):
         self.store.close()
 
     def poll(self) -> None:
-        version = self.store.db.execute("PRAGMA data_version").fetchone(), self._everything
+        version = self.store.others_version(), self._everything
         if version != self._version and not any(
             worker.group == "entries" and worker.is_running for worker in self.workers
         ):

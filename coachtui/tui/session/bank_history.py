@@ -9,12 +9,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from coachtui.memory.browsing import changes_since
 from coachtui.memory.store import Store
-
-_REVISIONS = """
-    SELECT r.n, r.entry, e.part, r.seq, json_extract(r.data, '$.retired') != ''
-    FROM revisions r {join} entries e ON e.n = r.entry WHERE e.owner = ? AND r.n > ? ORDER BY r.n
-"""
 
 
 class Standing(NamedTuple):
@@ -35,7 +31,7 @@ class _History:
 
 class BankHistory:
     def __init__(self, store: Store) -> None:
-        self._db = store.db
+        self._store = store
         self._owners: dict[str, dict[int, _History]] = {}
         self._read: dict[str, int] = {}
 
@@ -46,16 +42,12 @@ class BankHistory:
 
     def _histories(self, owner: str) -> Collection[_History]:
         histories, read = self._owners.setdefault(owner, {}), self._read.get(owner, 0)
-        latest = self._db.execute("SELECT coalesce(max(n), 0) FROM revisions").fetchone()[0]
-        # CROSS makes SQLite start from the few new revisions, not from the owner's many entries.
-        query = _REVISIONS.format(join="CROSS JOIN" if read else "JOIN")
-        for revision, entry, part, seq, retired in self._db.execute(query, (owner, read)):
+        changes, self._read[owner] = changes_since(self._store, owner, read)
+        for _, entry, part, seq, retired in changes:
             history = histories.get(entry) or histories.setdefault(entry, _History(part, f"{part[0]}{entry}"))
             place = bisect_right(history.seqs, seq)
             history.seqs.insert(place, seq)
             history.retired.insert(place, retired)
-            latest = max(latest, revision)
-        self._read[owner] = latest
         return histories.values()
 
     def at(self, session: str, seqs: list[int]) -> dict[str, list[Standing]]:

@@ -115,7 +115,7 @@ class StepsScreen(CoachScreen[None]):
 
     def poll(self) -> None:
         try:
-            version = self.store.db.execute("PRAGMA data_version").fetchone()
+            version = self.store.others_version()
             if version != self._version and self.is_current:
                 self._catch_up()
                 self._version = version

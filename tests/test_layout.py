@@ -1,0 +1,33 @@
+"""Rules of the layout that import-linter cannot see."""
+
+import ast
+import re
+from pathlib import Path
+
+import coachtui
+
+PACKAGE = Path(coachtui.__file__).parent
+
+
+def nodes_outside(*folders):
+    for path in sorted(PACKAGE.rglob("*.py")):
+        place = path.relative_to(PACKAGE).as_posix()
+        if not place.startswith(folders):
+            yield from (
+                (f"{place}:{getattr(node, 'lineno', 0)}", node) for node in ast.walk(ast.parse(path.read_text()))
+            )
+
+
+def texts_in(node):
+    return {part.value for part in ast.walk(node) if isinstance(part, ast.Constant) and isinstance(part.value, str)}
+
+
+def test_only_memory_speaks_sql_to_the_store():
+    statement = r"\s*(?:SELECT .* FROM|INSERT (?:OR \w+ )?INTO|DELETE FROM|UPDATE \w+ SET|PRAGMA \w|SAVEPOINT \w)"
+    found = [
+        place
+        for place, node in nodes_outside("memory/")
+        if (isinstance(node, ast.Attribute) and node.attr == "_db")
+        or (isinstance(node, ast.Constant) and re.match(statement, str(node.value), re.DOTALL))
+    ]
+    assert found == []
