@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import coachtui
+from coachtui.hosts import HOOKED
 
 PACKAGE = Path(coachtui.__file__).parent
 
@@ -31,3 +32,11 @@ def test_only_memory_speaks_sql_to_the_store():
         or (isinstance(node, ast.Constant) and re.match(statement, str(node.value), re.DOTALL))
     ]
     assert found == []
+
+
+def test_shared_code_never_compares_a_hosts_name():
+    own = [f"{folder}/{name.replace('-', '_')}" for name in HOOKED for folder in ("hosts", "logs")]
+    comparisons = (
+        (place, node) for place, node in nodes_outside(*own) if isinstance(node, ast.Compare | ast.MatchValue)
+    )
+    assert [place for place, node in comparisons if texts_in(node) & set(HOOKED)] == []

@@ -1,8 +1,28 @@
-"""Outside agents: their hooks and adapters, attaching to them, and the check-up of all that.
+"""Outside agents: their hooks and adapters.
 
-A hook goes `hook` → `guard` → `worker` → the host's own module → `pairing` → the coach. What cannot be committed in
-time waits in the `spool`, and what goes wrong is kept in `faults`.
+A hook goes `hook` → `hook.guard` → `hook.worker` → the host's own module → `pairing` → the coach. What cannot be
+committed in time waits in the `spool`, and what goes wrong is kept in `faults`.
 """
 
-HOOKED = ("claude-code", "codex", "gemini")
+TYPE_CHECKING = False  # the hook's watcher loads this module, and needs no `typing`
+if TYPE_CHECKING:
+    from coachtui.hosts.host import Host
+
+_MODULES = {
+    "claude-code": "claude_code",
+    "codex": "codex",
+    "gemini": "gemini",
+}
+HOOKED = tuple(_MODULES)
 """The hosts that call `coachtui hook`."""
+
+
+def named(name: str) -> "Host":
+    from importlib import import_module
+
+    host: Host = import_module(f"{__name__}.{_MODULES[name]}").HOST
+    return host
+
+
+def every() -> "list[Host]":
+    return [named(name) for name in HOOKED]

@@ -1,9 +1,17 @@
-"""Claude Code's hook payloads."""
+"""Claude Code: its hook payloads, its settings and the place of its logs."""
+
+import os
+import re
+from collections.abc import Iterator
 
 from coachtui.events import POLL, SHELL, Action, Result
-from coachtui.hosts.payload import Payload, bounded, report_of
+from coachtui.hosts.host import Host
+from coachtui.hosts.json_hooks import JsonHooks
+from coachtui.hosts.payload import COMMON_EVENTS, Payload, answer, bounded, report_of
 from coachtui.hosts.report import Report
-from coachtui.logs.replies import Reply, claude_poll, claude_reply, data_reply
+from coachtui.logs.claude_code import claude_poll, claude_reply
+from coachtui.logs.claude_code import read as read_log
+from coachtui.logs.replies import Reply, data_reply
 from coachtui.logs.tools import polled_handle
 from coachtui.logs.values import Json, between, mapping, output_of, string
 
@@ -53,3 +61,36 @@ def _ending(payload: Payload, handle: str, news: Reply) -> tuple[Result, ...]:
     if news.exit_code is None:
         return ()
     return (news._replace(output=bounded(news.output)).result(handle, payload.agent, payload.at),)
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
+
+
+def find_logs(root: str) -> Iterator[str]:
+    from coachtui.logs.discover import HEAD_BYTES, field, files, spellings, within
+    from coachtui.logs.source import head
+
+    # Very long names are cut and given a hash.
+    names = tuple(re.sub(r"[^A-Za-z0-9]", "-", spelling)[:200] for spelling in spellings(root))
+    for path in files(user_folder(), "projects/*/*.jsonl"):
+        folder = os.path.basename(os.path.dirname(path))
+        if folder.startswith(names) and not os.path.basename(path).startswith("agent-"):
+            text = head(path, HEAD_BYTES)
+            cwd = field(text, "cwd")
+            if within(cwd, root) if cwd else (folder in names and re.search(r'"type": ?"user"', text)):
+                yield path
+
+
+_EVENTS = (*COMMON_EVENTS, "PostToolUseFailure")
+HOST = Host(
+    "claude-code",
+    "Claude Code",
+    read,
+    answer,
+    find_logs,
+    read_log,
+    JsonHooks("claude-code", ".claude/settings.local.json", user_folder, "settings.json", _EVENTS),
+    "Start a new Claude Code session. It runs hooks only in a folder that you have trusted.",
+    keeps_cwd=True,
+)

@@ -2,12 +2,17 @@
 
 import mmap
 import os
+import re
 from collections.abc import Iterator
 
 from coachtui.events import SHELL, Action, Finish, Result
-from coachtui.hosts.payload import Payload, bounded, report_of
+from coachtui.hosts.host import Host
+from coachtui.hosts.json_hooks import JsonHooks
+from coachtui.hosts.payload import COMMON_EVENTS, Payload, answer, bounded, report_of
 from coachtui.hosts.report import Report
-from coachtui.logs.replies import Reply, codex_reply, command_reply, reads_as_error
+from coachtui.logs.codex import read as read_log
+from coachtui.logs.codex.replies import codex_reply, command_reply
+from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import Json, embedded, mapping, output_of, string
 
@@ -76,3 +81,31 @@ def _logged(payload: Payload, word: str) -> Iterator[Json]:
             end = max(log.rfind(b"\n", earliest, found) + 1, earliest)
             item = mapping(embedded(log[end : stop if stop >= 0 else None].decode("utf-8", "replace")).get("payload"))
             yield mapping(item.get("item")) or item
+
+
+def user_folder() -> str:
+    return os.path.abspath(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"))
+
+
+def find_logs(root: str) -> Iterator[str]:
+    from coachtui.logs.discover import field, files, within
+    from coachtui.logs.source import head
+
+    for pattern in ("sessions/*/*/*/rollout-*.jsonl", "sessions/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"):
+        for path in files(user_folder(), pattern):
+            first = head(path, 2**13).partition("\n")[0]
+            if within(field(first, "cwd"), root) and not re.search(r'"source": ?\{"subagent"', first):
+                yield path
+
+
+HOST = Host(
+    "codex",
+    "Codex",
+    read,
+    answer,
+    find_logs,
+    read_log,
+    JsonHooks("codex", ".codex/hooks.json", user_folder, "hooks.json", COMMON_EVENTS),
+    "One step remains: start `codex` here and trust the new hooks when it asks, or under /hooks. "
+    "Until then `codex exec` skips them without a word.",
+)

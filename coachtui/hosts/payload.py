@@ -1,11 +1,11 @@
-"""What the hook payloads of Claude Code, Codex and Gemini CLI have in common."""
+"""What the hosts' hook payloads, and the answers to them, have in common."""
 
 import json
 import os
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from coachtui.errors import CoachError
-from coachtui.events import Action, Compact, Event, Finish, SessionInfo, UserMessage
+from coachtui.events import Action, Compact, Event, Finish, Reminder, SessionInfo, UserMessage
 from coachtui.hosts.report import Report
 from coachtui.logs.values import Json, first_string, label, string
 from coachtui.memory.redaction import redact_name
@@ -13,6 +13,17 @@ from coachtui.text import head_and_tail, one_line
 
 MAX_RESULT = 400_000
 _NEW_CONTEXT = ("compact", "compress", "clear")
+
+
+class EventNames(NamedTuple):
+    """The defaults are those that most hosts have taken over from the first."""
+
+    message: str = "UserPromptSubmit"
+    action: str = "PreToolUse"
+    finish: str = "Stop"
+
+
+COMMON_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact", "SubagentStop", "Stop")
 
 
 class Payload(NamedTuple):
@@ -37,7 +48,7 @@ class Payload(NamedTuple):
         return action._replace(cwd=cwd, agent=self.agent, at=self.at)
 
 
-def parse(host: str, data: bytes, at: float) -> Payload:
+def parse(host: str, keeps_cwd: bool, data: bytes, at: float) -> Payload:
     try:
         fields = json.loads(data.decode("utf-8", "replace").removeprefix("\ufeff"), strict=False)
     except (ValueError, RecursionError) as error:
@@ -52,29 +63,46 @@ def parse(host: str, data: bytes, at: float) -> Payload:
         _name(fields["session_id"]),
         host,
         cwd=os.path.abspath(label(fields["cwd"])),
-        keeps_cwd=host == "claude-code",
+        keeps_cwd=keeps_cwd,
         keeps_env=False,
     )
     return Payload(info, _name(fields["hook_event_name"]), fields, at)
 
 
-def report_of(payload: Payload) -> Report:
+def report_of(payload: Payload, names: EventNames = EventNames()) -> Report:  # noqa: B008 (a tuple)
     """Any event but a tool's result, which each host words in its own way."""
     name, fields = payload.event_name, payload.fields
-    if name in ("PreToolUse", "BeforeTool"):
+    if name == names.action:
         return payload.report(payload.action())
-    if name in ("UserPromptSubmit", "BeforeAgent") and not payload.agent:
+    if name == names.message and not payload.agent:
         from coachtui.logs.speech import own_words
 
         words = own_words(bounded(string(fields.get("prompt"))))
         return payload.report(UserMessage(words) if words else None)
     # Claude Code also ends the helper that writes a summary with a SubagentStop, which has no type.
-    if name in ("Stop", "AfterAgent") or (name == "SubagentStop" and payload.agent and fields.get("agent_type") != ""):
+    if name == names.finish or (name == "SubagentStop" and payload.agent and fields.get("agent_type") != ""):
         finish = Finish(first_string(fields, "last_assistant_message", "prompt_response"))
         return payload.report(finish)._replace(insists=bool(fields.get("stop_hook_active")))
     if name == "PostCompact" or (name == "SessionStart" and fields.get("source") in _NEW_CONTEXT):
         return payload.report(Compact())
     return payload.report()
+
+
+def answer(payload: Payload, report: Report, reminder: Reminder) -> dict[str, Any]:
+    """Never an `allow`: that would skip the question that the host would have asked."""
+    event = {"hookEventName": payload.event_name}
+    if reminder.when == "after":
+        return {"hookSpecificOutput": {**event, "additionalContext": reminder.text}}
+    if isinstance(report.event, Action):
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": reminder.text}
+        return {"hookSpecificOutput": {**event, **denial}, **notice(report, reminder)}
+    return {"decision": "block", "reason": reminder.text, **notice(report, reminder)}
+
+
+def notice(report: Report, reminder: Reminder) -> dict[str, str]:
+    """What the person is told of a hold."""
+    held = "a step" if isinstance(report.event, Action) else "the finish"
+    return {"systemMessage": f"coachtui held {held} once; `coachtui memory mute {reminder.cites[0]}` stops this one"}
 
 
 def bounded(text: str) -> str:

@@ -4,59 +4,23 @@ import json
 import os
 import shlex
 import stat
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from coachtui.errors import CoachError
-from coachtui.logs.homes import user_folder
 
-_SECONDS = 5
 _SIZE_LIMIT = 4_000_000
-_COMMON = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact", "SubagentStop", "Stop")
-
-
-class Host(NamedTuple):
-    name: str
-    folder: str
-    project_file: str
-    user_file: str
-    events: tuple[str, ...]
-    timeout: int
-    """In the host's own unit."""
-
-    def path(self, root: str | None) -> str:
-        """The settings for a project, or with None the user's."""
-        if root:
-            return os.path.join(root, self.folder, self.project_file)
-        return os.path.join(user_folder(self.name), self.user_file)
-
-
-HOSTS = {
-    host.name: host
-    for host in (
-        Host(
-            "claude-code", ".claude", "settings.local.json", "settings.json", (*_COMMON, "PostToolUseFailure"), _SECONDS
-        ),
-        Host("codex", ".codex", "hooks.json", "hooks.json", _COMMON, _SECONDS),
-        Host(
-            "gemini",
-            ".gemini",
-            "settings.json",
-            "settings.json",
-            ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent"),
-            _SECONDS * 1000,
-        ),
-    )
-}
 
 
 class Settings:
     """One file, which need not exist."""
 
-    def __init__(self, host: Host, path: str) -> None:
-        self.host = host
+    def __init__(self, host: str, events: Sequence[str], path: str) -> None:
+        self._host = host
+        self._hooked = events
         self.path = path
         self._text = _read(path)
-        self.values = _parsed(self._text, path)
+        self.values = _parsed(self._text, path, events)
         self._original = json.dumps(self.values)
 
     @property
@@ -68,9 +32,9 @@ class Settings:
         groups = (group for groups in self._events().values() for group in groups)
         return list(dict.fromkeys(hook["command"] for group in groups for hook in self._ours(group)))
 
-    def add(self, command: str) -> None:
-        hook = {"type": "command", "command": command, "timeout": self.host.timeout}
-        for event in self.host.events:
+    def add(self, command: str, timeout: int) -> None:
+        hook = {"type": "command", "command": command, "timeout": timeout}
+        for event in self._hooked:
             groups = self.values.setdefault("hooks", {}).setdefault(event, [])
             ours = [old for group in groups for old in self._ours(group)]
             # In place, since Codex ties its trust in a hook to the hook's position.
@@ -126,7 +90,7 @@ class Settings:
 
     def _ours(self, group: object) -> list[dict[str, Any]]:
         hooks = group.get("hooks") if isinstance(group, dict) else None
-        sign = f"coachtui hook {self.host.name}"
+        sign = f"coachtui hook {self._host}"
         found = hooks if isinstance(hooks, list) else []
         return [hook for hook in found if isinstance(hook, dict) and sign in str(hook.get("command"))]
 
@@ -150,7 +114,7 @@ def _read(path: str) -> str:
             raise _refusal(path, "it is not UTF-8") from None
 
 
-def _parsed(text: str, path: str) -> dict[str, Any]:
+def _parsed(text: str, path: str, events: Sequence[str]) -> dict[str, Any]:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for key, value in pairs:
@@ -168,7 +132,7 @@ def _parsed(text: str, path: str) -> dict[str, Any]:
         raise _refusal(path, "it is not JSON that can be read") from None
     if not isinstance(values, dict) or not isinstance(values.get("hooks", {}), dict):
         raise _refusal(path, "it and its `hooks` must be JSON objects")
-    for event in {event for host in HOSTS.values() for event in host.events}:
+    for event in events:
         if not isinstance(values.get("hooks", {}).get(event, []), list):
             raise _refusal(path, f"`hooks.{event}` must be a list")
     return values

@@ -4,6 +4,16 @@ from collections.abc import Iterable
 
 from coachtui.events import Recording
 
+SHELLS = {
+    "claude-code": (True, False),
+    "codex": (False, False),
+    "gemini": (False, False),
+    "mini-swe-agent": (False, False),
+    "openclaw": (False, False),
+    "opencode": (False, False),
+}
+"""For the agents that start a new shell for each command: whether a `cd`, and an `export`, last all the same."""
+
 
 class InFolder(str):
     """A file that `expand` came across in a folder. Nobody said that it is a log, so NotALog is only a warning."""

@@ -1,7 +1,9 @@
 """Claude Code's session logs, and what `claude -p --output-format stream-json` prints."""
 
-from coachtui.events import POLL, SHELL, Instructions, Recording
-from coachtui.logs.replies import Reply, claude_poll, claude_reply
+import re
+
+from coachtui.events import POLL, SHELL, Instructions, Outcome, Recording
+from coachtui.logs.replies import CODE, Reply
 from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.values import Json, between, first_string, listed, mapping, moment, string, text_of, texts
 from coachtui.text import title_of
@@ -136,3 +138,59 @@ class _Log:
                 # The notes that the agent keeps for itself come the same way, and are no person's words.
                 if (path := string(file.get("path"))) and file.get("type") not in ("AutoMem", "TeamMem"):
                     self.session.add(Instructions(path, string(file.get("content"))))
+
+
+_CLAUDE_REFUSALS = (
+    "The user doesn't want to",
+    "User rejected",
+    "[Request interrupted by user",
+    "[Tool call interrupted",
+    "Interrupted by user",
+    "Permission for this tool use was denied",
+    "PreToolUse:",
+    "Hook PreToolUse:",
+    "Blocked by hook",
+    # A call that was dropped because its sibling failed says nothing about itself.
+    "Cancelled: parallel tool call",
+    "Sibling tool call errored",
+)
+_CLAUDE_BACKGROUND = r"(?m)^Command (?:running|was|did not) [^\n]{0,120}background[^\n]{0,40}?ID: ([\w-]+)"
+
+
+def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
+    """Claude Code states a code only on failure, and not for a command that it would not run."""
+    if text.endswith("</system-reminder>", 0, len(text.rstrip())):
+        text = re.split(r"(?:^|\n)<system-reminder>", text, maxsplit=1)[0].rstrip("\n")
+    text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
+    if failed and (text.startswith(_CLAUDE_REFUSALS) or re.match(r"\w+ operation blocked by hook", text)):
+        return Reply(text, outcome="refused")
+    cut = bool(re.search(r"\.\.\. \[\d+ (?:characters|lines) truncated\]", text))
+    if text.startswith("<persisted-output>"):
+        text, cut = text.partition("):\n")[2].removesuffix("</persisted-output>").removesuffix("...\n"), True
+    if not shell:
+        return Reply(text, int(failed), cut=cut)
+    if not failed:
+        if started := re.search(_CLAUDE_BACKGROUND, text):
+            return Reply(text[: started.start()], outcome="running", handle=started[1])
+        return Reply("" if text == "(Bash completed with no output)" else text, 0, cut=cut)
+    code = re.match(rf"(?:Error: )?Exit code:? {CODE}\n?", text)
+    text = text[code.end() :] if code else text
+    outcome: Outcome = "ran"
+    if text.startswith("[Request interrupted by user"):
+        outcome = "refused"
+    elif "Command timed out after" in text[:200]:
+        outcome = "timeout"
+    return Reply(text, int(code[1]) if code else None, outcome, cut)
+
+
+def claude_poll(text: str) -> Reply:
+    """A report on a background command: the answer to a poll, or a notice that it ended."""
+    output = "\n".join(
+        part.strip("\n") for tag in ("output", "stdout", "stderr") if (part := between(text, f"<{tag}>", f"</{tag}>"))
+    )
+    # The last one, since a notice first quotes the command.
+    codes = re.findall(rf"(?:<exit_code>|exit code ){CODE}", text.partition("<output>")[0].partition("<stdout>")[0])
+    if codes:
+        return Reply(output, int(codes[-1]))
+    status = between(text, "<status>", "</status>")
+    return Reply(output, outcome="ran" if status in ("completed", "failed") else "running")

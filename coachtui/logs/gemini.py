@@ -1,9 +1,11 @@
 """Gemini CLI's chats: one JSON object, or JSON Lines in which a message is written again whenever it changes."""
 
+import re
+
 from coachtui.events import SHELL, Recording
-from coachtui.logs.replies import Reply, gemini_reply
+from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
-from coachtui.logs.values import Json, first_string, listed, mapping, moment, output_of, string, texts
+from coachtui.logs.values import Json, first_string, integer, listed, mapping, moment, output_of, string, texts
 
 
 def recognises(record: Json) -> bool:
@@ -65,3 +67,42 @@ def _reply(call: Json, *, shell: bool) -> Reply:
         return Reply(text, outcome="refused")
     failed = call.get("status") == "error" or "error" in response
     return gemini_reply(text or output_of(response or None), failed=failed, shell=shell)
+
+
+_GEMINI_REFUSALS = ("[Operation Cancelled]", "Command was cancelled by user", "Tool execution blocked", "User denied")
+_GEMINI_TRAILER = r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)"
+
+
+def gemini_reply(text: str, *, failed: bool, shell: bool) -> Reply:
+    """Gemini CLI puts labelled lines around a command's output, and newer versions leave out a code of 0."""
+    text = text.partition("\n\n<hook_context>")[0]
+    if "\n" not in text and "\\nExit Code: " in text:
+        text = text.replace("\\n", "\n")
+    cut = text.startswith(("Output too large", "Tool output was too large", "<tool_output_masked>"))
+    if text.startswith("Output too large"):
+        text = text.partition("\n")[2]
+    if text.startswith("<untrusted_context>\n"):
+        text = text.removeprefix("<untrusted_context>\n").rpartition("\n</untrusted_context>")[0]
+    if text.startswith(_GEMINI_REFUSALS):
+        return Reply(text, outcome="refused")
+    if not shell:
+        return Reply(text, int(failed), cut=cut)
+    if text.startswith("Command was automatically cancelled"):
+        return Reply(text, outcome="timeout")
+    if moved := re.match(r"Command (?:moved to|is running in) background[^\n]{0,20}PID: (\d+)", text):
+        return Reply(outcome="running", handle=moved[1])
+    lines = text.rstrip("\n").split("\n")
+    labels: dict[str, str] = {}
+    while lines and (found := re.fullmatch(_GEMINI_TRAILER, lines[-1])) and found[1] not in labels:
+        # Only the old layout always has an Error line. In the new one such a line is the command's own.
+        if found[1] == "Error" and "Signal" not in labels:
+            break
+        labels[found[1]] = found[2]
+        lines.pop()
+    body = "\n".join(lines)
+    start = re.search(r"(?:\A|\nDirectory: [^\n]*\n)(?:Output|Stdout): ", body)
+    output = body[start.end() :].replace("\nStderr: ", "\n", 1) if start else body
+    output = output.removeprefix("(empty)").removesuffix("\n(empty)")
+    if "Exit Code" in labels or "Signal" in labels:
+        return Reply(output, integer(labels.get("Exit Code")), cut=cut)
+    return Reply(output, 0 if (start or labels) and not failed else None, cut=cut)

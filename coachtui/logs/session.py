@@ -1,29 +1,25 @@
 """Assemble one session's events, so that every reader pairs, orders and names them alike."""
 
-import hashlib
 import json
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
+from coachtui.logs import SHELLS
 from coachtui.logs.replies import Reply, reads_as_error
-from coachtui.logs.source import too_deep
 from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
 from coachtui.logs.tools import polled_handle, to_action
-from coachtui.logs.values import Json
+from coachtui.logs.values import Json, too_deep
 from coachtui.text import counted, title_of
-
-# These start a new shell for each command. So does Claude Code, but it carries the folder over.
-_FRESH_SHELLS = ("codex", "gemini", "mini-swe-agent", "openclaw", "opencode")
 
 
 class RecordingBuilder:
     """A reader sets `agent` and `at` for the record in hand, then reports what happened in it."""
 
     def __init__(self, host: str) -> None:
-        lasting = host not in _FRESH_SHELLS
-        self.info = SessionInfo("", host, keeps_cwd=lasting, keeps_env=lasting and host != "claude-code")
+        keeps_cwd, keeps_env = SHELLS.get(host, (True, True))
+        self.info = SessionInfo("", host, keeps_cwd=keeps_cwd, keeps_env=keeps_env)
         self.agent = ""
         self.at: float | None = None
         self._events: list[Event | None] = []
@@ -156,6 +152,8 @@ class RecordingBuilder:
             self.end_turn()
         events = tuple(event for event in self._events if event is not None)
         if not self.info.id:
+            import hashlib  # it loads OpenSSL, and hooks load this module
+
             content = json.dumps([self.info.title, *map(encode, events)], sort_keys=True)
             self.describe(id=hashlib.sha256(content.encode()).hexdigest()[:16])
         request = next((event.text for event in events if isinstance(event, UserMessage)), "")

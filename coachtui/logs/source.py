@@ -11,11 +11,11 @@ import zlib
 from typing import Any, BinaryIO, NamedTuple
 
 from coachtui.errors import CoachError, NotALog
+from coachtui.logs.values import MAX_NESTING, too_deep
 from coachtui.text import counted
 
 MAX_LOG_BYTES = 512 * 2**20
 MAX_LINE_CHARACTERS = 128 * 2**20
-MAX_NESTING = 100
 
 _ARCHIVES = {b"PK\x03\x04": "zip", b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
 _SURROGATE_ESCAPES = r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})"
@@ -140,12 +140,3 @@ def _value(text: str, place: str) -> Any:
     except RecursionError:
         pass
     raise CoachError(f"{place}: nested deeper than the limit of {MAX_NESTING} levels")
-
-
-def too_deep(value: object) -> bool:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_NESTING):
-        children = (child for item in level for child in (item.values() if isinstance(item, dict) else item))
-        if not (level := [child for child in children if isinstance(child, (dict, list))]):
-            return False
-    return True

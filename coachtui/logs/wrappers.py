@@ -3,7 +3,10 @@
 import re
 
 from coachtui.events import POLL, SHELL, Action
-from coachtui.logs.replies import Reply, claude_reply, codex_reply, data_reply, gemini_reply, mini_reply
+from coachtui.logs.claude_code import claude_reply
+from coachtui.logs.codex.replies import codex_reply
+from coachtui.logs.gemini import gemini_reply
+from coachtui.logs.replies import Reply, data_reply, mini_reply
 from coachtui.logs.values import embedded, string
 
 _OPENHANDS_NOTE = (

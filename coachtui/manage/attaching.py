@@ -7,17 +7,12 @@ import sys
 from typing import NamedTuple
 
 import coachtui
+from coachtui import hosts
 from coachtui.errors import CoachError
-from coachtui.hosts.settings import HOSTS, Settings
+from coachtui.hosts.host import Host
 from coachtui.places import Project
 
 _EXCLUDED = "# coachtui attach\n/{}\n"
-_TRUST = {
-    "claude-code": "Start a new Claude Code session. It runs hooks only in a folder that you have trusted.",
-    "codex": "One step remains: start `codex` here and trust the new hooks when it asks, or under /hooks. "
-    "Until then `codex exec` skips them without a word.",
-    "gemini": "Start a new Gemini CLI session. It runs hooks only in a folder that you have trusted.",
-}
 
 
 class Change(NamedTuple):
@@ -29,33 +24,29 @@ class Change(NamedTuple):
 
 
 def attach(name: str, project: Project, *, user: bool, shadow: bool, dry_run: bool) -> Change:
-    host = HOSTS[name]
-    settings = Settings(host, host.path(None if user else project.root))
-    in_git = bool(project.git_dir) and settings.path != host.path(None)
-    if in_git and _git(project, "ls-files", "--error-unmatch", "--", settings.path) is not None:
+    host = hosts.named(name)
+    path = host.setup.path(None if user else project.root)
+    in_git = bool(project.git_dir) and path != host.setup.path(None)
+    if in_git and _git(project, "ls-files", "--error-unmatch", "--", path) is not None:
         raise CoachError(
-            f"git tracks {settings.path}, and the hooks name a path on this machine; "
+            f"git tracks {path}, and the hooks name a path on this machine; "
             f"`coachtui attach {name} --user` puts them in your own settings"
         )
     command = hook_command(name, shadow)
-    settings.add(command)
-    if not dry_run:
-        if settings.changed:
-            settings.save()
-        if in_git and _git(project, "check-ignore", "--", settings.path) is None:
-            _exclude(project, settings.path, hidden=True)
-    notes = [_TRUST[name], *_obstacles(settings), *_elsewhere(settings, project, "so it hears some events twice")]
-    return Change(settings.path, settings.changed, command, tuple(notes))
+    changed = host.setup.add(path, command, dry_run)
+    if in_git and not dry_run and _git(project, "check-ignore", "--", path) is None:
+        _exclude(project, path, hidden=True)
+    twice = _elsewhere(host, path, project, "so it hears some events twice")
+    return Change(path, changed, command, (host.after_attach, *host.setup.obstacles(path), *twice))
 
 
 def detach(name: str, project: Project, *, user: bool, dry_run: bool) -> Change:
-    settings = Settings(HOSTS[name], HOSTS[name].path(None if user else project.root))
-    settings.remove()
-    if settings.changed and not dry_run:
-        settings.save()
-        if project.git_dir and not user:
-            _exclude(project, settings.path, hidden=False)
-    return Change(settings.path, settings.changed, notes=tuple(_elsewhere(settings, project, "so it still runs")))
+    host = hosts.named(name)
+    path = host.setup.path(None if user else project.root)
+    changed = host.setup.remove(path, dry_run)
+    if changed and project.git_dir and not (user or dry_run):
+        _exclude(project, path, hidden=False)
+    return Change(path, changed, notes=tuple(_elsewhere(host, path, project, "so it still runs")))
 
 
 def hook_command(name: str, shadow: bool) -> str:
@@ -71,18 +62,10 @@ def hook_command(name: str, shadow: bool) -> str:
     raise CoachError(f"{python} finds this coachtui only through PYTHONPATH or the working folder; install it with pip")
 
 
-def _obstacles(settings: Settings) -> list[str]:
-    switch = settings.values.get("hooksConfig")
-    if settings.values.get("disableAllHooks") or (isinstance(switch, dict) and switch.get("enabled") is False):
-        return [f"{settings.path} switches all hooks off, ours too."]
-    return []
-
-
-def _elsewhere(settings: Settings, project: Project, consequence: str) -> list[str]:
-    host = settings.host
-    for path, flag in ((host.path(None), " --user"), (host.path(project.root), "")):
+def _elsewhere(host: Host, ours: str, project: Project, consequence: str) -> list[str]:
+    for path, flag in ((host.setup.path(None), " --user"), (host.setup.path(project.root), "")):
         try:
-            if path != settings.path and Settings(host, path).commands():
+            if path != ours and host.setup.present(path):
                 return [f"The coach is in {path} too, {consequence}: see `coachtui detach {host.name}{flag}`."]
         except (CoachError, OSError):  # not the file that we were asked to change
             continue

@@ -8,14 +8,15 @@ import time
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from coachtui import config, places
+from coachtui import config, hosts, places
 from coachtui.coach.active import active_provider, awaits_upgrade, read_probed
 from coachtui.coach.loading import DEFAULT
 from coachtui.coach.switch import why_off
 from coachtui.errors import CoachError
 from coachtui.hosts import spool
 from coachtui.hosts.faults import faults, last_sighting, log_path
-from coachtui.hosts.settings import HOSTS, Host, Settings, interpreter_of
+from coachtui.hosts.host import Host
+from coachtui.hosts.settings import interpreter_of
 from coachtui.manage.store_health import examine, provider_faults, set_aside
 from coachtui.memory.store import Store
 from coachtui.memory.troubles import ELSEWHERE, DamagedStore
@@ -43,7 +44,7 @@ def checkup(project: Project, fix: bool) -> Iterator[Finding]:
     yield _spool(project, fix)
     yield from _provider(project)
     yield _git()
-    for host in HOSTS.values():
+    for host in hosts.every():
         yield _host(host, project)
     yield from _faults(project)
 
@@ -119,9 +120,9 @@ def _host(host: Host, project: Project) -> Finding:
     seen = last_sighting(project, host.name)
     last, at = (f"last event: {seen.event}", seen.at) if seen else ("no event yet in this project", None)
     attached = []
-    for path, flag in {host.path(project.root): "", host.path(None): " --user"}.items():
+    for path, flag in {host.setup.path(project.root): "", host.setup.path(None): " --user"}.items():
         try:
-            commands = Settings(host, path).commands()
+            commands = host.setup.present(path)
         except (CoachError, OSError) as error:
             return Finding(host.name, "warn", f"{error}; {last}", at)
         for command in commands:

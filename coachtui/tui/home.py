@@ -13,7 +13,7 @@ from coachtui import logs
 from coachtui.coach import loading
 from coachtui.coach.switch import why_off
 from coachtui.events import Recording
-from coachtui.logs.discover import Found, find
+from coachtui.hosts.discovery import Found, find
 from coachtui.memory.entry import Entry
 from coachtui.memory.journal import SessionRow
 from coachtui.memory.store import Store
@@ -29,7 +29,7 @@ from coachtui.tui.widgets.panes import Page, Rows
 from coachtui.tui.wording import date
 
 _TAGLINE = "one reminder just before it matters, or silence"
-_NO_SESSIONS = "None yet. `coachtui attach claude-code`, `codex` or `gemini` starts them."
+_NO_SESSIONS = "None yet. `coachtui attach HOST` starts them."
 _NO_LOGS = "None found. `coachtui replay FILE` opens any agent's log."
 
 
@@ -84,7 +84,7 @@ class HomeScreen(CoachScreen[None]):
         self.top, self.about = TopBar(), Page(id="about")
         self.tasks = Rows(_draw_task, "Try a task", "tasks")
         self.sessions = Rows(_draw_session, "This project's sessions", "sessions", _NO_SESSIONS)
-        self.found = Rows(_draw_log, "Logs of Claude Code, Codex and Gemini CLI", "logs", "Looking…")
+        self.found = Rows(_draw_log, "Logs of your agents", "logs", "Looking…")
         self._lists: list[Rows[Any]] = [self.tasks, self.sessions, self.found]
         self._chosen = self._lists[0]
 

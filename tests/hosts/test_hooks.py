@@ -1,4 +1,4 @@
-"""What every hooked host gets."""
+"""The contract that every hooked host meets."""
 
 import json
 import os
@@ -7,12 +7,27 @@ import subprocess
 import pytest
 from support.hooks import HOSTS, MISSING, NOT_FOUND, REMINDS_AFTER, ClaudeCode, configure, events, records, use_provider
 
+from coachtui import hosts
 from coachtui.cli.root import run
 from coachtui.events import Action, Instructions, Result, UserMessage
 from coachtui.memory.store import Store
 from coachtui.places import project_at
 
 every_host = pytest.mark.parametrize("kind", HOSTS)
+
+
+def test_every_host_in_the_table_is_played_here():
+    assert [kind.name for kind in HOSTS] == [host.name for host in hosts.every()] == list(hosts.HOOKED)
+
+
+@every_host
+def test_hooks_go_into_its_setup_once_and_come_out_again(kind, project):
+    setup, command = hosts.named(kind.name).setup, f"python -m coachtui hook {kind.name}"
+    path = setup.path(str(project))
+    assert setup.add(path, command, dry_run=True) and not os.path.exists(path)
+    assert setup.add(path, command, dry_run=False) and not setup.add(path, command, dry_run=False)
+    assert (setup.present(path), setup.obstacles(path)) == ([command], [])
+    assert setup.remove(path, dry_run=False) and os.listdir(project) == []
 
 
 @every_host

@@ -1,7 +1,10 @@
 import pytest
 
 from coachtui.events import Action
-from coachtui.logs.replies import Reply, claude_reply, codex_reply, gemini_reply
+from coachtui.logs.claude_code import claude_reply
+from coachtui.logs.codex.replies import codex_reply
+from coachtui.logs.gemini import gemini_reply
+from coachtui.logs.replies import Reply
 from coachtui.logs.speech import own_words
 from coachtui.logs.tools import to_action
 

@@ -2,15 +2,14 @@
 
 import json
 import time
-from typing import Any
 
 from coachtui.coach.switch import why_off
 from coachtui.errors import CoachError
-from coachtui.events import Action, Finish, Reminder
-from coachtui.hosts import HOOKED, spool
+from coachtui.events import Finish
+from coachtui.hosts import HOOKED, named, spool
 from coachtui.hosts.faults import record_fault, record_sighting
-from coachtui.hosts.payload import Payload, parse
-from coachtui.hosts.report import Report
+from coachtui.hosts.host import Host
+from coachtui.hosts.payload import parse
 from coachtui.places import project_at
 
 SHADOW = "--shadow"
@@ -21,12 +20,13 @@ _DRAIN_SECONDS = 0.3
 
 def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
     """What to print. `until` is the monotonic time at which this process will be stopped."""
-    payload = parse(_host(arguments), data, at)
+    host = _host(arguments)
+    payload = parse(host.name, host.keeps_cwd, data, at)
     project = project_at(payload.info.cwd)
     if why_off(project):
         return ""
     record_sighting(project, payload.info.host, payload.event_name)
-    report = _report(payload)
+    report = host.read(payload)
     if not (report.event or report.endings or payload.event_name == "SessionStart"):
         return ""
     from coachtui.coach.live import open_coach_in
@@ -42,14 +42,15 @@ def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
             coach.tidy()
     finally:
         coach.close()
-    return json.dumps(_answer(payload, report, reminder)) + "\n" if reminder else ""
+    return json.dumps(host.answer(payload, report, reminder)) + "\n" if reminder else ""
 
 
 def rescue(arguments: list[str], data: bytes, at: float, cause: str) -> None:
     """After `respond` has failed: keep the event for later, and the fault for `doctor`."""
     try:
-        payload = parse(_host(arguments), data, at)
-        report = _report(payload)
+        host = _host(arguments)
+        payload = parse(host.name, host.keeps_cwd, data, at)
+        report = host.read(payload)
     except Exception:  # the same fault again, which `cause` describes
         record_fault(" ".join(arguments), None, cause)
         return
@@ -58,31 +59,8 @@ def rescue(arguments: list[str], data: bytes, at: float, cause: str) -> None:
         spool.rescue(project, report, cause)
 
 
-def _host(arguments: list[str]) -> str:
+def _host(arguments: list[str]) -> Host:
     names = [argument for argument in arguments if argument != SHADOW]
     if len(names) != 1 or names[0] not in HOOKED:
         raise CoachError(f"`coachtui hook` takes one of {', '.join(HOOKED)}, and {SHADOW}")
-    return names[0]
-
-
-def _report(payload: Payload) -> Report:
-    if payload.info.host == "claude-code":
-        from coachtui.hosts.claude_code import read
-    elif payload.info.host == "codex":
-        from coachtui.hosts.codex import read
-    else:
-        from coachtui.hosts.gemini import read
-    return read(payload)
-
-
-def _answer(payload: Payload, report: Report, reminder: Reminder) -> dict[str, Any]:
-    """Never an `allow`: that would skip the question that the host would have asked."""
-    event = {"hookEventName": payload.event_name}
-    if reminder.when == "after":
-        return {"hookSpecificOutput": {**event, "additionalContext": reminder.text}}
-    held = "a step" if isinstance(report.event, Action) else "the finish"
-    notice = {"systemMessage": f"coachtui held {held} once; `coachtui memory mute {reminder.cites[0]}` stops this one"}
-    if payload.event_name == "PreToolUse":
-        denial = {"permissionDecision": "deny", "permissionDecisionReason": reminder.text}
-        return {"hookSpecificOutput": {**event, **denial}, **notice}
-    return {"decision": "deny" if payload.event_name == "BeforeTool" else "block", "reason": reminder.text, **notice}
+    return named(names[0])

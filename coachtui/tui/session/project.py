@@ -5,6 +5,7 @@ import time
 from rich.text import Text
 
 from coachtui.coach.switch import why_off
+from coachtui.hosts import HOOKED
 from coachtui.memory.journal import SessionRow
 from coachtui.tui.lines import line
 from coachtui.tui.patches.repairs import Repairs
@@ -18,8 +19,8 @@ class ProjectScreen(SessionScreen):
     EMPTY = (
         "Waiting for a session in this project.\n\n"
         "Attach the coach to your agent, then start the agent in another terminal:\n\n"
-        "  coachtui attach claude-code\n  coachtui attach codex\n  coachtui attach gemini\n\n"
-        "Or be the agent yourself:\n\n  coachtui shell"
+        + "".join(f"  coachtui attach {name}\n" for name in HOOKED)
+        + "\nOr be the agent yourself:\n\n  coachtui shell"
     )
 
     def __init__(self, repairs: Repairs, session: str = "", number: int = 1) -> None:

@@ -4,8 +4,9 @@ import shlex
 from urllib.parse import unquote
 
 from coachtui.events import EDIT, POLL, SHELL, Action, Recording
-from coachtui.logs import code_mode
-from coachtui.logs.replies import Reply, codex_reply, command_reply
+from coachtui.logs.codex import code_mode
+from coachtui.logs.codex.replies import codex_reply, command_reply
+from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import command_line
 from coachtui.logs.values import Json, first_string, listed, mapping, moment, output_of, string, text_of, texts

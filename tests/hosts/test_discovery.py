@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support.log_samples import REQUEST, SAMPLES, as_lines, claude, codex_says
 
-from coachtui.logs.discover import find
+from coachtui.hosts.discovery import find
 
 
 def save(path, records, modified=1):

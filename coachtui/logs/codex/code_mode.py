@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 
 from coachtui.events import EDIT, POLL, SHELL, WRITE
-from coachtui.logs.replies import Reply, codex_reply, data_reply
+from coachtui.logs.codex.replies import codex_reply
+from coachtui.logs.replies import Reply, data_reply
 from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import to_action
 from coachtui.logs.values import embedded
