@@ -9,16 +9,18 @@ between calls:
 """
 
 from coachtui.events import Action, Compact, Finish, Instructions, Result, UserMessage
-from coachtui.lessons.absences import absences_in
-from coachtui.lessons.attempts import learn_attempts
-from coachtui.lessons.missing import learn_absences, missing_for, tries_another_way
+from coachtui.lessons import learn, match
+from coachtui.lessons.attempts import learn_attempts, nothing_changed
+from coachtui.lessons.kind import Match
+from coachtui.lessons.missing import absences_in, learn_absences, missing_for, tries_another_way
 from coachtui.lessons.record import contradiction, learn_record
 from coachtui.lessons.refusal import Trouble, learn_refusals, likenesses
+from coachtui.lessons.requirement import admitted, close_loops, unmet
+from coachtui.lessons.rule import breach
 from coachtui.lessons.status import track_status
-from coachtui.lessons.tries import nothing_changed
 from coachtui.lessons.verdicts import Drop, Lookup, Speak, Verdict
 from coachtui.lessons.view import Memory
-from coachtui.lessons.words import admitted, breach, close_loops, learn_words, unmet
+from coachtui.lessons.words import learn_words
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge, SaveProcedure, UpdateStatus
 from coachtui.memory.retrieval import Hit, Recall
 from coachtui.steps.checks import verdict as tests_verdict
@@ -36,6 +38,7 @@ __all__ = [
     "Hit",
     "Instructions",
     "Lookup",
+    "Match",
     "Memory",
     "Operation",
     "Recall",
@@ -56,12 +59,14 @@ __all__ = [
     "close_loops",
     "contradiction",
     "is_brief",
+    "learn",
     "learn_absences",
     "learn_attempts",
     "learn_record",
     "learn_refusals",
     "learn_words",
     "likenesses",
+    "match",
     "missing_for",
     "nothing_changed",
     "one_line",

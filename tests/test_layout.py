@@ -40,3 +40,20 @@ def test_shared_code_never_compares_a_hosts_name():
         (place, node) for place, node in nodes_outside(*own) if isinstance(node, ast.Compare | ast.MatchValue)
     )
     assert [place for place, node in comparisons if texts_in(node) & set(HOOKED)] == []
+
+
+def test_shared_code_asks_a_kind_and_never_branches_on_one():
+    def of_an_entry(node, field):
+        return (
+            isinstance(node, ast.Attribute)
+            and node.attr == field
+            and ast.unparse(node.value).endswith(("entry", "old"))
+        )
+
+    found = [
+        place
+        for place, node in nodes_outside("lessons/", "memory/")
+        if (isinstance(node, ast.Compare) and of_an_entry(node.left, "kind") and texts_in(node))
+        or (isinstance(node, ast.Subscript | ast.Attribute) and of_an_entry(node.value, "data"))
+    ]
+    assert found == []

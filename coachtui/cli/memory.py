@@ -103,6 +103,7 @@ def show(entry_id: str, as_json: bool) -> None:
     Example:
       coachtui memory show k1
     """
+    from coachtui.lessons.kind import shared
     from coachtui.manage.editing import entry_named
     from coachtui.memory.exchange import described
 
@@ -121,7 +122,7 @@ def show(entry_id: str, as_json: bool) -> None:
         "Evidence": f"{entry.support} for, {entry.against} against",
         "Last seen": date(entry.at) + where,
         "Quote": entry.quote if entry.quote != entry.text else "",
-        "Instead": str(entry.data.get("instead", "")),
+        "Instead": shared(entry).instead,
         "History": ", ".join(f"{revision.operation} by {revision.author}" for revision in revisions[-8:]),
     }
     say(f"{entry.id}  {entry.text}")

@@ -9,6 +9,7 @@ from coachtui.coach.case import Case
 from coachtui.coach.review.window import WINDOW, action_text
 from coachtui.coach.setup import Mode
 from coachtui.events import Result, UserMessage
+from coachtui.lessons.kind import shared
 from coachtui.memory.store import Store
 from coachtui.provider import Drop, Hit, Recall, Speak, Step
 from coachtui.text import one_line
@@ -59,8 +60,8 @@ def _listing(hits: Sequence[Hit]) -> Speak | None:
 
 def _what_worked(hit: Hit) -> str:
     # The full coach would pass this on, so leaving it out would handicap the ablation.
-    instead = hit.entry.data.get("instead")
-    return f"; `{one_line(str(instead), 100)}` worked instead" if instead else ""
+    instead = shared(hit.entry).instead
+    return f"; `{one_line(instead, 100)}` worked instead" if instead else ""
 
 
 def _never_silent(store: Store, case: Case) -> Case:

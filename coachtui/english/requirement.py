@@ -1,9 +1,6 @@
 """Something that a person wants to be true when the agent finishes."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
-
-from coachtui.english.data import fields_from
+from typing import Literal, NamedTuple
 
 RequirementKind = Literal["file", "check", "tests"]
 
@@ -19,7 +16,3 @@ class Requirement(NamedTuple):
     """The path of a file, or a pattern of `commands`."""
     must_pass: bool = False
     """The check has to succeed, and not merely to be run."""
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Requirement":
-        return cls(**fields_from(data, cls._fields))

@@ -1,9 +1,6 @@
 """Something that a person told the agent not to do."""
 
-from collections.abc import Mapping
-from typing import Any, Literal, NamedTuple
-
-from coachtui.english.data import fields_from
+from typing import Literal, NamedTuple
 
 RuleKind = Literal["command", "instead", "order", "path"]
 
@@ -31,7 +28,3 @@ class Rule(NamedTuple):
     """The git branches on which it holds; empty for all."""
     change: str = ""
     """Which changes are ruled out, if not all: `delete`, `new`, `existing`, `code`, `by hand`, `to pass` a test."""
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> "Rule":
-        return cls(**fields_from(data, cls._fields))

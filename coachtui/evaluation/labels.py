@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 from coachtui import logs
 from coachtui.errors import CoachError
 from coachtui.events import Action, Event, Recording, Result
+from coachtui.lessons.kind import shared
 from coachtui.memory.entry import Entry
 
 _CHARACTERS_PER_TOKEN = 4
@@ -51,7 +52,7 @@ class History(NamedTuple):
 
 def content_of(entry: Entry) -> str:
     """All that a reminder could pass on from an entry, with what worked instead."""
-    return f"{entry.text} {entry.data.get('instead', '')}"
+    return f"{entry.text} {shared(entry).instead}"
 
 
 def tokens_in(events: Iterable[Event]) -> int:

@@ -1,1 +1,46 @@
-"""The mechanism behind providers: turns findings into bank operations, and reads entries against a step."""
+"""Each kind of lesson: how it is learnt, matched and ended. A kind's module is loaded when it is first needed."""
+
+from importlib import import_module
+from typing import Any
+
+from coachtui.lessons.kind import Kind, Match, decode
+from coachtui.lessons.view import Memory
+from coachtui.memory.entry import Entry, Operation
+from coachtui.steps.step import Step
+
+_MODULES = {
+    "failure": "attempts",
+    "missing": "missing",
+    "note": "note",
+    "record": "record",
+    "refusal": "refusal",
+    "requirement": "requirement",
+    "rule": "rule",
+}
+NAMES = tuple(_MODULES)
+
+
+def named(name: str) -> Kind:
+    """A kind that is not in the table, such as a provider's own, is only text."""
+    if name not in _MODULES:
+        return Kind(name)
+    kind: Kind = import_module(f"{__name__}.{_MODULES[name]}").KIND
+    return kind
+
+
+def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operation]:
+    """What a step adds to the entries of a kind, confirms or ends. docs/providers.md lists each kind's `patterns`."""
+    if kind not in _MODULES:
+        raise ValueError(f"there is no kind {kind!r}; choose from {', '.join(NAMES)}")
+    return list(named(kind).learn(step, memory, *patterns))
+
+
+def match(entry: Entry, step: Step, memory: Memory) -> Match | None:
+    """How an entry of any kind bears on a proposed action or finish; None if it does not."""
+    kind = named(entry.kind)
+    return kind.match(entry, decode(kind.data, entry.data), step, memory)
+
+
+def line(entry: Entry) -> str:
+    kind = named(entry.kind)
+    return kind.line(entry, decode(kind.data, entry.data))

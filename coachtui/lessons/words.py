@@ -2,17 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from coachtui.english.requirement import Requirement
-from coachtui.english.rule import Rule
 from coachtui.events import Finish, Instructions, UserMessage
+from coachtui.lessons import requirement, rule
+from coachtui.lessons.kind import decode, shared
 from coachtui.lessons.view import Memory
-from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge, Scope
+from coachtui.memory.entry import Operation, Retire, Revise, SaveKnowledge, Scope
 from coachtui.steps.step import Step
-
-if TYPE_CHECKING:
-    from coachtui.lessons.requirement.gaps import Gap
 
 _FOR_GOOD = r"(?i)from now on|any ?more|no longer|forget|for good"
 
@@ -39,9 +35,9 @@ def _saves(text: str, file: str) -> Iterator[SaveKnowledge]:
         return SaveKnowledge(kind, key, quote, entities, content, scope, "user", quote, open=scope == "request")
 
     words = read_words(text, instructions=bool(file))
-    for rule in words.rules:
-        scope: Scope = "project" if rule.standing else "session"
-        yield save("rule", rule.key, rule.quote, rule.entities, scope, rule._asdict())
+    for ban in words.rules:
+        scope: Scope = "project" if ban.standing else "session"
+        yield save("rule", ban.key, ban.quote, ban.entities, scope, ban._asdict())
     for need in words.requirements:
         scope = "project" if need.standing else "request"
         yield save("requirement", need.key, need.quote, need.entities, scope, need._asdict())
@@ -57,63 +53,18 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
     last = memory.step(step.seq - 1)
     question = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""
     for entry in memory.entries("rule"):
-        if lifts(text, _rule(entry), question):
+        data = decode(rule.Data, entry.data)
+        if lifts(text, data.rule, question):
             # Leave to do it once does not end a standing rule, and only an edit of the file ends one of the file's.
-            ends = entry.scope != "project" or (not entry.data["file"] and re.search(_FOR_GOOD, text))
+            ends = entry.scope != "project" or (not data.file and re.search(_FOR_GOOD, text))
             yield Retire(entry.id, "the user lifted it") if ends else Revise(entry.id, data=waived)
     for entry in memory.entries("requirement"):
-        if drops(text, _requirement(entry)):
+        if drops(text, decode(requirement.Data, entry.data).requirement):
             yield Revise(entry.id, data=waived, open=False)
     if not may_say_fixed(text):
         return
-    named = [entry for entry in memory.entries("missing") + memory.entries("refusal") if entry.data["names"]]
-    if named and says_fixed(text, [name for entry in named for name in entry.data["names"]], question):
+    named = [entry for entry in memory.entries("missing") + memory.entries("refusal") if shared(entry).names]
+    if named and says_fixed(text, [name for entry in named for name in shared(entry).names], question):
         for entry in named:
-            if says_fixed(text, entry.data["names"], question):
+            if says_fixed(text, shared(entry).names, question):
                 yield Retire(entry.id, "the user said that it is fixed")
-
-
-def _is_waived(entry: Entry, step: Step) -> bool:
-    return entry.data.get("waived") == step.session
-
-
-def _rule(entry: Entry) -> Rule:
-    return Rule.from_data(entry.data["rule"])
-
-
-def _requirement(entry: Entry) -> Requirement:
-    return Requirement.from_data(entry.data["requirement"])
-
-
-def close_loops(step: Step, memory: Memory) -> list[Operation]:
-    """Open the loops that a result leaves unmet, and close those that it meets."""
-    asked = [e for e in memory.entries("requirement") if e.scope == "request" and not _is_waived(e, step)]
-    # A file may be named by another path than the user's.
-    touched = [entry for entry in asked if step.command.changes or set(entry.entities) & set(step.entities)]
-    if not touched:
-        return []
-    from coachtui.lessons.requirement.gaps import is_met
-
-    return [Revise(entry.id, open=not is_met(_requirement(entry), step, memory.history)) for entry in touched]
-
-
-def breach(entry: Entry, step: Step, memory: Memory) -> str:
-    """The command or path by which an action would break a `rule` entry; empty if it keeps to it."""
-    from coachtui.lessons.rule.breach import breach as find_breach
-
-    found = None if _is_waived(entry, step) else find_breach(_rule(entry), step, memory.history)
-    return found.what if found else ""
-
-
-def unmet(entry: Entry, step: Step, memory: Memory) -> "Gap | None":
-    """What the session shows to be lacking for a `requirement` entry."""
-    from coachtui.lessons.requirement.gaps import gap
-
-    return None if _is_waived(entry, step) else gap(_requirement(entry), step, memory.history)
-
-
-def admitted(entry: Entry, step: Step) -> bool:
-    """Whether a finish asks a question, or says itself that a `requirement` entry is unmet."""
-    from coachtui.english.admissions import admits
-
-    return isinstance(step.event, Finish) and admits(step.event.text, _requirement(entry))

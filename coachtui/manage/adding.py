@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from coachtui import lessons
 from coachtui.coach import loading
 from coachtui.coach.deadline import Overdue, within
 from coachtui.coach.loading import BrokenProvider, Provider
@@ -13,9 +14,6 @@ from coachtui.memory.store import Store
 from coachtui.provider import Memory, Step
 from coachtui.shell import paths, programs
 from coachtui.shell.parse import parse
-
-NOTE = "note"
-ENFORCED = ("rule", "requirement")
 
 _NO_FILE = "(typed by a person)"
 _ENTITY = r"(?:program|run|path|module|tool|id|act|flag):\S.*"
@@ -30,7 +28,7 @@ def enforceable(store: Store, text: str, origin: Origin, provider: Provider, sta
         operations = within(REPLAY_SECONDS, lambda: list(provider.write(step, Memory(store, step, status=True))))
     except (Exception, SystemExit, Overdue) as error:
         raise BrokenProvider(f"{provider.id}.write: {loading.describe(error, provider.path)}") from error
-    saves = [save for save in operations if isinstance(save, SaveKnowledge) and save.kind in ENFORCED]
+    saves = [save for save in operations if isinstance(save, SaveKnowledge) and lessons.named(save.kind).occasion]
     return [
         save._replace(
             # A lone rule keeps the reason that was given with it.
@@ -63,10 +61,8 @@ def _entities(name: str, root: str) -> list[str]:
 
 def when_said(entry: Entry) -> str:
     """When the default provider speaks of an entry that a person wrote."""
-    if entry.kind == "rule":
-        return "an action that breaks it is held once"
-    if entry.kind == "requirement":
-        return "a finish that leaves it unmet is held once"
+    if occasion := lessons.named(entry.kind).occasion:
+        return occasion
     if not entry.entities:
         return "it is never said, since it names no command or file (put one in `backticks`)"
     return f"it is said once a session, when {' or '.join(_occasions(entry.entities))}"

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from coachtui import lessons
 from coachtui.coach import loading
 from coachtui.coach.loading import Provider
 from coachtui.errors import CoachError
+from coachtui.lessons.kind import shared
+from coachtui.lessons.note import KIND as NOTE
 from coachtui.manage import adding
 from coachtui.memory import erasure
 from coachtui.memory.bank import MAX_TEXT
@@ -52,9 +55,10 @@ def edit(
     text = _checked(text)
     with store.transaction():
         old, origin = entry_named(store, entry_id), by_person(store)
-        if file := old.data.get("file"):
+        if file := shared(old).file:
             raise CoachError(f"{old.id} follows {file}: edit that file, or mute the entry")
-        if old.kind not in (*adding.ENFORCED, adding.NOTE):
+        kind = lessons.named(old.kind)
+        if not (kind.occasion or kind is NOTE):
             entries = _apply(store, [Revise(old.id, text)], origin) or (old,)
             return Edit(entries, f"Reworded {old.id}. When it is said still depends on what was observed.")
         if old.owner:
@@ -62,10 +66,10 @@ def edit(
         saves = adding.enforceable(store, text, origin, provider or loading.shipped(), standing=not old.owner)
         if about or not saves:
             subjects = adding.subjects("" if saves else text, about, root)
-            if old.kind == adding.NOTE and not about:  # it stays about what it was said to be about
+            if kind is NOTE and not about:  # it stays about what it was said to be about
                 subjects += tuple(e for e in old.entities if e not in adding.subjects(old.text, (), root))
             note = _note(store, text, subjects)
-            saves.append(note._replace(key=old.key) if old.kind == adding.NOTE else note)
+            saves.append(note._replace(key=old.key) if kind is NOTE else note)
         replaced = all(save.key != old.key for save in saves)
         entries = _apply(store, [*saves, *[Retire(old.id, "a person rewrote it")] * replaced], origin)
     now = tuple(entry for entry in entries if not entry.retired)
@@ -129,7 +133,7 @@ def _note(store: Store, text: str, entities: tuple[str, ...]) -> SaveKnowledge:
     key = f"note {digest(text)}"
     while (taken := store.bank.find(key)) and taken.text != text:  # a note keeps its key when it is edited
         key += "+"
-    return SaveKnowledge(adding.NOTE, key, text, entities, source="user", quote=text)
+    return SaveKnowledge(NOTE.name, key, text, entities, source="user", quote=text)
 
 
 def _revise(store: Store, revise: Revise, said: str) -> Edit:

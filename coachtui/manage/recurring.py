@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
+from coachtui.lessons.kind import shared
 from coachtui.memory.store import Store
 
 
@@ -25,6 +26,6 @@ def lessons(store: Store) -> list[Lesson]:
     for entry in store.bank.entries("", retired=True):
         if entry.source != "user":
             sessions = len({revision.entry.session for revision in store.bank.revisions(entry.id)})
-            instead = str(entry.data.get("instead", ""))
+            instead = shared(entry).instead
             found.append(Lesson(entry.text, entry.support, sessions, held[entry.id], instead, entry.retired))
     return sorted(found, key=lambda lesson: (-lesson.sessions, -lesson.times))

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from coachtui import lessons
+from coachtui.lessons.kind import shared
 from coachtui.memory.entry import Entry
 from coachtui.memory.graph import ENTRY
 from coachtui.memory.retention import DAY
 from coachtui.memory.store import Store
 from coachtui.text import one_line
 
-_HEADINGS = {"rule": "Rules", "requirement": "Before you finish", "note": "Notes"}
+_HEADINGS = ("Rules", "Before you finish", "Notes")
 _OBSERVED = "Seen in earlier sessions"
 
 
@@ -22,10 +24,10 @@ def in_force(store: Store, now: float) -> list[Entry]:
 
 def markdown(store: Store) -> Iterator[str]:
     """What lasts for the project and may be said, less what an instruction file says already."""
-    sections: dict[str, list[str]] = {heading: [] for heading in (*_HEADINGS.values(), _OBSERVED)}
+    sections: dict[str, list[str]] = {heading: [] for heading in (*_HEADINGS, _OBSERVED)}
     for entry in store.bank.owned_by(""):
-        if not (entry.part == "status" or entry.muted or entry.votes < 0 or entry.data.get("file")):
-            heading = _HEADINGS.get(entry.kind, "Notes") if entry.source == "user" else _OBSERVED
+        if not (entry.part == "status" or entry.muted or entry.votes < 0 or shared(entry).file):
+            heading = lessons.named(entry.kind).heading if entry.source == "user" else _OBSERVED
             sections[heading].append(_bullet(entry))
     yield "## Project memory"
     for heading, bullets in sections.items():
@@ -34,9 +36,7 @@ def markdown(store: Store) -> Iterator[str]:
 
 
 def _bullet(entry: Entry) -> str:
-    text = entry.text
-    if instead := entry.data.get("instead"):  # for something missing a command, for a refusal a phrase
-        text += f"; `{instead}` worked instead" if entry.kind == "missing" else f"; it worked {instead}"
+    text = lessons.line(entry)
     # Outside code spans, `<` would open a tag, `[` a link, and `@` an import of a file into CLAUDE.md.
     pieces = re.split(r"(`[^`]*`)", one_line(text, 2000))
     pieces[::2] = [re.sub(r"[<\[@]|^[#>]", r"\\\g<0>", piece) for piece in pieces[::2]]

@@ -6,6 +6,7 @@ from itertools import takewhile
 from coachtui import events
 from coachtui.shell import programs
 from coachtui.shell.command import Call
+from coachtui.shell.installs import installs
 from coachtui.steps import checks, entities
 from coachtui.steps.step import History, Step
 from coachtui.text import one_line
@@ -98,3 +99,7 @@ def check_of(step: Step) -> str:
     """The entity under which every run of a step's main call is found; empty if it has none."""
     call = blamed_call(step)
     return entities.exactly(call) if call else ""
+
+
+def installs_something(step: Step) -> bool:
+    return any(installs(call) for call in step.command.calls)

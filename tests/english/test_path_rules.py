@@ -2,7 +2,7 @@ import pytest
 from support.scenario import Scenario
 
 from coachtui.english.reading import read_words
-from coachtui.lessons.rule.breach import breach
+from coachtui.lessons.rule.breaches import breach
 
 
 def held(words, command, *earlier, root=""):

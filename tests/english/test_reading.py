@@ -7,6 +7,7 @@ import pytest
 from coachtui.english.reading import read_words
 from coachtui.english.requirement import Requirement
 from coachtui.english.rule import Rule
+from coachtui.lessons.kind import decode
 
 NO_ORDERS = [
     # Reports and descriptions
@@ -193,7 +194,7 @@ def test_findings_survive_json():
     words = read_words("Use uv, not pip. Only edit src/. Never push to main. Save the table to out.csv.")
     assert len(words.rules) == 3
     for kind, found in ((Rule, words.rules), (Requirement, words.requirements)):
-        assert tuple(kind.from_data(json.loads(json.dumps(one._asdict()))) for one in found) == found
+        assert tuple(decode(kind, json.loads(json.dumps(one._asdict()))) for one in found) == found
 
 
 def test_facts_about_places_and_settings_are_kept():
@@ -213,7 +214,7 @@ def test_words_around_a_huge_paste_are_read(filler):
 
 
 def test_judging_an_action_loads_nothing_that_reads_prose():
-    code = "import sys, coachtui.lessons.rule.breach, coachtui.lessons.requirement.gaps; print(*sys.modules)"
+    code = "import sys, coachtui.lessons.rule.breaches, coachtui.lessons.requirement.gaps; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "coachtui.lessons.requirement.gaps" in loaded
     assert not {"coachtui.english.sentences", "coachtui.english.clauses"} & set(loaded)

@@ -214,7 +214,7 @@ def test_eight_writers_one_of_them_killed_lose_no_acknowledged_event():
 
 
 def test_a_rescue_does_not_wait_for_the_coach_to_load():
-    code = "import sys; from coachtui.hosts import worker; print(*sys.modules)"
+    code = "import sys; from coachtui.hosts.hook import worker; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "coachtui.hosts.spool" in loaded and "coachtui.provider" not in loaded
 
@@ -222,7 +222,7 @@ def test_a_rescue_does_not_wait_for_the_coach_to_load():
 def test_a_hook_loads_nothing_heavy():
     host = ClaudeCode()
     host.fail()
-    code = "import sys; from coachtui.hosts import worker, head_start, hook; import coachtui.cli\n"
+    code = "import sys; from coachtui.hosts.hook import worker, head_start; import coachtui.cli\n"
     code += "for line in sys.stdin.buffer: worker.respond(['claude-code'], line, 1e9, 1e12)\nprint(*sys.modules)"
     payloads = [host.payload("UserPromptSubmit", prompt="Never use sudo."), host.payload("Stop")]
     payloads.append(host.payload("PreToolUse", **host.call(MISSING)))

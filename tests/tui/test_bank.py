@@ -1,6 +1,6 @@
 from support.tui import FIRST, SECOND, browsing, project_store, record
 
-from coachtui.tui.session.bank_history import Ledger
+from coachtui.tui.session.bank_history import BankHistory
 from coachtui.tui.session.timeline import Timeline
 
 
@@ -57,11 +57,11 @@ async def test_forgetting_asks_first_and_clears_the_session_screen_too():
 def test_the_ledger_agrees_with_the_bank_at_every_step():
     record(FIRST)
     with project_store() as store:
-        ledger = Ledger(store)
-        ledger.at("first", [1])
+        history = BankHistory(store)
+        history.at("first", [1])
         record(SECOND)
         for session in ("first", "second"):
             for row in Timeline(store.journal, session).rows:
-                parts = ledger.at(session, row.seqs).items()
+                parts = history.at(session, row.seqs).items()
                 live = {(part, each.id) for part, standings in parts for each in standings if each.change != "−"}
                 assert live == {(entry.part, entry.id) for entry in store.bank.entries(session, at=row.seqs[-1])}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from coachtui import lessons
 from coachtui.coach.review.evidence import find_quote
 from coachtui.coach.review.orders import objection
 from coachtui.coach.review.window import Window
@@ -64,8 +65,5 @@ def _copy(entry: Entry, step: Step, text: str, limit: int = _COPY) -> str:
 
 
 def _reason(entry: Entry) -> Reason:
-    if entry.part == "procedural" or entry.kind == "missing":
-        return "failure"
-    if entry.kind.endswith("rule"):
-        return "rule"
-    return "requirement" if entry.kind.endswith("requirement") else "context"
+    # A model's own rules and requirements are kinds such as `noted rule`.
+    return "failure" if entry.part == "procedural" else lessons.named(entry.kind.rpartition(" ")[2]).reason

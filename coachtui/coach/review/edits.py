@@ -9,6 +9,7 @@ from coachtui.coach.case import REQUEST_BEGAN
 from coachtui.coach.review.evidence import Quote, find_quote
 from coachtui.coach.review.orders import objection
 from coachtui.coach.review.window import Window
+from coachtui.lessons.kind import shared
 from coachtui.memory.bank import Refused
 from coachtui.memory.entry import Operation, Origin, Retire, Save, SaveKnowledge, SaveProcedure, UpdateStatus
 from coachtui.memory.store import Store
@@ -85,7 +86,7 @@ def _checked(store: Store, window: Window, call: ToolCall) -> tuple[Operation, O
     same = [e for e in known if e.key == save.key or (save.source == "user" and e.quote == save.quote)]
     if any(not entry.retired or entry.number >= origin.number for entry in same):
         raise Refused("it is known already")
-    if sum(entry.data.get("by") == "model" and not entry.retired for entry in known) >= MAX_ENTRIES:
+    if sum(shared(entry).by == "model" and not entry.retired for entry in known) >= MAX_ENTRIES:
         raise Refused("the model has too many entries")
     assert isinstance(save, SaveKnowledge | SaveProcedure)
     return save, origin
@@ -93,7 +94,7 @@ def _checked(store: Store, window: Window, call: ToolCall) -> tuple[Operation, O
 
 def _retirement(store: Store, session: str, entry_id: str, quote: Quote) -> Retire:
     entry = store.bank.get(entry_id)
-    if entry is None or entry.session != session or entry.data.get("by") != "model" or entry.source == "user":
+    if entry is None or entry.session != session or shared(entry).by != "model" or entry.source == "user":
         raise Refused("a model may retire only its own facts and attempts")
     if quote.turn.number <= entry.number:
         raise Refused("only a later step can disprove an entry")

@@ -7,6 +7,7 @@ from coachtui.coach.review import schedule
 from coachtui.coach.setup import Setup
 from coachtui.coach.speaker import why_unsayable
 from coachtui.events import Action, Finish, asks_a_question
+from coachtui.lessons.kind import shared
 from coachtui.memory.store import Store
 from coachtui.provider import Entry, Speak
 
@@ -58,7 +59,7 @@ def fresh_offers(store: Store, case: Case) -> list[Speak]:
 
 
 def is_sayable(store: Store, case: Case, entry: Entry) -> bool:
-    hidden = entry.part == "status" or entry.retired or entry.data.get("waived") == case.step.session
+    hidden = entry.part == "status" or entry.retired or shared(entry).waived == case.step.session
     return not (hidden or why_unsayable(store, case.step, [entry]))
 
 

@@ -12,6 +12,7 @@ from coachtui.coach.review.window import Window
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
 from coachtui.errors import CoachError
+from coachtui.lessons.kind import shared
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.models.errors import BadReply
@@ -116,7 +117,7 @@ def _by_relevance(store: Store, case: Case) -> list[Entry]:
     entries = [
         entry
         for entry in store.bank.entries(session)
-        if entry.part != "status" and not entry.muted and entry.data.get("waived") != session
+        if entry.part != "status" and not entry.muted and shared(entry).waived != session
     ]
     return sorted(entries, key=lambda entry: (entry.id not in recalled, entry.source != "user", -entry.seq))
 

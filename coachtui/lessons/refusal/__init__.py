@@ -1,13 +1,14 @@
-"""Refusals and their cures in the bank: kind `refusal`."""
+"""Kind `refusal`: commands that the machine turns down, and their cures."""
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from coachtui.lessons import absences, cures
+from coachtui.lessons import cures
 from coachtui.lessons.cures import Cure
+from coachtui.lessons.kind import Kind, Match, decode, encode
 from coachtui.lessons.refusal import conditions
-from coachtui.lessons.refusal.conditions import Match, Refusal
+from coachtui.lessons.refusal.conditions import Refusal
 from coachtui.lessons.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
 from coachtui.shell import programs
@@ -29,8 +30,16 @@ Diagnose = Callable[[Step], Trouble]
 _FOLLOWED = 20  # steps after a refusal in which the agent may be dealing with it
 
 
+class Data(NamedTuple):
+    refusal: Refusal
+    names: tuple[str, ...]
+    doubted: bool
+    """Something may have removed the cause, so it is not said until it is seen again."""
+    instead: str
+
+
 def _refusal(entry: Entry) -> Refusal:
-    return Refusal(**entry.data["refusal"])
+    return decode(Data, entry.data).refusal
 
 
 class _Learner:
@@ -71,8 +80,7 @@ class _Learner:
         if suspects or not known:
             refusal = conditions.explain(failed, refusal, self._memory, self.cause_of, suspects, count=not known)
         call = effects.blamed_call(failed)
-        data = {"refusal": refusal._asdict(), "names": [call.name] if call else [], "doubted": False}
-        data["instead"] = refusal.cure
+        data = encode(Data(refusal, (call.name,) if call else (), doubted=False, instead=refusal.cure))
         text = f"{effects.subject_of(failed)} failed with {quoted(line)}"
         if old and known:
             yield Revise(old.id, text, data, refusal.entities)
@@ -110,7 +118,7 @@ class _Learner:
             return
         heads = [programs.head(call) for call in effects.working_calls(step)]
         repaired = any(re.search(repairs, head) for head in heads) and just_now(entry, step, 8)
-        installed = refusal.cause.startswith(("needs", "lacks")) and absences.installs_something(step)
+        installed = refusal.cause.startswith(("needs", "lacks")) and effects.installs_something(step)
         supplied = installed or (refusal.cause.startswith("needs") and effects.changes_the_build(step))
         # Too little is known yet of an unknown error to say that other work has no bearing on it.
         young = refusal.cause == refusal.signature and not refusal.cure and entry.support < 2
@@ -134,21 +142,30 @@ def learn_refusals(step: Step, memory: Memory, diagnose: Diagnose, repairs: str)
         operations += learner.save(cure.failed, cured, cure)
     acted = not step.failure and not effects.only_looked(step)
     for entry in memory.at_hand("refusal", particular(step.entities), _FOLLOWED):
-        if entry.data["refusal"]["cause"] in (cause, cured):
+        data = decode(Data, entry.data)
+        if data.refusal.cause in (cause, cured):
             continue
         if not set(entry.entities).isdisjoint(step.entities) and (counted := learner.count(entry, step)):
             operations.append(counted)
-        elif acted and just_now(entry, step, _FOLLOWED) and not entry.data["doubted"]:
+        elif acted and just_now(entry, step, _FOLLOWED) and not data.doubted:
             operations += learner.follow_up(entry, step, repairs)
     return operations
 
 
 def likenesses(entry: Entry, step: Step, memory: Memory) -> list[Match]:
     """The ways in which an action resembles those that a `refusal` entry saw fail, the closest first."""
-    refusal, call = _refusal(entry), effects.blamed_call(step)
+    data = decode(Data, entry.data)
+    refusal, call = data.refusal, effects.blamed_call(step)
     rewritten = call and call.entry and (call.source or effects.changed_since(call.entry, entry.seq, memory.history))
     # A project can give a program new subcommands and options.
     worked_on = entry.session == step.session and any(run.seq > entry.seq for run in memory.runs(CHANGE, 1))
-    if entry.data["doubted"] or (worked_on and refusal.cause.startswith("lacks")):
+    if data.doubted or (worked_on and refusal.cause.startswith("lacks")):
         return []
     return [] if rewritten and not conditions.is_about_shape(refusal) else conditions.matches(refusal, step, memory)
+
+
+def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
+    return next(iter(likenesses(entry, step, memory)), None)
+
+
+KIND = Kind("refusal", Data, learn_refusals, match, reason="failure")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from coachtui import events
 from coachtui.lessons import cures
+from coachtui.lessons.kind import Match
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.steps import effects, entities
@@ -48,22 +49,6 @@ class Refusal(NamedTuple):
     @property
     def entities(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(condition.split(AND)[0] for condition in self.evidence))
-
-
-class Match(NamedTuple):
-    exact: bool
-    """The condition is this very call, and not a kind of command."""
-    words: str
-    evidence: str
-
-    @property
-    def streak(self) -> int:
-        """How many of the latest runs failed in a row."""
-        return len(self.evidence) - len(self.evidence.rstrip("F"))
-
-    def rate(self, runs: int) -> float:
-        """The share of the latest runs that failed."""
-        return self.evidence[-runs:].count("F") / len(self.evidence[-runs:])
 
 
 def _about_shape(condition: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from coachtui.lessons.kind import shared
 from coachtui.memory.entry import Entry, Revision
 from coachtui.memory.journal import Journal
 from coachtui.text import one_line
@@ -61,7 +62,7 @@ def entry_in_full(entry: Entry, place: str, revisions: Sequence[Revision], width
     page = [*evidence(entry, width), BLANK]
     fields = {
         "Retired": entry.retired,
-        "Instead": str(entry.data.get("instead") or ""),
+        "Instead": shared(entry).instead,
         "From": place,
         "About": ", ".join(entry.entities),
         "Marks": f"{entry.votes:+}" if entry.votes else "",
