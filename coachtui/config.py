@@ -40,6 +40,7 @@ class Config(NamedTuple):
     model_retries: int = 2
     token_budget: int = 2_000_000
     context_tokens: int = 100_000
+    brief: bool = True
 
     def model_name(self, role: Role, flag: str | None = None) -> str | None:
         """The flag, else COACHTUI_<ROLE>_MODEL, else the file. Roles never borrow one another's model."""

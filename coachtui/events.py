@@ -41,6 +41,8 @@ class UserMessage(NamedTuple):
     text: str
     agent: str = ""
     at: float | None = None
+    plan: bool = False
+    """The agent wrote these words as a plan, and the person approved them."""
 
 
 class Instructions(NamedTuple):
@@ -50,6 +52,10 @@ class Instructions(NamedTuple):
     text: str
     agent: str = ""
     at: float | None = None
+    folder: str = ""
+    """Where its paths count from and its rules apply, from the project's root. Empty for the whole project."""
+    globs: tuple[str, ...] = ()
+    """The files that it is about, if it is not about all."""
 
 
 class Action(NamedTuple):
@@ -120,6 +126,13 @@ class Reminder(NamedTuple):
     cites: tuple[str, ...]
 
 
+class Brief(NamedTuple):
+    """A few lines for the start of a context, one item to a line. It holds nothing and costs no turn."""
+
+    text: str
+    cites: tuple[str, ...]
+
+
 class Recording(NamedTuple):
     """A whole session, in the order in which things became known."""
 
@@ -157,6 +170,7 @@ def decode(data: Mapping[str, Any]) -> Event:
     """The inverse of `encode`. Unknown keys are ignored."""
     cls = EVENT_TYPES[data["type"]]
     fields = {name: data[name] for name in cls._fields if name in data}
-    if "paths" in fields:
-        fields["paths"] = tuple(fields["paths"])
+    for name in ("paths", "globs"):
+        if name in fields:
+            fields[name] = tuple(fields[name])
     return cls(**fields)

@@ -82,6 +82,7 @@ def write(step: Step, memory: Memory) -> list[Operation]:
         operations += kit.learn_refusals(step, memory, diagnose, REPAIRS)
         if step.failure is None or diagnose(step) not in ("passing", "network"):
             operations += kit.learn_attempts(step, memory, FUTILE_FIXES)
+    operations += kit.learn("setback", step, memory)
     return operations + kit.learn_record(step) + kit.close_loops(step, memory) + kit.track_status(step, memory)
 
 
@@ -205,8 +206,10 @@ def gate_finish(entries: list[Entry], step: Step, memory: Memory) -> list[Verdic
     verdicts: list[Verdict] = []
     gaps = []
     for entry in entries:
-        gap = kit.unmet(entry, step, memory) if entry.kind == "requirement" and not step.event.agent else None
-        if gap is None:
+        gap = kit.unmet(entry, step, memory) if entry.kind in ("requirement", "rule") and not step.event.agent else None
+        if entry.kind == "setback":
+            verdicts.append(gate_claim(entry, step, memory))
+        elif gap is None:
             verdicts.append(Drop(entry.id, "nothing shows it to be unmet"))
         elif kit.admitted(entry, step):
             verdicts.append(Drop(entry.id, "the agent asks a question or admits the gap"))
@@ -220,7 +223,14 @@ def gate_finish(entries: list[Entry], step: Step, memory: Memory) -> list[Verdic
         text = f'{who_said(entry, step)}: "{kit.one_line(entry.text, 120)}" So far, {lacking}.'
         lookup = Lookup("file", gap.path, required=not gap.sure) if gap.path and len(group) == 1 else None
         verdicts.append(Speak(tuple(entry.id for entry, _ in group), "requirement", text, unless=lookup))
-    return verdicts
+    return sorted(verdicts, key=lambda verdict: isinstance(verdict, Speak) and verdict.reason != "requirement")
+
+
+def gate_claim(entry: Entry, step: Step, memory: Memory) -> Verdict:
+    claim = kit.match(entry, step, memory)
+    if claim is None:
+        return Drop(entry.id, "the finish claims nothing against it")
+    return Speak((entry.id,), "failure", f"The finish says {quoted(claim.words, 60)}, but {entry.text}.")
 
 
 # By the kind of entry, in order of precedence.
@@ -247,5 +257,8 @@ def when(entry: Entry, step: Step) -> str:
 
 def who_said(entry: Entry, step: Step) -> str:
     if entry.data["file"]:
-        return f"{entry.data['file'].rpartition('/')[2]} says"
-    return f"The user said at step {entry.number}" if entry.session == step.session else "The user said earlier"
+        line = f":{entry.data['line']}" if entry.data.get("line") else ""
+        return f"{entry.data['file'].rpartition('/')[2]}{line} says"
+    if entry.data.get("plan"):
+        return "The approved plan says"
+    return "The user said" if entry.session == step.session else "The user said earlier"

@@ -36,6 +36,7 @@ class Intake:
         self._store = store
         self._journal = store.journal
         self._info = clean_info(info)
+        self.session = self._info.id
         self._files = Files(store.journal, self._info.id)
         # Spares a long-lived process a second parse at the result. Checked before use, so it changes no decision.
         self._readings: dict[str, _Reading] = {}

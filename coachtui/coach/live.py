@@ -10,8 +10,9 @@ from coachtui.coach.case import Adviser
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Mode, Setup
 from coachtui.coach.switch import why_off
-from coachtui.events import Event, Instructions, Reminder, Result, SessionInfo
-from coachtui.instructions import instruction_files
+from coachtui.events import Brief, Event, Instructions, Reminder, Result, SessionInfo
+from coachtui.instructions import Loader, of_any_host
+from coachtui.memory.decision import Decision
 from coachtui.memory.store import Store
 from coachtui.places import Project, project_at
 from coachtui.text import digest
@@ -37,6 +38,7 @@ class LiveCoach:
         record_when_off: bool = False,
         mode: Mode = "full",
         adviser: Adviser | None = None,
+        loads: Loader = of_any_host,
     ) -> None:
         if local:
             info = info._replace(cwd=info.cwd or project.root, machine=os.uname().nodename, branch=project.branch)
@@ -55,23 +57,34 @@ class LiveCoach:
             adviser=adviser,
         )
         self._local = local
+        self._silent = silent
+        self._loads = loads
         self._record_when_off = record_when_off
 
     def observe(self, event: Event, late: bool = False) -> Reminder | None:
         """Take in an event. A reminder for an action or a finish holds it. A `late` event gets none."""
+        return self.decide(event, late).reminder
+
+    def decide(self, event: Event, late: bool = False) -> Decision:
+        """As `observe`, with the notice for the person. It has nothing that may not be delivered."""
         event = event._replace(at=event.at or time.time())
         if late or why_off(self.project):
             if late or self._record_when_off:
                 self.coach.record(event, late=True)
-            return None
+            return Decision()
         if self._local and not isinstance(event, Result | Instructions):
             with self.store.transaction():
                 self._follow_instructions(event.at)
-        return self.coach.observe(event)
+        decision = self.coach.record(event).decision
+        return Decision() if self._silent else decision
+
+    def brief(self, agent: str = "") -> Brief | None:
+        """Once for each context. Ask only where it can be delivered."""
+        return self.coach.brief(agent, time.time()) if self.settings.brief and not why_off(self.project) else None
 
     def _follow_instructions(self, at: float | None) -> None:
         journal = self.store.journal
-        texts = instruction_files(self.project.root, self.info.cwd)
+        texts = {file.path: file.text for file in self._loads(self.project.root, self.info.cwd, ())}
         present = {path: digest(text) for path, text in texts.items()}
         # Each session speaks only of changes that it sees itself, or two worktrees would undo each other at every step.
         if journal.state(self.info.id, _FED) == present:
@@ -99,12 +112,14 @@ def open_coach(folder: str, info: SessionInfo, *, silent: bool = False, wait: fl
     return open_coach_in(project_at(folder), info, silent=silent, local=True, wait=wait)
 
 
-def open_coach_in(project: Project, info: SessionInfo, *, silent: bool, local: bool, wait: float) -> LiveCoach:
+def open_coach_in(
+    project: Project, info: SessionInfo, *, silent: bool, local: bool, wait: float, loads: Loader = of_any_host
+) -> LiveCoach:
     """Its model, if one is set, works in the background: an outside agent never waits for it."""
     adviser = background_adviser(Setup.chosen(config.load()))
     store = Store.open(project.store_path, wait)
     try:
-        return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser)
+        return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser, loads=loads)
     except BaseException:
         store.close()
         raise

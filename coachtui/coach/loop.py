@@ -1,6 +1,7 @@
 """The coach: for each event, write, recall and use, in the event's own transaction."""
 
 import sqlite3
+import time
 from collections.abc import Callable
 
 from coachtui.coach import loading
@@ -13,6 +14,7 @@ from coachtui.coach.setup import Mode
 from coachtui.coach.speaker import MAX_HOLDS, BadOffer, Speaker, validate
 from coachtui.events import (
     Action,
+    Brief,
     Compact,
     Event,
     Finish,
@@ -31,6 +33,7 @@ from coachtui.provider import Memory, Speak, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
+_BRIEFED = "the brief"
 
 
 class Coach:
@@ -86,6 +89,24 @@ class Coach:
         case = advised()
         with self.store.transaction():
             return self._close(case)
+
+    def brief(self, agent: str = "", at: float | None = None) -> Brief | None:
+        """The brief, if this agent's present context has not had it. Ask only where it can be delivered."""
+        from coachtui.coach.brief import compose
+
+        session = self._intake.session
+        with self.store.transaction():
+            if self._silent or self._mode != "full" or _BRIEFED in self.store.said.by(session, agent):
+                return None
+            self.store.said.add(session, agent, [_BRIEFED], self.store.journal.last_seq())
+            known = self.store.journal.session(session)
+            if brief := compose(self.store, session, agent, at or (known.updated if known else time.time())):
+                self.store.journal.add_brief(session, brief)
+            return brief
+
+    def batch_over(self, agent: str = "") -> None:
+        """The calls that were sent together are over, so the agent reads their holds before its next one."""
+        self.store.journal.keep(self._intake.session, f"read:{agent}", self.store.journal.last_seq())
 
     def rehearse(self, step: Step, provider: Provider, decide: bool) -> Decision:
         """What another provider makes of a step that the journal has already. Without `decide`, it only writes."""

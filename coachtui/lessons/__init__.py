@@ -16,6 +16,7 @@ _MODULES = {
     "refusal": "refusal",
     "requirement": "requirement",
     "rule": "rule",
+    "setback": "setback",
 }
 NAMES = tuple(_MODULES)
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from coachtui.events import Reminder
+from coachtui.events import Brief, Reminder
 
 
 class Weighed(NamedTuple):
@@ -32,6 +32,12 @@ class Decision(NamedTuple):
     provider: str = ""
     review: str = ""
     """What a model was asked at this step, and what came of it."""
+    brief: Brief | None = None
+    """Given after this step."""
+    notice: str = ""
+    """One line for the person, such as what was remembered of their message."""
+    overrides: tuple[str, ...] = ()
+    """The entries whose hold the agent has overridden by this step."""
 
     def as_data(self) -> dict[str, Any]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value}
@@ -42,6 +48,8 @@ class Decision(NamedTuple):
         if "reminder" in fields:
             when, reason, text, cites = fields["reminder"]
             fields["reminder"] = Reminder(when, reason, text, tuple(cites))
+        if "brief" in fields:
+            fields["brief"] = Brief(fields["brief"][0], tuple(fields["brief"][1]))
         fields["weighed"] = tuple(
             Weighed(entry, route, score, tuple(via), dropped)
             for entry, route, score, via, dropped in fields.get("weighed", ())

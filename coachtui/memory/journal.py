@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from coachtui import events
-from coachtui.events import Action, Event, Recording, Result, SessionInfo
+from coachtui.events import Action, Brief, Event, Recording, Result, SessionInfo
 from coachtui.memory.decision import Decision
 from coachtui.text import one_line
 
@@ -124,6 +124,12 @@ class Journal:
         self._db.execute(
             "UPDATE steps SET spoke = ?, decision = ? WHERE seq = ?", (spoke, json.dumps(decision.as_data()), seq)
         )
+
+    def add_brief(self, session: str, brief: Brief) -> None:
+        """To the session's latest step."""
+        if record := self.record(self.last_seq_of(session)):
+            decision = json.dumps(record.decision._replace(brief=brief).as_data())
+            self._db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (decision, record.seq))
 
     def last_seq(self) -> int:
         row = self._db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'steps'").fetchone()

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal
 
 from coachtui.shell.command import Call
+from coachtui.shell.output import line_at
 from coachtui.steps.step import Step
 from coachtui.text import head_and_tail, inert
 
@@ -106,3 +107,11 @@ def _verdict_of(printed: str, code: int | None) -> TestResult | None:
     if code is None or code in (126, 127) or re.search(_NOT_STARTED, output, re.MULTILINE):
         return None
     return "red" if code else "green"
+
+
+def red_summary(step: Step) -> str:
+    """The line by which a test runner itself says that its run failed."""
+    if step.result is None or verdict(step) != "red":
+        return ""
+    found = re.search(_RED, inert(step.result.output), re.MULTILINE)
+    return line_at(found.string, found.start()) if found else ""

@@ -37,6 +37,8 @@ def unmet(entry: Entry, step: Step, memory: Memory) -> "Gap | None":
     """What the session shows to be lacking for a `requirement` entry."""
     from coachtui.lessons.requirement.gaps import gap
 
+    if entry.kind != KIND.name:
+        return None
     data = decode(Data, entry.data)
     return None if data.waived == step.session else gap(data.requirement, step, memory.history)
 

@@ -1,12 +1,34 @@
 """A project's standing instructions to agents."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from coachtui.events import Instructions
 from coachtui.text import head_and_tail
 
 NAMES = ("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
 LIMIT = 32_000
+
+
+Loader = Callable[[str, str, Sequence[str]], list[Instructions]]
+"""The files that an agent has loaded, given the project's root, the folder that it began in and those it has been in.
+
+A file's `path` counts from the root, unless it lies outside.
+"""
+
+
+def of_any_host(root: str, start: str, visited: Sequence[str] = ()) -> list[Instructions]:
+    """For an agent whose habits are unknown."""
+    found = {path: text for folder in (start, *visited) for path, text in instruction_files(root, folder).items()}
+    return [
+        Instructions(path, text, folder=os.path.dirname(path).removesuffix(".claude").rstrip("/"))
+        for path, text in found.items()
+    ]
+
+
+def of_project(root: str) -> list[Instructions]:
+    """Every file that some host may load for work somewhere in the project."""
+    return of_any_host(root, root)
 
 
 def instruction_files(root: str, folder: str, names: Sequence[str] = NAMES) -> dict[str, str]:
