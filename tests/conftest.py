@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from support.host_path import without_clients
 from support.story import Story
 
 # Variables that would lead a test to a real model, a real client's settings or the developer's own git set-up.
@@ -11,12 +12,26 @@ FOREIGN = (
     "GOOGLE_",
     "CLAUDE",
     "CODEX",
+    "COPILOT",
+    "CURSOR",
+    "OPENCODE",
+    "PI_",
+    "GH_",
+    "GITHUB_TOKEN",
     "MSWEA",
     "COACHTUI",
     "XDG_",
     "GIT_",
     "NO_COLOR",
 )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def path_without_clients(tmp_path_factory):
+    """coachtui can call an agent's client as a model, and no test may reach the developer's own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", without_clients(os.environ["PATH"], tmp_path_factory.mktemp("path")))
+        yield
 
 
 @pytest.fixture(autouse=True)

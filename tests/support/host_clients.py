@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from support import host_mock
 from support.host_mock import URL
+from support.host_path import without_clients
 
 TESTS = Path(__file__).parents[1]
 LIVE = TESTS.parent / ".live"
@@ -34,7 +35,7 @@ class Client:
         self.environment = {
             "HOME": str(self.home),
             "COACHTUI_HOME": os.environ["COACHTUI_HOME"],
-            "PATH": f"{LIVE}/node/bin:/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin",
+            "PATH": f"{LIVE}/node/bin:{without_clients('/usr/bin:/bin:/usr/sbin:/sbin', self.home / 'path')}",
             "TMPDIR": str(self.home / "tmp"),
             "CLAUDE_CODE_TMPDIR": str(self.home / "tmp"),
             "LANG": "C.UTF-8",
