@@ -38,10 +38,7 @@ from_pypi() {
 
 claude-code() { from_npm claude-code @anthropic-ai/claude-code@2.1.358; }
 codex() { from_npm codex @openai/codex@0.177.3; }
-gecopilot() { from_npm copilot @github/copilot@1.0.102; }
-opencode() { from_npm opencode opencode-ai@1.19.5; }
-pi() { from_npm pi @earendil-works/pi-coding-agent@1.11.0; }
-mini() { from_npm gemini @google/gemini-cli@0.72.0; }
+gemini() { from_npm gemini @google/gemini-cli@0.72.0; }
 copilot() { from_npm copilot @github/copilot@1.0.102; }
 opencode() { from_npm opencode opencode-ai@1.19.5; }
 pi() { from_npm pi @earendil-works/pi-coding-agent@1.11.0; }
