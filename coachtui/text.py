@@ -1,5 +1,6 @@
 """Text from logs and people, made safe and short enough to show."""
 
+import json
 import re
 import zlib
 
@@ -8,6 +9,17 @@ _ESCAPES = r"\x1b(?:\[[0-?]{0,64}[ -/]{0,8}[@-~]|\][^\x07\x1b\n]{0,2048}(?:\x07|
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 _TITLE = 80
 _IN_A_WORD = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+
+
+def decoded(data: bytes, errors: str = "strict") -> str:
+    """A file's text, saved as UTF-8, UTF-16 or UTF-32, with or without a byte order mark."""
+    return data.decode(json.detect_encoding(data), errors)
+
+
+def undecodable(error: UnicodeDecodeError) -> str:
+    """What to tell a person whose file `decoded` refused."""
+    line = error.object.count(b"\n", 0, error.start) + 1
+    return f"line {line} is not valid {error.encoding.upper()}; save the file as UTF-8"
 
 
 def inert(text: str) -> str:

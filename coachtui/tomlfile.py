@@ -1,6 +1,5 @@
 """Strict reading of the TOML files that people write. Every complaint names the file and the place."""
 
-import codecs
 import difflib
 import re
 import tomllib
@@ -8,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NoReturn, TypeVar
 
 from coachtui.errors import CoachError
+from coachtui.text import decoded, undecodable
 
 T = TypeVar("T")
 
@@ -93,7 +93,12 @@ def read_table(path: str) -> Table:
         raise CoachError(f"{path}: {error.strerror}") from None
     if len(data) > SIZE_LIMIT:
         raise CoachError(f"{path}: larger than {SIZE_LIMIT // 1_000_000} MB, so it is not read")
-    text = _decode(data, path).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text = decoded(data)
+    except UnicodeDecodeError as error:
+        raise CoachError(f"{path}: {undecodable(error)}") from None
+    # A converter leaves the old byte order mark behind the new one.
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         return Table(tomllib.loads(text), path)
     except (ValueError, RecursionError) as error:
@@ -109,19 +114,3 @@ def _quoted(text: str, complaint: str) -> str:
     if re.search(r"(?i)(?:key|token(?!s|_budget)|secret|password)|://.{0,400}@", line[:4000]):
         return "; the line is not shown, since it may hold a secret"
     return f": {line[max(column - 30, 0) : column + 30]!r}"
-
-
-def _decode(data: bytes, path: str) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8"
-    try:
-        return data.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise CoachError(f"{path}: line {line} is not valid {encoding.upper()}; save the file as UTF-8") from None

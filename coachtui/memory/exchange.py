@@ -14,7 +14,7 @@ from coachtui.memory.marks import by_person
 from coachtui.memory.redaction import redact, redact_data
 from coachtui.memory.removal import remove_edges
 from coachtui.memory.store import Store
-from coachtui.text import inert
+from coachtui.text import decoded, inert, undecodable
 
 FORMAT = "coachtui-memory"
 VERSION = 1
@@ -132,12 +132,10 @@ def _offer_id(store: Store, entry: Entry) -> None:
 
 def _records(content: bytes, name: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
     """The objects in a file, however an editor or `jq` has laid them out."""
-    encoding = json.detect_encoding(content)
     try:
-        text = content.decode(encoding)
+        text = decoded(content)
     except UnicodeDecodeError as error:
-        line = content[: error.start].count(b"\n") + 1
-        raise CoachError(f"{name}, line {line}: not {encoding.upper()} text; save the file as UTF-8") from None
+        raise CoachError(f"{name}, {undecodable(error)}") from None
     gap, decode = re.compile(r"[\s\ufeff\x1a\x1e]*"), json.JSONDecoder().raw_decode
     line, counted, end = 1, 0, 0
     while (skipped := gap.match(text, end)) and (start := skipped.end()) < len(text):

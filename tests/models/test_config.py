@@ -36,6 +36,11 @@ def test_files_from_windows_editors_are_read(encoding):
     assert config.load() == config.Config(max_holds=3, auto_repair=True)
 
 
+def test_a_file_that_was_converted_with_its_byte_order_mark_is_read():
+    configure("\ufeffmax_holds = 3\n", "utf-16")
+    assert config.load().max_holds == 3
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [
