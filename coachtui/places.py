@@ -71,6 +71,21 @@ def _git_dir(folder: str) -> str:
     return os.path.realpath(os.path.join(folder, pointer)) if pointer else ""
 
 
+def _common_git_dir(git_dir: str) -> str:
+    return os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "commondir"))))
+
+
+def main_checkout(root: str) -> str:
+    """The working tree that a linked worktree belongs to, or its bare repository. Empty for any other folder."""
+    git_dir = _git_dir(root)
+    common = git_dir and _common_git_dir(git_dir)
+    return "" if common == (git_dir and os.path.realpath(git_dir)) else common.removesuffix(os.sep + ".git")
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+
+
 def project_at(cwd: str = ".") -> Project:
     """The project that holds a folder. Reads git's own files, since starting git would double a hook's time."""
     try:
@@ -80,9 +95,8 @@ def project_at(cwd: str = ".") -> Project:
     while not (git_dir := _git_dir(root)) and root != os.path.dirname(root):
         root = os.path.dirname(root)
     if git_dir:
-        common = os.path.realpath(os.path.join(git_dir, _first_line(os.path.join(git_dir, "commondir"))))
         # So that a folder keeps its memory when it becomes a repository.
-        identity = common.removesuffix(os.sep + ".git")
+        identity = _common_git_dir(git_dir).removesuffix(os.sep + ".git")
     else:
         identity = root = start
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(identity))[:40]

@@ -9,6 +9,8 @@ from coachtui.hosts.host import Host
 from coachtui.hosts.json_hooks import JsonHooks
 from coachtui.hosts.payload import COMMON_EVENTS, Payload, answer, bounded, report_of
 from coachtui.hosts.report import Report
+from coachtui.instructions import loader
+from coachtui.instructions.conventions import CLAUDE_CODE, CLAUDE_CODE_HOME
 from coachtui.logs.claude_code import claude_poll, claude_reply
 from coachtui.logs.claude_code import read as read_log
 from coachtui.logs.replies import Reply, data_reply
@@ -63,17 +65,13 @@ def _ending(payload: Payload, handle: str, news: Reply) -> tuple[Result, ...]:
     return (news._replace(output=bounded(news.output)).result(handle, payload.agent, payload.at),)
 
 
-def user_folder() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude"))
-
-
 def find_logs(root: str) -> Iterator[str]:
     from coachtui.logs.discover import HEAD_BYTES, field, files, spellings, within
     from coachtui.logs.source import head
 
     # Very long names are cut and given a hash.
     names = tuple(re.sub(r"[^A-Za-z0-9]", "-", spelling)[:200] for spelling in spellings(root))
-    for path in files(user_folder(), "projects/*/*.jsonl"):
+    for path in files(CLAUDE_CODE_HOME.path(), "projects/*/*.jsonl"):
         folder = os.path.basename(os.path.dirname(path))
         if folder.startswith(names) and not os.path.basename(path).startswith("agent-"):
             text = head(path, HEAD_BYTES)
@@ -90,7 +88,8 @@ HOST = Host(
     answer,
     find_logs,
     read_log,
-    JsonHooks("claude-code", ".claude/settings.local.json", user_folder, "settings.json", _EVENTS),
+    loader(CLAUDE_CODE),
+    JsonHooks("claude-code", ".claude/settings.local.json", CLAUDE_CODE_HOME.path, "settings.json", _EVENTS),
     "Start a new Claude Code session. It runs hooks only in a folder that you have trusted.",
     keeps_cwd=True,
 )

@@ -10,6 +10,8 @@ from coachtui.hosts.host import Host
 from coachtui.hosts.json_hooks import JsonHooks
 from coachtui.hosts.payload import COMMON_EVENTS, Payload, answer, bounded, report_of
 from coachtui.hosts.report import Report
+from coachtui.instructions import loader
+from coachtui.instructions.conventions import CODEX, CODEX_HOME
 from coachtui.logs.codex import read as read_log
 from coachtui.logs.codex.replies import codex_reply, command_reply
 from coachtui.logs.replies import Reply, reads_as_error
@@ -83,16 +85,12 @@ def _logged(payload: Payload, word: str) -> Iterator[Json]:
             yield mapping(item.get("item")) or item
 
 
-def user_folder() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("CODEX_HOME") or "~/.codex"))
-
-
 def find_logs(root: str) -> Iterator[str]:
     from coachtui.logs.discover import field, files, within
     from coachtui.logs.source import head
 
     for pattern in ("sessions/*/*/*/rollout-*.jsonl", "sessions/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"):
-        for path in files(user_folder(), pattern):
+        for path in files(CODEX_HOME.path(), pattern):
             first = head(path, 2**13).partition("\n")[0]
             if within(field(first, "cwd"), root) and not re.search(r'"source": ?\{"subagent"', first):
                 yield path
@@ -105,7 +103,8 @@ HOST = Host(
     answer,
     find_logs,
     read_log,
-    JsonHooks("codex", ".codex/hooks.json", user_folder, "hooks.json", COMMON_EVENTS),
+    loader(CODEX),
+    JsonHooks("codex", ".codex/hooks.json", CODEX_HOME.path, "hooks.json", COMMON_EVENTS),
     "One step remains: start `codex` here and trust the new hooks when it asks, or under /hooks. "
     "Until then `codex exec` skips them without a word.",
 )

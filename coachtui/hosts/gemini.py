@@ -10,6 +10,8 @@ from coachtui.hosts.json_hooks import SECONDS, JsonHooks
 from coachtui.hosts.payload import EventNames, Payload, bounded, notice, report_of
 from coachtui.hosts.payload import answer as usual_answer
 from coachtui.hosts.report import Report
+from coachtui.instructions import loader
+from coachtui.instructions.conventions import GEMINI, GEMINI_HOME
 from coachtui.logs.gemini import gemini_reply
 from coachtui.logs.gemini import read as read_log
 from coachtui.logs.values import mapping, output_of, string
@@ -35,11 +37,6 @@ def answer(payload: Payload, report: Report, reminder: Reminder) -> dict[str, An
     return usual_answer(payload, report, reminder)
 
 
-def user_folder() -> str:
-    """Its variable stands in for the home, and not for the folder."""
-    return os.path.abspath(os.path.expanduser(os.path.join(os.environ.get("GEMINI_CLI_HOME") or "~", ".gemini")))
-
-
 def find_logs(root: str) -> Iterator[str]:
     import hashlib
 
@@ -47,7 +44,7 @@ def find_logs(root: str) -> Iterator[str]:
     from coachtui.logs.source import head
 
     digests = {hashlib.sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings(root)}
-    for path in files(user_folder(), "tmp/*/chats/session-*.json*"):
+    for path in files(GEMINI_HOME.path(), "tmp/*/chats/session-*.json*"):
         folder = os.path.dirname(os.path.dirname(path))
         marked = head(os.path.join(folder, ".project_root"), 2**12).strip()
         ours = within(marked, root) or os.path.basename(folder) in digests
@@ -62,6 +59,7 @@ HOST = Host(
     answer,
     find_logs,
     read_log,
-    JsonHooks("gemini", ".gemini/settings.json", user_folder, "settings.json", _EVENTS, timeout=SECONDS * 1000),
+    loader(GEMINI),
+    JsonHooks("gemini", ".gemini/settings.json", GEMINI_HOME.path, "settings.json", _EVENTS, timeout=SECONDS * 1000),
     "Start a new Gemini CLI session. It runs hooks only in a folder that you have trusted.",
 )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from coachtui.events import Recording, Reminder
 from coachtui.hosts.payload import Payload
 from coachtui.hosts.report import Report
+from coachtui.instructions import Loader
 
 
 class Setup(Protocol):
@@ -34,6 +35,7 @@ class Host(NamedTuple):
     find_logs: Callable[[str], Iterator[str]]
     """The logs of the sessions that began under a folder."""
     read_log: Callable[[list[object]], Recording]
+    loads: Loader
     setup: Setup
     after_attach: str
     keeps_cwd: bool = False

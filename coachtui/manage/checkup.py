@@ -5,10 +5,10 @@ import shutil
 import sqlite3
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from coachtui import config, hosts, places
+from coachtui import config, hosts, instructions, places
 from coachtui.coach.active import active_provider, awaits_upgrade, read_probed
 from coachtui.coach.loading import DEFAULT
 from coachtui.coach.switch import why_off
@@ -46,7 +46,8 @@ def checkup(project: Project, fix: bool) -> Iterator[Finding]:
     yield _git()
     for host in hosts.every():
         yield _host(host, project)
-    yield from _faults(project)
+    for check in FURTHER_CHECKS:
+        yield from check(project)
 
 
 def _data_folder(project: Project) -> Finding:
@@ -138,6 +139,11 @@ def _host(host: Host, project: Project) -> Finding:
     return Finding(host.name, "warn", f"{detail}; start a new session, and trust the hooks or the folder if it asks")
 
 
+def _instructions(project: Project) -> Iterator[Finding]:
+    for path, why in instructions.passed_over(project.root).items():
+        yield Finding("instructions", "warn", f"{path} gives no rules: {why}")
+
+
 def _faults(project: Project) -> Iterator[Finding]:
     found = [(fault.at, f"{fault.host}: {fault.text}") for fault in faults(project)]
     found += provider_faults(project.store_path, _FAULTS_SHOWN)
@@ -148,3 +154,7 @@ def _faults(project: Project) -> Iterator[Finding]:
         yield Finding("faults", "warn", f"the last {_FAULTS_SHOWN} follow; the hooks' own are all in {log_path()}")
     for at, text in recent[-_FAULTS_SHOWN:]:
         yield Finding("fault", "warn", text, at)
+
+
+FURTHER_CHECKS: tuple[Callable[[Project], Iterable[Finding]], ...] = (_instructions, _faults)
+"""Each yields as many findings as it has, and copes with a store that is missing or damaged."""

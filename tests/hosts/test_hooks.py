@@ -166,10 +166,11 @@ def test_the_project_is_the_payloads_and_the_session_knows_its_place(project, tm
     assert (info.host, info.branch, info.machine) == ("claude-code", "trunk", os.uname().nodename)
 
 
-@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", "GEMINI.md"])
+@pytest.mark.parametrize("name", ["AGENTS.md", "CLAUDE.md", ".claude/rules/git.md"])
 def test_rules_follow_their_file(project, name):
+    (project / name).parent.mkdir(parents=True, exist_ok=True)
     (project / name).write_text("Never run git push.\n")
-    assert name in ClaudeCode.denial(ClaudeCode("one").before("git push"))
+    assert os.path.basename(name) in ClaudeCode.denial(ClaudeCode("one").before("git push"))
     assert ClaudeCode("two").before("git push")
     assert not any(isinstance(event, Instructions) for event in events("two"))
     (project / name).write_text("Never use sudo.\n")

@@ -33,7 +33,7 @@ def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
     from coachtui.hosts import pairing
 
     wait = max(until - time.monotonic() - _OWN_SECONDS, 0)
-    coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait)
+    coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait, loads=host.loads)
     try:
         spare = until - time.monotonic() - 2 * _OWN_SECONDS
         spool.drain(coach.store, project, min(spare, _DRAIN_SECONDS), hurried=True)
