@@ -3,10 +3,14 @@
 import re
 
 from coachtui.events import POLL, SHELL, Instructions, Outcome, Recording
+from coachtui.logs.loaded_files import loaded_files
 from coachtui.logs.replies import CODE, Reply
 from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.values import Json, between, first_string, listed, mapping, moment, string, text_of, texts
 from coachtui.text import title_of
+
+# What they are given comes back later as if it had been typed.
+_SCHEDULERS = ("CronCreate", "ScheduleWakeup")
 
 
 def recognises(record: Json) -> bool:
@@ -34,6 +38,7 @@ class _Log:
         # Now and then a result is written just before its call.
         self.early: dict[str, tuple[Json, Json]] = {}
         self._seen: set[tuple[str, str]] = set()
+        self._scheduled: set[str] = set()
 
     def take(self, record: Json) -> None:
         session, kind = self.session, record.get("type")
@@ -58,7 +63,7 @@ class _Log:
         elif kind == "attachment":
             self._attachment(mapping(record.get("attachment")))
         elif record.get("subtype") == "task_notification":
-            session.progress(string(record.get("task_id")), claude_poll(string(record.get("summary"))))
+            self._notice(string(record.get("task_id")), string(record.get("status")), string(record.get("summary")))
         elif record.get("subtype") == "compact_boundary":
             session.end_turn()
             session.compact()
@@ -82,7 +87,9 @@ class _Log:
         for block in map(mapping, listed(message["content"])):
             if block.get("type") == "tool_use":
                 call_id = string(block.get("id"))
-                session.call(call_id, string(block.get("name")), block.get("input"))
+                action = session.call(call_id, string(block.get("name")), block.get("input"))
+                if action.tool in _SCHEDULERS:
+                    self._scheduled.add(string(action.args.get("prompt")))
                 if call_id in self.early:
                     self._result(*self.early.pop(call_id))
         if message.get("stop_reason") == "end_turn":
@@ -101,16 +108,24 @@ class _Log:
         elif parts and parts[0].startswith("<command-name>/clear<"):
             session.end_turn()
             session.compact()
-        elif record.get("isMeta") or record.get("isSynthetic"):
-            session.user_turn(part for part in parts if part.startswith("<system-reminder>"))
         elif parts:
-            self._prompt(parts, by_person=mapping(record.get("origin")).get("kind", "human") == "human")
+            self._prompt(parts, by_person=_by_person(record))
 
     def _prompt(self, parts: list[str], *, by_person: bool) -> None:
-        self.session.user_turn(parts if by_person else ())
+        typed = by_person and self._scheduled.isdisjoint(parts)
+        self.session.user_turn(parts if typed else ())
         for part in parts:
-            if part.startswith("<task-notification>"):
-                self.session.progress(between(part, "<task-id>", "</task-id>") or "", claude_poll(part))
+            for file in () if typed else loaded_files(part):
+                self.session.instruct(file)
+            if part.startswith("<task-notification>") or (not typed and "<task-notification>" in part):
+                task, status = between(part, "<task-id>", "</task-id>"), between(part, "<status>", "</status>")
+                self._notice(task or "", status or "", part)
+
+    def _notice(self, task: str, status: str, text: str) -> None:
+        # Work that was stopped, as at the end of a session, is not what the agent was waiting for.
+        if status not in ("killed", "stopped"):
+            self.session.wake(task)
+        self.session.progress(task, claude_poll(text))
 
     def _result(self, block: Json, details: Json) -> None:
         call_id, text = string(block.get("tool_use_id")), text_of(block.get("content"))
@@ -125,19 +140,27 @@ class _Log:
             reply = Reply(string(details.get("stdout")), outcome="running", handle=task)
         elif tool == SHELL and details.get("interrupted") and reply.outcome == "ran":
             reply = reply._replace(outcome="refused")
-        self.session.answer(call_id, reply)
-        if reply.outcome == "refused":
-            self.session.user_turn([text.partition("the user said:\n")[2].partition("\n\nNote: The user's next")[0]])
+        elif text.startswith("Async agent launched") and (agent := re.search(r"agentId: (\w+)", text)):
+            self.session.delegate(agent[1])
+        self.session.answer(call_id, reply, details)
 
     def _attachment(self, attachment: Json) -> None:
         kind = attachment.get("type")
         if kind == "queued_command":
-            self._prompt(texts(attachment.get("prompt")), by_person=attachment.get("commandMode", "prompt") == "prompt")
+            typed = _by_person(attachment) and attachment.get("commandMode", "prompt") == "prompt"
+            self._prompt(texts(attachment.get("prompt")), by_person=typed)
         elif kind in ("nested_memory", "instructions"):
             for file in map(mapping, listed(attachment.get("files")) or [attachment.get("content")]):
                 # The notes that the agent keeps for itself come the same way, and are no person's words.
                 if (path := string(file.get("path"))) and file.get("type") not in ("AutoMem", "TeamMem"):
-                    self.session.add(Instructions(path, string(file.get("content"))))
+                    globs = tuple(filter(None, map(string, listed(file.get("globs")))))
+                    # What the model is shown lacks front matter and comments, so its lines have other numbers.
+                    self.session.instruct(Instructions(path, first_string(file, "rawContent", "content"), globs=globs))
+
+
+def _by_person(record: Json) -> bool:
+    made_up = record.get("isMeta") or record.get("isSynthetic") or record.get("promptSource") == "system"
+    return not made_up and mapping(record.get("origin")).get("kind", "human") == "human"
 
 
 _CLAUDE_REFUSALS = (
@@ -154,7 +177,9 @@ _CLAUDE_REFUSALS = (
     "Cancelled: parallel tool call",
     "Sibling tool call errored",
 )
-_CLAUDE_BACKGROUND = r"(?m)^Command (?:running|was|did not) [^\n]{0,120}background[^\n]{0,40}?ID: ([\w-]+)"
+_CLAUDE_BACKGROUND = (
+    r"(?m)^(?:Command (?:running|was|did not) [^\n]{0,120}background[^\n]{0,40}?ID:|Monitor started \(task) ([\w-]+)"
+)
 
 
 def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
@@ -186,10 +211,12 @@ def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
 def claude_poll(text: str) -> Reply:
     """A report on a background command: the answer to a poll, or a notice that it ended."""
     output = "\n".join(
-        part.strip("\n") for tag in ("output", "stdout", "stderr") if (part := between(text, f"<{tag}>", f"</{tag}>"))
+        part.strip("\n")
+        for tag in ("output", "stdout", "stderr", "event")
+        if (part := between(text, f"<{tag}>", f"</{tag}>"))
     )
     # The last one, since a notice first quotes the command.
-    codes = re.findall(rf"(?:<exit_code>|exit code ){CODE}", text.partition("<output>")[0].partition("<stdout>")[0])
+    codes = re.findall(rf"(?:<exit_code>|exit code |\(exit ){CODE}", re.split("<(?:output|stdout|event)>", text)[0])
     if codes:
         return Reply(output, int(codes[-1]))
     status = between(text, "<status>", "</status>")

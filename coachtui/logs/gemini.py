@@ -69,6 +69,32 @@ def _reply(call: Json, *, shell: bool) -> Reply:
     return gemini_reply(text or output_of(response or None), failed=failed, shell=shell)
 
 
+def typed_into(prompt: str, template: str) -> str | None:
+    """What the person typed, if the prompt is this custom command's template filled in. None if it is not."""
+    pieces = re.split(_PLACEHOLDER, template.strip())
+    fixed, holes = pieces[::2], pieces[1::2]
+    if not "".join(fixed).strip() or not prompt.strip().startswith(fixed[0]):
+        return None
+    rest = prompt.strip().removeprefix(fixed[0])
+    fillings: list[str] = []
+    for text in fixed[1:]:
+        # The last words of the template end the prompt, but for the command itself, which follows without `{{args}}`.
+        at = rest.rfind(text) if len(fillings) == len(holes) - 1 else rest.find(text)
+        if at < 0:
+            return None
+        fillings.append(rest[:at])
+        rest = rest[at + len(text) :]
+    if "{{args}}" not in holes:
+        return rest.strip() if rest.lstrip().startswith("/") else ""
+    # Beside another hole, with only blanks between, nothing shows where the arguments end.
+    for number, hole in enumerate(holes):
+        before, after = fixed[number], fixed[number + 1]
+        if hole == "{{args}}" and (number == 0 or before.strip()) and (number == len(holes) - 1 or after.strip()):
+            return fillings[number].strip()
+    return ""
+
+
+_PLACEHOLDER = r"(\{\{args\}\}|[!@]\{(?:[^{}]|\{\{args\}\}|\{[^{}]*\})*\})"
 _GEMINI_REFUSALS = ("[Operation Cancelled]", "Command was cancelled by user", "Tool execution blocked", "User denied")
 _GEMINI_TRAILER = r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)"
 

@@ -17,7 +17,9 @@ _NOT_TEXT: dict[str, Any] = {
     "exit_code": int | None,
     "paths": list | tuple,
     "args": dict,
+    "globs": list | tuple,
     "cut": bool,
+    "plan": bool,
     "keeps_cwd": bool,
     "keeps_env": bool,
 }
@@ -62,4 +64,4 @@ def _event(record: Json) -> Event | None:
 
 def _well_typed(fields: Json) -> bool:
     typed = all(isinstance(value, _NOT_TEXT.get(key, str)) for key, value in fields.items())
-    return typed and all(isinstance(path, str) for path in fields.get("paths", ()))
+    return typed and all(isinstance(path, str) for key in ("paths", "globs") for path in fields.get(key, ()))

@@ -3,15 +3,33 @@
 import json
 from collections import deque
 from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import Any
 
-from coachtui.events import POLL, SHELL, Action, Compact, Event, Finish, Recording, SessionInfo, UserMessage, encode
+from coachtui.events import (
+    EMPTY,
+    POLL,
+    SHELL,
+    Action,
+    Compact,
+    Event,
+    Finish,
+    Instructions,
+    Recording,
+    SessionInfo,
+    UserMessage,
+    encode,
+)
 from coachtui.logs import SHELLS
+from coachtui.logs.answers import answered
+from coachtui.logs.loaded_files import loaded_files
 from coachtui.logs.replies import Reply, reads_as_error
-from coachtui.logs.speech import embedded_instructions, is_summary, own_words, subject_of
+from coachtui.logs.speech import is_summary, spoken, subject_of
 from coachtui.logs.tools import polled_handle, to_action
 from coachtui.logs.values import Json, too_deep
 from coachtui.text import counted, title_of
+
+_FOLDER_FILES = ("/CLAUDE.md", "/CLAUDE.local.md", "/AGENTS.md")
 
 
 class RecordingBuilder:
@@ -27,6 +45,7 @@ class RecordingBuilder:
         self._uses: dict[str, int] = {}
         self._waiting: dict[str, deque[Action]] = {}
         self._running: dict[str, tuple[Action, Reply, list[str], int]] = {}
+        self._delegated: dict[str, int] = {}
         self._damaged = 0
         self._orphans = 0
 
@@ -51,15 +70,28 @@ class RecordingBuilder:
     def user_turn(self, parts: Iterable[str]) -> None:
         """Sort the texts of a user's turn into the person's words, instruction files and summaries."""
         self.end_turn()
-        words = []
+        heard = []
         for part in parts:
-            for instructions in embedded_instructions(part):
-                self.add(instructions)
+            for file in loaded_files(part):
+                self.instruct(file)
             if is_summary(part):
                 self.compact()
-            words.append(own_words(part))
-        if any(words) and not self.agent:
-            self.add(UserMessage("\n".join(filter(None, words))))
+            if message := spoken(part):
+                heard.append(message)
+        for plan, messages in groupby(heard, lambda message: message.plan):
+            self.hear(UserMessage("\n".join(message.text for message in messages), plan=plan))
+
+    def hear(self, message: UserMessage | None) -> None:
+        """A sub-agent's user is its parent, not a person."""
+        if message and not self.agent:
+            self.add(message)
+
+    def instruct(self, file: Instructions) -> None:
+        """A file in a folder below the session's own applies there."""
+        root = f"{self.info.cwd}/"
+        folder = file.path.removeprefix(root).rpartition("/")[0]
+        nested = bool(self.info.cwd) and file.path.startswith(root) and file.path.endswith(_FOLDER_FILES)
+        self.add(file._replace(folder=folder.removesuffix(".claude").rstrip("/")) if nested else file)
 
     def say(self, text: str) -> None:
         """The agent's words: the thought behind its next action, or else the end of its turn."""
@@ -77,6 +109,26 @@ class RecordingBuilder:
     def finish(self, text: str = "") -> None:
         words = self.take_words()
         self.add(Finish(text or words))
+
+    def delegate(self, task: str) -> None:
+        """A sub-agent has begun in the background."""
+        self._delegated[task] = len(self._events)
+
+    def wake(self, task: str) -> None:
+        """A notice of background work resumes the agent, so the turn that it ended before was only a pause.
+
+        It waits for a sub-agent through any number of turns. A command may be a server, which nobody waits for.
+        """
+        self.end_turn()
+        start = self._delegated.pop(task, None)
+        for index in reversed(range(start or 0, len(self._events))):
+            event = self._events[index]
+            if event is None or event.agent != self.agent:
+                continue
+            if isinstance(event, Finish):
+                self._events[index] = None
+            elif start is None and isinstance(event, Action | UserMessage):
+                return
 
     def compact(self) -> None:
         """Hosts mark one compaction with several records."""
@@ -107,7 +159,7 @@ class RecordingBuilder:
         calls = self._waiting.get(call_id)
         return calls[0] if calls else None
 
-    def answer(self, call_id: str, reply: Reply) -> None:
+    def answer(self, call_id: str, reply: Reply, details: Json = EMPTY) -> None:
         """Give a call its result. What a poll brings also goes to the command that it asked about."""
         if not self.waiting(call_id):
             self._orphans += 1
@@ -123,6 +175,7 @@ class RecordingBuilder:
             failed = reads_as_error(reply.output) if reply.exit_code is None else reply.exit_code != 0
             reply = reply._replace(exit_code=int(failed))
         self.add(reply.result(action.id, action.agent))
+        self.hear(answered(action, reply, details))
 
     def progress(self, handle: str, reply: Reply, *, whole: bool = False) -> None:
         """News of a running command. Its one result moves here. `whole`: the news repeats all earlier output."""

@@ -1,19 +1,12 @@
-"""Tell a person's own words from what a host put into the user's turn. Hooks use this too."""
+"""Tell a person's own words from what a program put into the user's turn. Hooks use this too."""
 
 import re
 
-from coachtui.events import Instructions
+from coachtui.events import UserMessage
+from coachtui.logs.elements import outside_elements
 from coachtui.logs.values import between
 from coachtui.own_holds import without_holds
 
-# Elements that hosts wrap around text of their own.
-_HOST_TAGS = (
-    r"system[-_]reminder|local-command-\w+|command-(?:name|message|args|contents)|bash-(?:input|stdout|stderr)"
-    r"|task-notification|teammate-message|user-prompt-submit-hook|ide_\w+|environment_context|user_instructions"
-    r"|turn_aborted|user_shell_command|user_action|subagent_notification|skill|hook_prompt|hook_context"
-    r"|session_context|state_snapshot|recommended_plugins|goal_context|codex_internal_context|image|EXTRA_INFO"
-    r"|uploaded_files|environment_details"
-)
 _SUMMARIES = (
     "This session is being continued from a previous conversation",
     "Another language model started to solve this problem",
@@ -38,47 +31,70 @@ _HOST_OPENINGS = (
     "Previous response had parsing errors",
     "Tool call error:",
     "Format error:",
+    "The user wants to clarify these questions",
+    "Another Claude session sent a message",
+    "Continue if you have next steps",
+    "Read HEARTBEAT.md if it exists",
 )
-# Claude Code lists files one after another, each under its path and, in brackets, what it is.
-_FILE_HEADING = r"(?m)^Contents of ([^\n]{1,500}?\.\w{1,8})((?: \([^\n]{0,200}\))?):$"
-_AFTER_THE_FILES = r"\n# (?:currentDate|userEmail)\n|\n {2,8}IMPORTANT: this context"
+_HOST_LINES = ("Tool loaded.", "Warmup", "Continue from where you left off.", "</image>")
+# A label such as "[SYSTEM NOTIFICATION]" or "[cron:nightly]", or the header of one of Codex's automations.
+_HOST_LABEL = (
+    r"\[(?:SYSTEM|AUTOMATED|SCHEDULED|HEARTBEAT|SUGGESTION MODE|(?:System|Automated|Scheduled) [A-Za-z]+|cron)[ :\]]"
+    r"|Automation: [^\n]*\nAutomation ID: "
+)
+_IMAGE_LINE = r"(?im)^\[image(?: removed|: [^\n]*| #\d+)?\]$\n?"
+_CODEX_REQUEST = r"\n## My request(?: for Codex)?:"
+_PLAN_OPENINGS = ("Implement the following plan:", "PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan")
+_AFTER_A_PLAN = r"\n\n(?:If you need specific details from before exiting plan mode|If this plan can be broken down)"
+_PLAN_FEEDBACK = "\n\nUser feedback on this plan: "
+_SLASH_COMMAND = r"(/[A-Za-z][\w:-]*)(?:\s+|\Z)"
+_ROOT_FOLDERS = "/app /bin /data /dev /etc /home /lib /mnt /opt /root /src /srv /tmp /usr /var /workspace"
+
+
+def spoken(text: str) -> UserMessage | None:
+    """What the person typed or approved in a text of the user's turn, if anything."""
+    words = own_words(text)
+    if words.startswith(_PLAN_OPENINGS):
+        return _plan(words)
+    if text.startswith("<command-message>"):
+        command = between(text, "<command-name>", "</command-name>") or ""
+    elif words.startswith("/") and (found := re.match(_SLASH_COMMAND, words)) and found[1] not in _ROOT_FOLDERS.split():
+        command, words = found[1], words[found.end() :]
+    else:
+        command = ""
+    # A command gets a paragraph of its own, so that the words after it begin a sentence.
+    said = "\n\n".join(filter(None, (command, words)))
+    return UserMessage(said) if said else None
 
 
 def own_words(text: str) -> str:
-    """What the person wrote, which may be nothing."""
-    # A slash command's arguments are typed by the person, unlike the rest of its echo.
-    typed = between(text, "<command-args>", "</command-args>") if text.startswith("<command-message>") else None
-    if typed is not None:
-        return typed.strip()
-    text = without_holds(_without_host_elements(text)).strip()
-    if text.startswith(("# Context from my IDE setup", "# Files mentioned by the user")):
-        text = text.partition("## My request for Codex:")[2]
+    """The text less what programs added, which may leave nothing."""
+    if text.startswith("<command-message>"):
+        # A slash command's arguments are typed by the person, unlike the rest of its echo.
+        return (between(text, "<command-args>", "</command-args>") or "").strip()
+    text = without_holds(outside_elements(text)).strip()
+    if text.startswith("# "):
+        text = re.split(_CODEX_REQUEST, text, maxsplit=1)[-1]
     text = text.partition("--- Content from referenced files ---")[0]
-    return "" if text.startswith(_HOST_OPENINGS) else text.strip()
+    if "[image" in text or "[Image" in text:
+        text = re.sub(_IMAGE_LINE, "", text)
+    text = text.strip()
+    labelled = text.startswith(("[", "Automation: ")) and re.match(_HOST_LABEL, text)
+    return "" if labelled or text.startswith(_HOST_OPENINGS) or text in _HOST_LINES else text
+
+
+def _plan(words: str) -> UserMessage:
+    request, _, plan = words.partition("\n")
+    if not plan.strip():
+        return UserMessage(request)
+    plan, _, feedback = plan.partition(_PLAN_FEEDBACK)
+    plan = re.split(_AFTER_A_PLAN, plan, maxsplit=1)[0].strip()
+    return UserMessage(f"{plan}\n\n{feedback}".strip(), plan=True)
 
 
 def is_summary(text: str) -> bool:
     """Whether the text stands in for a context that was compacted."""
     return text.lstrip().startswith((*_SUMMARIES, "<state_snapshot>"))
-
-
-def embedded_instructions(text: str) -> list[Instructions]:
-    """The AGENTS.md or CLAUDE.md text that a host put into a user's turn."""
-    if text.startswith("# AGENTS.md instructions"):
-        folder = text.partition("\n")[0].partition(" for ")[2].strip()
-        body = text.partition("<INSTRUCTIONS>")[2].rpartition("</INSTRUCTIONS>")[0]
-        # Codex appends its list of skills to the file's text.
-        body = ("\n" + body).partition("\n## Skills\nA skill is")[0].strip()
-        return [Instructions(f"{folder}/AGENTS.md" if folder else "AGENTS.md", body)] if body else []
-    if text.startswith("<user_instructions>"):
-        return [Instructions("AGENTS.md", (between(text, "<user_instructions>", "</user_instructions>") or "").strip())]
-    parts = re.split(_FILE_HEADING, between(text, "<system-reminder>", "</system-reminder>") or "")
-    return [
-        Instructions(path, re.split(_AFTER_THE_FILES, body)[0].strip())
-        for path, about, body in zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
-        # The notes that the agent keeps for itself come the same way, and are no person's words.
-        if "instructions" in about or re.search(r"(?:CLAUDE|AGENTS)[\w.]{0,8}\.md$", path)
-    ]
 
 
 def request_of(prompt: str) -> str:
@@ -104,20 +120,3 @@ def subject_of(request: str) -> str:
 def _quoted_issue(prompt: str) -> str:
     issues = (between(prompt, f"<{tag}>", f"</{tag}>") for tag in ("pr_description", "issue_description"))
     return next(filter(None, issues), "")
-
-
-def _without_host_elements(text: str) -> str:
-    if "<" not in text:
-        return text
-    opening = re.compile(rf"<({_HOST_TAGS})(?: [^<>\n]{{0,300}})?>")
-    kept, position = [], 0
-    unclosed: set[str] = set()
-    while (found := opening.search(text, position)) and len(unclosed) < 20:
-        closing = f"</{found[1]}>"
-        end = -1 if closing in unclosed else text.find(closing, found.end())
-        if end < 0:
-            unclosed.add(closing)
-        # A tag that is never closed is one that the person mentions, unless it is all there is.
-        kept.append(text[position : found.end() if end < 0 and found[0] != text else found.start()])
-        position = found.end() if end < 0 else end + len(closing)
-    return "" if text == "</image>" else "".join(kept) + text[position:]

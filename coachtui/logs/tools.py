@@ -15,17 +15,37 @@ SHELL_NAMES = _names(
     "run_shell_command execute_bash bash_command execute_command run_command run_terminal_cmd run_terminal_command "
     "run_in_terminal run_bash run_shell execute_shell execute_shell_command"
 )
-_POLLS = _names("write_stdin bashoutput taskoutput killshell killbash taskstop read_background_output")
+QUESTIONS = _names("askuserquestion askquestion request_user_input ask_user question")
+PLANS = _names("exitplanmode exit_plan_mode")
+ASKS = QUESTIONS | PLANS
+"""The tools whose result is a person's answer."""
+_POLLS = _names(
+    "write_stdin bashoutput taskoutput killshell killbash taskstop read_background_output read_bash write_bash "
+    "stop_bash read_powershell write_powershell stop_powershell awaitshell"
+)
 _EDITORS = _names("str_replace_editor str_replace_based_edit_tool file_editor text_editor edit_tool")
 _FILE_TOOLS = {
-    **dict.fromkeys(_names("read read_file view view_file view_image open_file notebookread read_many_files"), READ),
+    **dict.fromkeys(
+        _names("read read_file readfile view view_file view_image open_file notebookread read_many_files"), READ
+    ),
     **dict.fromkeys(_names("write write_file create_file write_to_file"), WRITE),
     **dict.fromkeys(
         _names("edit multiedit notebookedit replace edit_file str_replace replace_in_file search_replace delete_file"),
         EDIT,
     ),
+    **dict.fromkeys(_names("strreplace editnotebook"), EDIT),
 }
-_PATH_KEYS = ("file_path", "path", "filePath", "absolute_path", "notebook_path", "target_file", "filename", "file")
+_PATH_KEYS = (
+    "file_path",
+    "path",
+    "filePath",
+    "absolute_path",
+    "notebook_path",
+    "target_file",
+    "target_notebook",
+    "filename",
+    "file",
+)
 _PATCH_TOOLS = ("apply_patch", "applypatch")
 # Arguments that change how a command runs. Time-outs, descriptions and justifications do not.
 _MANNERS = _names(
@@ -43,10 +63,16 @@ def to_action(call_id: str, name: str, arguments: object) -> Action:
     action = None
     if tool in SHELL_NAMES:
         action = _shell(call_id, args)
+    elif name == "Monitor":
+        action = _shell(call_id, {**args, "run_in_background": True})
     elif tool in _POLLS or (tool == "process" and "action" in args) or (tool == "wait" and "cell_id" in args):
         action = Action(call_id, POLL, args=args)
-    elif tool in _PATCH_TOOLS:
-        action = _patch(call_id, first_string(args, "input", "patch", "command", "patchText"))
+    elif tool in _PATCH_TOOLS or (tool == "patch" and "patchText" in args):
+        action = patch_action(call_id, first_string(args, "input", "patch", "command", "patchText"))
+    elif tool == "create" and "file_text" in args:
+        action = _file(call_id, WRITE, args)
+    elif name == "Delete":
+        action = _file(call_id, EDIT, args)
     elif tool in _EDITORS:
         action = _file(call_id, {"view": READ, "create": WRITE}.get(string(args.get("command")), EDIT), args)
     elif tool in _FILE_TOOLS:
@@ -72,7 +98,7 @@ def command_line(command: object) -> str:
 
 def polled_handle(action: Action) -> str:
     """The host's name for the running command that a poll asks about. Empty where there is one terminal."""
-    keys = ("session_id", "sessionId", "bash_id", "task_id", "shell_id", "cell_id", "pid")
+    keys = ("session_id", "sessionId", "bash_id", "task_id", "shell_id", "shellId", "cell_id", "pid")
     return next((label(action.args[key]) for key in keys if key in action.args), "")
 
 
@@ -82,7 +108,7 @@ def _shell(call_id: str, args: Json) -> Action | None:
         return None
     cwd = first_string(args, "workdir", "cwd", "working_directory", "dir_path", "directory")
     if isinstance(given, list) and len(given) == 2 and given[0] in _PATCH_TOOLS:
-        return _patch(call_id, string(given[1]))._replace(cwd=cwd)
+        return patch_action(call_id, string(given[1]))._replace(cwd=cwd)
     command = "\n".join(map(str, listed(given))) if given is args.get("commands") else command_line(given)
     if args.get("is_input") in (True, "true") or not command.strip() or _is_key(command.strip()):
         return Action(call_id, POLL, args={"input": command})
@@ -108,7 +134,8 @@ def _file(call_id: str, tool: str, args: Json) -> Action | None:
     return Action(call_id, tool, paths=paths, args=rest)
 
 
-def _patch(call_id: str, patch: str) -> Action:
+def patch_action(call_id: str, patch: str) -> Action:
+    """What a patch in the form of `apply_patch` does."""
     changes = re.findall(r"(?m)^\*\*\* (Add File|Update File|Delete File|Move to): (.+)", patch)
     paths = tuple(dict.fromkeys(path.strip() for _, path in changes))
     if [kind for kind, _ in changes] == ["Add File"]:

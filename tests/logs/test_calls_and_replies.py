@@ -80,3 +80,18 @@ def test_cut_output_is_marked():
 )
 def test_a_persons_own_words(text, words):
     assert own_words(text) == words
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("Edit", {"old_string": "a", "new_string": "b"}),
+        ("MultiEdit", {"edits": [{"old_string": "a", "new_string": "b"}]}),
+        ("StrReplace", {"old_string": "a", "new_string": "b"}),
+        ("edit", {"old_str": "a", "new_str": "b"}),
+        ("edit", {"oldString": "a", "newString": "b"}),
+        ("edit", {"edits": [{"oldText": "a", "newText": "b"}]}),
+    ],
+)
+def test_an_edit_keeps_its_old_and_new_text(name, change):
+    assert to_action("i", name, {"path": "f", **change}) == Action("i", "edit", paths=("f",), args=change)

@@ -118,3 +118,13 @@ def test_the_stream_of_codex_exec():
         ]
     )
     assert (recording.info.id, outline(recording)) == ("t1", [("shell", "ls -a"), ("ran", 2, ""), ("finish", "No.")])
+
+
+def test_a_recorded_patch_keeps_its_lines():
+    changes = {
+        "a.py": {"type": "update", "unified_diff": "@@ -1 +1 @@\n-old\n+new\n", "move_path": "b.py"},
+        "c.py": {"type": "add", "content": "fresh\n"},
+    }
+    action = read([codex("patch_apply_end", "event_msg", call_id="p", changes=changes, success=True)]).events[0]
+    assert action.paths == ("a.py", "b.py", "c.py")
+    assert [line for line in action.args["patch"].split("\n") if line[0] in "+-"] == ["-old", "+new", "+fresh"]

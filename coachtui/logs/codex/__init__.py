@@ -3,17 +3,18 @@
 import shlex
 from urllib.parse import unquote
 
-from coachtui.events import EDIT, POLL, SHELL, Action, Recording
+from coachtui.events import POLL, SHELL, Action, Recording, UserMessage
 from coachtui.logs.codex import code_mode
 from coachtui.logs.codex.replies import codex_reply, command_reply
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
-from coachtui.logs.tools import command_line
-from coachtui.logs.values import Json, first_string, listed, mapping, moment, output_of, string, text_of, texts
+from coachtui.logs.tools import command_line, patch_action
+from coachtui.logs.values import Json, between, first_string, listed, mapping, moment, output_of, string, text_of, texts
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _COMMAND_RECORDS = ("CommandExecution", "command_execution", "exec_command_end")
 _PATCH_RECORDS = ("FileChange", "file_change", "patch_apply_end")
+_PLAN_APPROVED = "Implement the plan."
 
 
 def recognises(record: Json) -> bool:
@@ -53,6 +54,7 @@ class _Log:
         )
         self._recorded: dict[str, Reply] = {}
         self._handles: dict[str, str] = {}
+        self._plan = ""
         self._scripts = code_mode.Scripts(self.session, recorded=recorded)
 
     def take(self, record: Json) -> None:
@@ -99,12 +101,18 @@ class _Log:
 
     def _message(self, role: object, content: object) -> None:
         if role == "assistant":
-            self.session.say(text_of(content))
+            text = text_of(content)
+            self._plan = between(text, "<proposed_plan>", "</proposed_plan>") or self._plan
+            self.session.say(text)
         elif role == "user":
             parts = texts(content)
             if parts and parts[0].startswith("<turn_aborted>"):
                 self.session.take_words()
-            self.session.user_turn(parts)
+            if parts == [_PLAN_APPROVED] and self._plan:
+                self.session.end_turn()
+                self.session.hear(UserMessage(self._plan.strip(), plan=True))
+            else:
+                self.session.user_turn(parts)
 
     def _call(self, item: Json) -> None:
         call_id, name = _call_id(item), string(item.get("name"))
@@ -146,12 +154,11 @@ class _Log:
             self._unannounced(Action(call_id, SHELL, command, cwd=cwd), reply)
 
     def _patch_record(self, item: Json) -> None:
-        call_id, changes = _call_id(item), item.get("changes")
+        call_id = _call_id(item)
         if call_id not in self._calls:
-            paths = [*mapping(changes), *(string(mapping(change).get("path")) for change in listed(changes))]
             failed = item.get("success") is False or item.get("status") == "failed"
             reply = Reply(first_string(item, "stderr", "stdout"), int(failed), command_reply(item).outcome)
-            self._unannounced(Action(call_id, EDIT, paths=tuple(paths)), reply)
+            self._unannounced(patch_action(call_id, _as_patch(item.get("changes"))), reply)
 
     def _unannounced(self, action: Action, reply: Reply) -> None:
         """Something that ran without a tool call of its own."""
@@ -159,6 +166,25 @@ class _Log:
         if not self._scripts.record(action.command, reply):
             self.session.act(action)
             self.session.answer(action.id, reply)
+
+
+def _as_patch(changes: object) -> str:
+    """Codex records a patch by file, as a mapping or a list. This is the `apply_patch` text that does the same."""
+    by_path = mapping(changes) or {string(mapping(change).get("path")): change for change in listed(changes)}
+    lines = []
+    for path, recorded in by_path.items():
+        change = mapping(recorded)
+        kind = first_string(change, "type", "kind")
+        if kind == "add" and "content" in change:
+            added = string(change["content"]).removesuffix("\n").split("\n")
+            lines += [f"*** Add File: {path}", *(f"+{line}" for line in added)]
+        elif kind == "delete":
+            lines.append(f"*** Delete File: {path}")
+        else:
+            moved = string(change.get("move_path"))
+            diff = first_string(change, "unified_diff", "diff").removesuffix("\n")
+            lines += filter(None, (f"*** Update File: {path}", moved and f"*** Move to: {moved}", diff))
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
 
 
 def _words(command: str) -> object:
