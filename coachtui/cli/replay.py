@@ -72,7 +72,7 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     settings = config.load()
     setup, meter = Setup.chosen(settings, **coach), Meter(settings.token_budget)
     adviser = waiting_adviser(setup, settings, meter)
-    play = partial(replay, provider=chosen, mode=setup.mode, adviser=adviser)
+    play = partial(replay, provider=chosen, mode=setup.mode, adviser=adviser, briefs=settings.brief)
     if summary:
         _print_summary(files, play, as_json)
     elif as_json or not sys.stdout.isatty():

@@ -20,6 +20,7 @@ COMMANDS = {
     "shell": "shell",
     "sessions": "sessions",
     "memory": "memory",
+    "brief": "brief",
     "patch": "patch",
     "attach": "attach",
     "detach": "attach",

@@ -1,12 +1,13 @@
 """Feeds recorded sessions to the coach. Their actions did happen, so it learns their results even where it holds."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from coachtui.coach.case import Adviser
 from coachtui.coach.loading import Provider
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Mode
-from coachtui.events import Recording
+from coachtui.events import Event, Recording, UserMessage
 from coachtui.memory.journal import Journalled
 from coachtui.memory.redaction import redact_name
 from coachtui.memory.store import Store
@@ -31,8 +32,16 @@ def replay(
     provider: Provider | Callable[[], Provider] | None = None,
     mode: Mode = "full",
     adviser: Adviser | None = None,
+    briefs: bool = False,
 ) -> Iterator[Journalled]:
     """Play a recording as a new session of the store: one record for each event, in order."""
     info = recording.info._replace(id=unused_id(store, recording.info.id))
     coach = Coach(store, info, provider, seconds=REPLAY_SECONDS, mode=mode, adviser=adviser)
-    return map(coach.record, recording.events)
+    return map(partial(briefed, coach) if briefs else coach.record, recording.events)
+
+
+def briefed(coach: Coach, event: Event) -> Journalled:
+    """Record an event. The first message of a context comes with the brief."""
+    record = coach.record(event)
+    brief = coach.brief(event.agent) if isinstance(event, UserMessage) else None
+    return record._replace(decision=record.decision._replace(brief=brief)) if brief else record

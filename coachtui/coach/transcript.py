@@ -29,6 +29,8 @@ def transcript(records: Iterable[Journalled]) -> list[dict[str, Any]]:
             line["text"] = event.text
         if decision.reminder and not any(said["when"] == decision.reminder.when for said in reminders):
             reminders.append(decision.reminder._asdict())
+        if decision.brief:
+            line["brief"] = decision.brief._asdict()
         if decision.review:
             line["review"] = "; ".join(filter(None, (line.get("review"), decision.review)))
         if decision.fault:
@@ -47,4 +49,6 @@ def as_text(line: Mapping[str, Any]) -> str:
         what = f"{line['tool']} {line.get('path', '')}"
     ending = f"  [exit {line['exit_code']}]" if line.get("exit_code") else ""
     said = [f"\n      {'HELD' if r['when'] == 'before' else 'SAID'} {r['text']}" for r in line["reminders"]]
+    if "brief" in line:
+        said.append("\n      TOLD " + line["brief"]["text"].replace("\n", "\n           "))
     return f"{line['step']:>4}  {one_line(what, 100)}{ending}{''.join(said)}"

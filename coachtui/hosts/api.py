@@ -10,7 +10,7 @@ from coachtui.coach.live import LiveCoach, open_coach_in
 from coachtui.coach.switch import why_off
 from coachtui.events import SHELL, Action, Compact, Event, Finish, Result, SessionInfo, UserMessage
 from coachtui.hosts import pairing, spool
-from coachtui.hosts.faults import describe
+from coachtui.hosts.faults import describe, record_fault
 from coachtui.hosts.report import Report
 from coachtui.logs.tools import to_action
 from coachtui.memory.redaction import redact_name
@@ -54,6 +54,18 @@ class Session:
     def user(self, text: str) -> None:
         """A person's own words."""
         self._tell(UserMessage(_text(text)))
+
+    def brief(self) -> str | None:
+        """A few lines to put beside the task, and beside the summary after `compact`. Each context gets them once."""
+        if why_off(self._project):
+            return None
+        with self._lock:
+            try:
+                brief = self._open().brief()
+            except Exception as error:
+                record_fault(self._info.host, self._project, describe(error))
+                return None
+        return brief.text if brief else None
 
     def before(
         self, action: str, args: Mapping[str, Any] | None = None, *, call: str = "", cwd: str = "", thought: str = ""
@@ -103,17 +115,21 @@ class Session:
         report = Report(self._info, event._replace(at=now), action and action._replace(at=now))
         with self._lock:
             try:
-                self._coach = self._coach or open_coach_in(
-                    self._project, self._info, silent=self._shadow, local=bool(self._info.cwd), wait=_WAIT_SECONDS
-                )
-                spool.drain(self._coach.store, self._project, _WAIT_SECONDS, hurried=True)
-                reminder = pairing.take(self._coach, report)
+                coach = self._open()
+                reminder = pairing.take(coach, report)
                 if isinstance(event, Finish) and not reminder:
-                    self._coach.tidy()
+                    coach.tidy()
             except Exception as error:
                 spool.rescue(self._project, report, describe(error))
                 return None
         return reminder.text if reminder else None
+
+    def _open(self) -> LiveCoach:
+        self._coach = self._coach or open_coach_in(
+            self._project, self._info, silent=self._shadow, local=bool(self._info.cwd), wait=_WAIT_SECONDS
+        )
+        spool.drain(self._coach.store, self._project, _WAIT_SECONDS, hurried=True)
+        return self._coach
 
 
 def _text(value: object) -> str:

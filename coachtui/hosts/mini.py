@@ -46,11 +46,12 @@ class CoachedEnvironment(LocalEnvironment):
 
 
 class CoachedAgent(InteractiveAgent):
-    """For `--agent-class`, beside the environment. It passes on the task and what the person types later."""
+    """For `--agent-class`, beside the environment. It passes on the person's words, and adds the brief."""
 
     def run(self, task: str = "", **variables: Any) -> Any:
         self._pass_on(task)
-        return super().run(task, **variables)
+        brief = self.env.coach.brief() if isinstance(self.env, CoachedEnvironment) else None
+        return super().run(f"{task}\n\n{brief}" if brief else task, **variables)
 
     def add_messages(self, *messages: dict[str, Any]) -> Any:
         for message in messages:

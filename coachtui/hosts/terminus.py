@@ -45,7 +45,7 @@ class CoachedTerminus(Terminus2):
             self._screen = Screen(self._coach)
             self._finish_held = False
             await asyncio.to_thread(self._coach.user, original_instruction)
-            await super()._run_agent_loop(initial_prompt, chat, original_instruction)
+            await super()._run_agent_loop(await self._briefed(initial_prompt), chat, original_instruction)
 
     async def _handle_llm_interaction(self, *arguments: Any, **options: Any) -> Any:
         answer = await super()._handle_llm_interaction(*arguments, **options)
@@ -53,9 +53,14 @@ class CoachedTerminus(Terminus2):
         return answer
 
     async def _summarize(self, *arguments: Any, **options: Any) -> Any:
-        summary = await super()._summarize(*arguments, **options)
+        handoff, references = await super()._summarize(*arguments, **options)
         await asyncio.to_thread(self._coach.compact)
-        return summary
+        return await self._briefed(handoff), references
+
+    async def _briefed(self, prompt: str) -> str:
+        """The brief goes first, since a prompt ends with the terminal's screen."""
+        brief = await asyncio.to_thread(self._coach.brief)
+        return f"{brief}\n\n{prompt}" if brief else prompt
 
     async def _execute_commands(self, commands: list[Any], session: Any) -> tuple[bool, str]:
         batch = [command.keystrokes for command in commands]

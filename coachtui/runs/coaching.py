@@ -11,7 +11,7 @@ from coachtui.coach.advisers import waiting_adviser
 from coachtui.coach.live import LiveCoach
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Setup
-from coachtui.events import Event, Reminder, SessionInfo
+from coachtui.events import Brief, Event, Reminder, SessionInfo
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.places import Project
@@ -20,6 +20,9 @@ from coachtui.places import Project
 class Observer(Protocol):
     def observe(self, event: Event) -> Reminder | None:
         """Record the event in the journal, and decide."""
+
+    def brief(self) -> Brief | None:
+        """Once for each context."""
 
 
 class Seat(NamedTuple):

@@ -69,7 +69,8 @@ class ModelRun(Run):
             if self._past:
                 self._agent.recall(self._past.events)
                 # The rebuilt context has none of the earlier reminders, so the coach may say them again.
-                self.observe(Compact(at=time.time()))
+                if brief := self.observe(Compact(at=time.time())):
+                    self._agent.remind(brief, held=False)
             while True:
                 outcome = self._turn(self._agent, toolbox, driver.max_steps)
                 if self.stay_open and outcome.detail:

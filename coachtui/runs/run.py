@@ -14,7 +14,7 @@ from coachtui import places
 from coachtui.agent.loop import Agent, take_turn
 from coachtui.agent.model_agent import ModelAgent
 from coachtui.agent.tools import Toolbox
-from coachtui.events import READ, Action, Event, Finish, Reminder, SessionInfo, UserMessage
+from coachtui.events import READ, Action, Compact, Event, Finish, Reminder, SessionInfo, UserMessage
 from coachtui.instructions import instruction_files
 from coachtui.memory.store import Store
 from coachtui.models.errors import Cancelled, ModelError, OverBudget
@@ -130,6 +130,10 @@ class Run(Control, ABC):
         if reminder is not None:
             self._reminders.append(reminder)
         self.on_event(event, reminder)
+        # A script reads nothing but its cues.
+        if reminder is None and self._driver and isinstance(event, UserMessage | Compact):
+            brief = self._coach.brief()
+            return brief.text if brief else None
         return reminder.text if reminder else None
 
     def allows(self, action: Action) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from coachtui import places
+from coachtui import config, places
 from coachtui.coach.loading import Provider
 from coachtui.errors import CoachError
 from coachtui.events import Recording
@@ -52,7 +52,7 @@ def show_replay(
     from coachtui.coach.replay import replay
     from coachtui.tui.replayer import ThreadReplayer
 
-    play = partial(replay, provider=provider, mode=mode, adviser=adviser)
+    play = partial(replay, provider=provider, mode=mode, adviser=adviser, briefs=config.load().brief)
     replayer = ThreadReplayer(lambda: (recording for _, recording in recordings), play)
     _show(partial(ReplayScreen, recordings, replayer, meter=meter if adviser else None))
 

@@ -118,15 +118,17 @@ class ProcessReplayer(Replayer):
 
 def _serve(store_path: str) -> None:
     """Standard input has the provider, then each session as a list followed by its events as objects."""
+    from coachtui import config
     from coachtui.coach import loading
     from coachtui.coach.loop import Coach
-    from coachtui.coach.replay import REPLAY_SECONDS, unused_id
+    from coachtui.coach.replay import REPLAY_SECONDS, briefed, unused_id
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # What a provider prints must not fill a pipe that is read only at the end.
     sys.stderr = sys.stdout
     code = ProviderCode(*json.loads(sys.stdin.readline()))
     provider = loading.from_source(code.source, code.path)
+    take = briefed if config.load().brief else Coach.record
     with Store.open(store_path) as store:
         store.expendable()
         for data in map(json.loads, sys.stdin):
@@ -134,7 +136,7 @@ def _serve(store_path: str) -> None:
                 info = SessionInfo(*data)
                 coach = Coach(store, info._replace(id=unused_id(store, info.id)), provider, seconds=REPLAY_SECONDS)
             else:
-                coach.record(events.decode(data))
+                take(coach, events.decode(data))
 
 
 if __name__ == "__main__":

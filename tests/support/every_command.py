@@ -25,6 +25,7 @@ PRINTING = (
     "sessions show last",
     "sessions export last",
     "sessions prune --days 1",
+    "brief",
     "memory list",
     "memory search terraform",
     "memory show k1",

@@ -48,6 +48,14 @@ def verdict(decision: Decision, width: int) -> list[Text]:
     return [clip(line(bar, (tag, "coach.tag"), (about, "muted")), width), *wrap(text, width, "coach", bar, bar)]
 
 
+def _brief(decision: Decision, width: int) -> list[Text]:
+    if decision.brief is None:
+        return []
+    bar, (text, cites) = ("┃ ", "coach"), decision.brief
+    title = line(bar, (" BRIEF ", "coach.tag"), (f" cites {', '.join(cites)}", "muted"))
+    return [clip(title, width), *wrap(text, width, "coach", bar, bar)]
+
+
 def step_in_full(records: Sequence[Journalled], error: str, width: int, whole: bool) -> list[Text]:
     def kept(text: str) -> str:
         return text if whole else head_and_tail(text, GLANCE)
@@ -69,6 +77,7 @@ def step_in_full(records: Sequence[Journalled], error: str, width: int, whole: b
         page += wrap("In the recording it ran:", width, "muted")
     if result:
         page += _output(result.output, error, width)
+    page += [text for record in records for text in _brief(record.decision, width)]
     return [*page, BLANK, heading("The agent's words before it", width), *thought] if thought else page
 
 

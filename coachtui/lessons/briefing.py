@@ -1,0 +1,37 @@
+"""Which entries deserve a line in the brief, and in what order."""
+
+from collections.abc import Iterator
+
+from coachtui import lessons
+from coachtui.lessons.kind import shared
+from coachtui.lessons.offers import cure_of
+from coachtui.lessons.view import Memory
+from coachtui.memory.entry import Entry
+from coachtui.steps.step import Step
+
+_FRESH_SECONDS = 30 * 86_400
+_OFTEN = 4  # beyond this many sightings, the later lesson is the more useful
+# The kinds that are told, each with the sightings that it needs when no cure is known.
+_SIGHTINGS = {"missing": 2, "refusal": 2}
+
+
+def lines(step: Step, memory: Memory) -> Iterator[tuple[Entry, str]]:
+    """The most useful first."""
+    worthy = [entry for kind in _SIGHTINGS for entry in memory.entries(kind) if _is_worthy(entry, step)]
+    for entry in sorted(worthy, key=_usefulness, reverse=True):
+        offered = entry._replace(data={**entry.data, "instead": cure_of(entry, step, memory)})
+        if line := lessons.line(offered):
+            yield entry, line
+
+
+def _is_worthy(entry: Entry, step: Step) -> bool:
+    if entry.muted or entry.votes < 0 or entry.data.get("doubted"):
+        return False
+    if entry.pinned:
+        return True
+    is_borne_out = entry.support > entry.against and step.at - entry.at <= _FRESH_SECONDS
+    return is_borne_out and (entry.support >= _SIGHTINGS[entry.kind] or bool(shared(entry).instead))
+
+
+def _usefulness(entry: Entry) -> tuple[bool, int, int]:
+    return entry.pinned, min(entry.support + entry.votes, _OFTEN), entry.seq
