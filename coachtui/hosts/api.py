@@ -75,7 +75,7 @@ class Session:
         proposed = Action(call_id, SHELL, action) if args is None else to_action(call_id, action, dict(args))
         proposed = proposed._replace(cwd=proposed.cwd or _text(cwd), thought=_text(thought))
         self._proposed[call] = proposed
-        return self._tell(proposed)
+        return self._tell(proposed, alone=not call)
 
     def after(
         self, result: str, exit_code: int | None = None, *, call: str = "", outcome: _Outcome = "ran", cut: bool = False
@@ -108,7 +108,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _tell(self, event: Event, action: Action | None = None) -> str | None:
+    def _tell(self, event: Event, action: Action | None = None, alone: bool = False) -> str | None:
         if why_off(self._project):
             return None
         now = time.time()
@@ -116,6 +116,8 @@ class Session:
         with self._lock:
             try:
                 coach = self._open()
+                if alone:  # a caller that names no calls sends one at a time, and has read any earlier hold
+                    coach.coach.batch_over()
                 reminder = pairing.take(coach, report)
                 if isinstance(event, Finish) and not reminder:
                     coach.tidy()

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from coachtui.lessons.kind import Kind, Match, decode
+from coachtui.lessons.kind import Kind, Match, decode, shared
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, Operation
 from coachtui.steps.step import Step
@@ -44,4 +44,4 @@ def match(entry: Entry, step: Step, memory: Memory) -> Match | None:
 
 def line(entry: Entry) -> str:
     kind = named(entry.kind)
-    return kind.line(entry, decode(kind.data, entry.data))
+    return shared(entry).worded or kind.line(entry, decode(kind.data, entry.data))

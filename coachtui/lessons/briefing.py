@@ -27,7 +27,7 @@ def lines(step: Step, memory: Memory) -> Iterator[tuple[Entry, str]]:
 def _is_worthy(entry: Entry, step: Step) -> bool:
     if entry.muted or entry.votes < 0 or entry.data.get("doubted"):
         return False
-    if entry.pinned:
+    if entry.pinned or shared(entry).worded:
         return True
     is_borne_out = entry.support > entry.against and step.at - entry.at <= _FRESH_SECONDS
     return is_borne_out and (entry.support >= _SIGHTINGS[entry.kind] or bool(shared(entry).instead))

@@ -23,6 +23,8 @@ class Match(NamedTuple):
     """A letter for each of the latest such runs, oldest first: F where the error came, S where it did not."""
     unless: Lookup | None = None
     """What a live coach should look for before it speaks."""
+    cure: str = ""
+    """What worked, in words. Empty if that is unknown, or if a person's rule bans it."""
 
     @property
     def streak(self) -> int:
@@ -45,6 +47,8 @@ class Shared(NamedTuple):
     """A session in which the user lifted it."""
     by: str = ""
     """`model`, if one wrote it."""
+    worded: str = ""
+    """The text that a person gave a learnt entry. The agent reads it in place of ours."""
     names: tuple[str, ...] = ()
     """The programs that a person would name in saying that they have put it right."""
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from coachtui import lessons
 from coachtui.coach import loading
 from coachtui.coach.loading import Provider
+from coachtui.coach.speaker import MAX_REMINDER
 from coachtui.errors import CoachError
 from coachtui.lessons.kind import shared
 from coachtui.lessons.note import KIND as NOTE
@@ -17,9 +18,11 @@ from coachtui.memory.marks import by_person
 from coachtui.memory.redaction import redact
 from coachtui.memory.removal import UNDO
 from coachtui.memory.store import Store
+from coachtui.own_holds import HELD, PREFIX
 from coachtui.text import digest, inert
 
 MAX_UNDO = 50
+MAX_WORDING = MAX_REMINDER - len(PREFIX) - len(HELD)
 
 
 class Edit(NamedTuple):
@@ -59,8 +62,7 @@ def edit(
             raise CoachError(f"{old.id} follows {file}: edit that file, or mute the entry")
         kind = lessons.named(old.kind)
         if not (kind.occasion or kind is NOTE):
-            entries = _apply(store, [Revise(old.id, text)], origin) or (old,)
-            return Edit(entries, f"Reworded {old.id}. When it is said still depends on what was observed.")
+            return _reword(store, old, text, origin)
         if old.owner:
             origin = origin._replace(session=old.session, number=old.number)
         saves = adding.enforceable(store, text, origin, provider or loading.shipped(), standing=not old.owner)
@@ -74,6 +76,14 @@ def edit(
         entries = _apply(store, [*saves, *[Retire(old.id, "a person rewrote it")] * replaced], origin)
     now = tuple(entry for entry in entries if not entry.retired)
     return Edit(now, _became(now) + f" {old.id} is retired." * replaced)
+
+
+def _reword(store: Store, old: Entry, text: str, origin: Origin) -> Edit:
+    is_said = lessons.named(old.kind).reason == "failure"
+    if is_said and len(text) > MAX_WORDING:
+        raise CoachError(f"the text has {len(text):,} characters, and a reminder has room for {MAX_WORDING}")
+    entries = _apply(store, [Revise(old.id, text, {"worded": text} if is_said else None)], origin) or (old,)
+    return Edit(entries, f"Reworded {old.id}. When it is said still depends on what was observed.")
 
 
 def pin(store: Store, entry_id: str, on: bool = True) -> Edit:

@@ -203,7 +203,7 @@ class Bank:
                 muted=old.muted,
                 votes=old.votes,
             )
-        return self.put(entry, old, origin, "save")
+        return self.put(_keeping_words(entry, old, origin), old, origin, "save")
 
     def _update_status(self, key: str, text: str, origin: Origin) -> Entry | None:
         old = self.find(f"status:{key}", origin.session)
@@ -235,6 +235,7 @@ class Bank:
             muted=old.muted if revise.muted is None else revise.muted,
             votes=old.votes + revise.votes,
         )
+        entry = _keeping_words(entry, old, origin)
         return None if entry == old else self.put(entry, old, origin, name)
 
     def put(self, entry: Entry, old: Entry | None, origin: Origin, operation: str) -> Entry:
@@ -265,6 +266,12 @@ class Bank:
 
     def is_forgotten(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM forgotten WHERE digest = ?", (digest(key),)).fetchone())
+
+
+def _keeping_words(entry: Entry, old: Entry | None, origin: Origin) -> Entry:
+    """Seeing a failure again does not undo a person's wording of it."""
+    worded = old.data.get("worded") if old and origin.author != "person" else None
+    return entry._replace(text=worded, data={**entry.data, "worded": worded}) if worded else entry
 
 
 def _clean(entities: Iterable[str]) -> tuple[str, ...]:
