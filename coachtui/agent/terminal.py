@@ -16,7 +16,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO, NamedTuple, Self
 
-from coachtui.agent import processes
+from coachtui import processes
 from coachtui.errors import CoachError
 from coachtui.events import Outcome
 from coachtui.text import whole_lines

@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from coachtui.agent import processes
+from coachtui import processes
 from coachtui.agent.sandbox import bubblewrap
 from coachtui.agent.terminal import OUTPUT_LIMIT, Ran, Terminal
 from coachtui.errors import CoachError

@@ -7,7 +7,7 @@ import pytest
 from support.commands import COACHTUI, attempt, coachtui
 from support.terminal_user import TerminalUser
 
-from coachtui.agent import processes
+from coachtui import processes
 
 
 def test_a_terminal_that_is_not_utf8(monkeypatch):

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 from support.mock_model import MockModel, calls
 
-from coachtui import places
-from coachtui.agent import processes
+from coachtui import places, processes
 from coachtui.events import Action, Result, UserMessage
 from coachtui.memory.store import Store
 from coachtui.runs.task import bundled_names
