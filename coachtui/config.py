@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from coachtui import places
 from coachtui.errors import CoachError
-from coachtui.models.names import split_name
+from coachtui.models.names import destination, split_name
 
 if TYPE_CHECKING:
     from coachtui.models.meter import Meter
@@ -52,9 +52,15 @@ class Config(NamedTuple):
         from coachtui.models.meter import Meter
         from coachtui.models.model import Model
 
-        base_url = getattr(self, f"{split_name(name)[0]}_base_url")
-        connection = Connection(base_url, self.model_timeout, self.model_retries)
+        connection = Connection(self._base_url(name), self.model_timeout, self.model_retries)
         return Model(name, redact, meter or Meter(self.token_budget), connection)
+
+    def destination(self, name: str) -> str:
+        """Where text for this model goes, in words that follow "sent to"."""
+        return destination(name, self._base_url(name))
+
+    def _base_url(self, name: str) -> str:
+        return getattr(self, f"{split_name(name)[0]}_base_url", "")
 
 
 _LEAST = {"model_timeout": 1, "token_budget": 1, "context_tokens": 1000}

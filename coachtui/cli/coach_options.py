@@ -10,8 +10,8 @@ provider_option = click.option(
     "--provider", default="default", metavar="NAME|FILE", help="A shipped provider, or a file of your own."
 )
 _OPTIONS = (
-    click.option("--coach-model", metavar="VENDOR:NAME", help="A model that keeps the bank and writes reminders."),
-    click.option("--gate-model", metavar="VENDOR:NAME", help="A model that keeps one recalled entry, or none."),
+    click.option("--coach-model", metavar="MODEL", help="A model that keeps the bank and writes reminders."),
+    click.option("--gate-model", metavar="MODEL", help="A model that keeps one recalled entry, or none."),
     click.option(
         "--review-every",
         type=click.IntRange(0),

@@ -11,7 +11,7 @@ from coachtui.cli.output import print_table, say
 if TYPE_CHECKING:
     from coachtui.evaluation.systems import System
 
-gate_option = click.option("--gate-model", metavar="VENDOR:NAME", help="Also score this model as the coach's gate.")
+gate_option = click.option("--gate-model", metavar="MODEL", help="Also score this model as the coach's gate.")
 
 
 def coaches(provider: str, gate_model: str | None) -> list["System"]:

@@ -22,8 +22,8 @@ _SCRIPTED = (
 
 @click.command("tasks")
 @click.argument("names", nargs=-1, metavar="[TASKS]...")
-@click.option("--model", metavar="VENDOR:NAME", help="The agent's model, in place of the script.")
-@click.option("--coach-model", metavar="VENDOR:NAME", help="A model for the coach and its ablations.")
+@click.option("--model", metavar="MODEL", help="The agent's model, in place of the script.")
+@click.option("--coach-model", metavar="MODEL", help="A model for the coach and its ablations.")
 @click.option("--yes", "-y", is_flag=True, help="Let the agent's model run commands without asking.")
 @click.option("--sandbox", is_flag=True, help="Run its commands in bubblewrap: no network, no writing elsewhere.")
 @click.option("--repeats", type=click.IntRange(1), default=1, metavar="N", help="Runs of each task in each arm.")

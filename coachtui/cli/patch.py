@@ -30,7 +30,7 @@ def patch_command() -> None:
 
 @patch_command.command()
 @click.argument("logs", nargs=-1, type=click.Path())
-@click.option("--model", metavar="VENDOR:NAME", help="Let a model propose the edit: openai:NAME or anthropic:NAME.")
+@click.option("--model", metavar="MODEL", help="Let a model propose the edit, such as claude-code: or openai:NAME.")
 @json_option
 def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
     """Diagnose what went wrong, and propose one edit or none.

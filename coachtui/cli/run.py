@@ -9,6 +9,7 @@ import click
 from coachtui.cli.coach_options import coach_options
 from coachtui.cli.output import json_option, print_json, print_table, warn
 from coachtui.coach.setup import Mode, Setup
+from coachtui.models.names import FORMS
 from coachtui.stopping import stopped_by
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Choices(NamedTuple):
 @click.option("--no-coach", is_flag=True, help="Record the run, but give the agent no reminders.")
 @click.option("--headless", is_flag=True, help="Print the steps instead of opening the TUI.")
 @json_option
-@click.option("--model", metavar="VENDOR:NAME", help="The agent's model: openai:NAME or anthropic:NAME.")
+@click.option("--model", metavar="MODEL", help=f"The agent's model: {FORMS}.")
 @click.option("--yes", "-y", is_flag=True, help="Let the model run commands and change files without asking.")
 @click.option("--sandbox", is_flag=True, help="Run its commands in bubblewrap: no network, no writing elsewhere.")
 @click.option("--max-steps", type=click.IntRange(1), metavar="N", help="Steps for each request.  [default: 100]")
@@ -119,7 +120,7 @@ def _make_run(text: str, choices: Choices) -> "Run":
     make_coach = no_coach if choices.no_coach else coach_with(setup._replace(embeddings=False) if task else setup)
     if model is None:
         if task is None:
-            raise click.UsageError("a request needs a model: add --model openai:NAME or --model anthropic:NAME")
+            raise click.UsageError(f"a request needs a model: add --model with {FORMS}")
         if choices.sandbox or choices.max_steps:
             raise click.UsageError("--sandbox and --max-steps apply to a model; add --model")
         return TaskRun(task, make_coach, meter=meter)

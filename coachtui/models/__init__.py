@@ -1,1 +1,1 @@
-"""Clients for OpenAI-compatible and Anthropic endpoints behind one interface. The SDKs are imported on use."""
+"""Models behind one interface: endpoints, agents' clients and any other program. The SDKs are imported on use."""

@@ -9,6 +9,7 @@ import anthropic
 from coachtui.models.endpoint import NO_KEY, Connection, status_error
 from coachtui.models.errors import Rejected, TimedOut, Unavailable
 from coachtui.models.messages import Message, Request
+from coachtui.models.names import SERVICES, own_server
 from coachtui.models.replies import Draft, DraftCall
 
 _WHOLE = ("end_turn", "tool_use", "stop_sequence")
@@ -16,7 +17,7 @@ _WHOLE = ("end_turn", "tool_use", "stop_sequence")
 
 class AnthropicMessages:
     def __init__(self, model: str, connection: Connection) -> None:
-        base_url = os.environ.get("ANTHROPIC_BASE_URL") or connection.base_url
+        base_url = own_server("anthropic", connection.base_url)
         key, token = (os.environ.get(name, "").strip() for name in ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"))
         if not key and not token and not base_url:
             raise Rejected("set ANTHROPIC_API_KEY, or ANTHROPIC_BASE_URL for a server of your own")
@@ -24,7 +25,7 @@ class AnthropicMessages:
         # Given no credential, the SDK would look for one in other programs' files.
         credential: dict[str, Any] = {"auth_token": token} if token and not key else {"api_key": key or NO_KEY}
         self._client = anthropic.Anthropic(
-            base_url=base_url or "https://api.anthropic.com",
+            base_url=base_url or SERVICES["anthropic"].address,
             timeout=connection.timeout,
             max_retries=connection.retries,
             **credential,
@@ -112,3 +113,6 @@ def _count_input(usage: Any, draft: Draft) -> None:
     if usage and usage.input_tokens is not None:
         cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
         draft.input_tokens = usage.input_tokens + cached
+
+
+ENDPOINT = AnthropicMessages

@@ -22,10 +22,19 @@ class Connection(NamedTuple):
     """Seconds that the endpoint may stay silent."""
     retries: int = 2
 
+    @property
+    def whole_call(self) -> float:
+        """Seconds for a whole call, so that a trickle cannot keep it going for ever."""
+        return self.timeout * 10
+
 
 class Endpoint(Protocol):
     def stream(self, request: Request, draft: Draft) -> Generator[str, None, None]:
         """Fill in the draft, yielding its new text, if only "", at each sign of life."""
+
+
+def is_context_full(complaint: str) -> bool:
+    return any(words in complaint.lower() for words in _CONTEXT_FULL)
 
 
 def status_error(status: int, body: object) -> ModelError:
@@ -33,6 +42,6 @@ def status_error(status: int, body: object) -> ModelError:
     if isinstance(detail, dict):
         detail = detail.get("message", detail)
     message = f"HTTP {status}: {one_line(str(detail or 'no explanation'), 300)}"
-    if status == 413 or (status != 429 and any(words in str(body).lower() for words in _CONTEXT_FULL)):
+    if status == 413 or (status != 429 and is_context_full(str(body))):
         return ContextFull(message)
     return Unavailable(message) if status in (408, 409, 429) or status >= 500 else Rejected(message)

@@ -10,6 +10,7 @@ import openai
 from coachtui.models.endpoint import NO_KEY, Connection, status_error
 from coachtui.models.errors import ContextFull, Rejected, TimedOut, Unavailable
 from coachtui.models.messages import Message, Request
+from coachtui.models.names import SERVICES, own_server
 from coachtui.models.replies import Draft, DraftCall
 
 _CUTS = {"length": "it reached its token limit", "content_filter": "a filter stopped it", "error": "the server failed"}
@@ -24,14 +25,14 @@ _OPTIONAL = {
 
 class OpenAIChat:
     def __init__(self, model: str, connection: Connection) -> None:
-        base_url = os.environ.get("OPENAI_BASE_URL") or connection.base_url
+        base_url = own_server("openai", connection.base_url)
         key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not key and not base_url:
             raise Rejected("set OPENAI_API_KEY, or OPENAI_BASE_URL for a server of your own")
         self._model = model
         self._client = openai.OpenAI(
             api_key=key or NO_KEY,
-            base_url=base_url or "https://api.openai.com/v1",
+            base_url=base_url or SERVICES["openai"].address,
             timeout=connection.timeout,
             max_retries=connection.retries,
         )
@@ -111,3 +112,6 @@ def _absorb(choice: Any, draft: Draft, calls: dict[object, DraftCall]) -> str:
     text: str = choice.delta.content or ""
     draft.text += text
     return text
+
+
+ENDPOINT = OpenAIChat

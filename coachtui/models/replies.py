@@ -62,14 +62,18 @@ def _call(call: DraftCall, request: Request) -> ToolCall:
     return ToolCall(call.id or f"call_{uuid.uuid4().hex[:12]}", call.name, arguments)
 
 
-def _unwrapped(text: str) -> str:
-    """Without the reasoning and the code fence that models add where no schema is enforced."""
+def without_thoughts(text: str) -> str:
+    """Some models put their reasoning in front of the answer."""
     text = text.strip()
-    if text.startswith("<think>"):
-        text = text.partition("</think>")[2].strip()
-    if text.startswith("```") and text.endswith("```"):
-        text = text[3:-3].removeprefix("json")
-    return text
+    return text.partition("</think>")[2].strip() if text.startswith("<think>") else text
+
+
+def _unwrapped(text: str) -> str:
+    """Without the reasoning, the code fence and the remarks around it that models add where no schema is enforced."""
+    text = without_thoughts(text)
+    if text.startswith(("{", "[")) or text.count("```") < 2:
+        return text
+    return text.partition("```")[2].rpartition("```")[0].removeprefix("json")
 
 
 def _parse(text: str, schema: Schema, what: str) -> Any:
