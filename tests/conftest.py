@@ -12,6 +12,8 @@ FOREIGN = (
     "GOOGLE_",
     "CLAUDE",
     "CODEX",
+    "AI_AGENT",
+    "PLUGIN_",
     "COPILOT",
     "CURSOR",
     "OPENCODE",

@@ -1,4 +1,4 @@
-"""The five real clients, each from its private install, with an empty environment and nothing but loopback."""
+"""The real clients, each from its private install, with an empty environment and nothing but loopback."""
 
 import json
 import os
@@ -10,6 +10,8 @@ from typing import NamedTuple
 from support import host_mock
 from support.host_mock import URL
 from support.host_path import without_clients
+
+from coachtui.hosts import HOOKED
 
 TESTS = Path(__file__).parents[1]
 LIVE = TESTS.parent / ".live"
@@ -25,17 +27,21 @@ class Request(NamedTuple):
 class Client:
     name = ""
     variables = ()
+    options = ()
+    toolless = False
+    """Whether a request that offers no tools takes a turn of the script too."""
 
-    def __init__(self, project):
-        self.project = project
+    def __init__(self, project, attach=True):
+        self.project = self.folder = project
         self.home = Path(os.environ["HOME"])
         self.output = ""
         assert (LIVE / f"{self.name}.installed").exists(), "run tests/live/install.sh first, as `make test-live` does"
-        (self.home / "tmp").mkdir()
+        (self.home / "tmp").mkdir(exist_ok=True)
+        programs = without_clients("/usr/bin:/bin:/usr/sbin:/sbin", self.home / f"path-{self.name}")
         self.environment = {
             "HOME": str(self.home),
             "COACHTUI_HOME": os.environ["COACHTUI_HOME"],
-            "PATH": f"{LIVE}/node/bin:{without_clients('/usr/bin:/bin:/usr/sbin:/sbin', self.home / 'path')}",
+            "PATH": f"{LIVE}/node/bin:{programs}",
             "TMPDIR": str(self.home / "tmp"),
             "CLAUDE_CODE_TMPDIR": str(self.home / "tmp"),
             "LANG": "C.UTF-8",
@@ -45,28 +51,40 @@ class Client:
         }
         subprocess.run(["git", "init", "-q", project], env=self.environment, check=True)
         self.prepare()
+        if attach and self.name in HOOKED:
+            self.coachtui("attach", self.name)
 
     def prepare(self):
-        self.coachtui("attach", self.name)
+        """Point the client at the mock."""
+
+    @property
+    def program(self):
+        return min(LIVE.glob(f"{self.name}/node_modules/{self.installed_as}"))
 
     def coachtui(self, *arguments):
         command = [sys.executable, "-m", "coachtui", *arguments]
-        return subprocess.check_output(command, env=self.environment, cwd=self.project, text=True)
+        return subprocess.check_output(command, env=self.environment, cwd=self.folder, text=True)
 
     def finish(self):
         return ["All done."]
 
     def session(self, task, *turns):
         """One run of the client. Returns the requests that it made of the model."""
+        return self.run(self.command(task), *turns)
+
+    def run(self, command, *turns):
+        """Any command line, beside the mock and with nothing else to reach."""
         script, log = self.home / "script.json", self.home / "requests.jsonl"
-        script.write_text(json.dumps({"turns": turns, "watch": str(self.project / "ran.log")}))
+        script.write_text(
+            json.dumps({"turns": turns, "watch": str(self.project / "ran.log"), "toolless": self.toolless})
+        )
         log.write_text("")
         # With process ids of its own too, so that no daemon outlives the test.
         unshare = ["unshare", "--net", "--pid", "--mount-proc", "--kill-child", *["-r"] * bool(os.geteuid())]
         done = subprocess.run(
-            [*unshare, sys.executable, "-I", host_mock.__file__, script, *self.command(task)],
+            [*unshare, sys.executable, "-I", host_mock.__file__, script, *command],
             env=self.environment,
-            cwd=self.project,
+            cwd=self.folder,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -80,6 +98,7 @@ class Client:
 
 class ClaudeCode(Client):
     name = "claude-code"
+    installed_as = "@anthropic-ai/claude-code-*/claude"
     logs = ".claude/projects/*/*.jsonl"
     variables = (
         ("ANTHROPIC_BASE_URL", URL),
@@ -91,8 +110,10 @@ class ClaudeCode(Client):
     allowed = "Bash"
 
     def command(self, task):
-        (binary,) = LIVE.glob("claude-code/node_modules/@anthropic-ai/claude-code-*/claude")
-        return [binary, "-p", task, "--permission-mode", "default", "--allowedTools", self.allowed]
+        return [self.program, "-p", task, "--permission-mode", "default", "--allowedTools", self.allowed, *self.options]
+
+    def read(self, path):
+        return [["Read", {"file_path": str(path)}]]
 
     def shell(self, *commands):
         return [["Bash", {"command": command}] for command in commands]
@@ -100,6 +121,7 @@ class ClaudeCode(Client):
 
 class Codex(Client):
     name = "codex"
+    installed_as = ".bin/codex"
     logs = ".codex/sessions/*/*/*/*.jsonl"
     variables = (("MOCK_KEY", "dummy"),)
     # The flag stands in for the person's answer to Codex's question about new hooks.
@@ -121,10 +143,12 @@ class Codex(Client):
             wire_api = "responses"
             env_key = "MOCK_KEY"
         """)
-        super().prepare()
 
     def command(self, task):
-        return [LIVE / "codex/node_modules/.bin/codex", "exec", "-s", "workspace-write", *self.options, task]
+        return [self.program, "exec", "-s", "workspace-write", *self.options, task]
+
+    def read(self, path):
+        return self.shell(f"cat {path}")
 
     def shell(self, *commands, **more):
         return [["exec_command", {"cmd": command, **more}] for command in commands]
@@ -132,6 +156,7 @@ class Codex(Client):
 
 class Gemini(Client):
     name = "gemini"
+    installed_as = ".bin/gemini"
     logs = ".gemini/tmp/*/chats/*.jsonl"
     variables = (("GOOGLE_GEMINI_BASE_URL", URL), ("GEMINI_API_KEY", "dummy"), ("GEMINI_CLI_TRUST_WORKSPACE", "true"))
 
@@ -144,13 +169,92 @@ class Gemini(Client):
         }
         (self.home / ".gemini").mkdir()
         (self.home / ".gemini" / "settings.json").write_text(json.dumps(settings))
-        super().prepare()
 
     def command(self, task):
-        return [LIVE / "gemini/node_modules/.bin/gemini", "-m", "gemini-2.5-pro", "--approval-mode", "yolo", "-p", task]
+        return [self.program, "-m", "gemini-2.5-pro", "--approval-mode", "yolo", *self.options, "-p", task]
+
+    def read(self, path):
+        return [["read_file", {"file_path": str(path)}]]
 
     def shell(self, *commands):
         return [["run_shell_command", {"command": command}] for command in commands]
+
+
+class Copilot(Client):
+    name = "copilot"
+    installed_as = "@github/copilot-*/copilot"
+    logs = ".copilot/session-state/*/events.jsonl"
+    variables = (
+        ("COPILOT_OFFLINE", "true"),
+        ("COPILOT_PROVIDER_BASE_URL", f"{URL}/v1"),
+        ("COPILOT_MODEL", "gpt-4.1"),
+        ("COPILOT_AUTO_UPDATE", "false"),
+        ("COPILOT_ALLOW_ALL", "true"),
+    )
+
+    def command(self, task):
+        return [self.program, "-p", task, "--allow-all-tools", *self.options]
+
+    def read(self, path):
+        return [["view", {"path": str(path)}]]
+
+    def shell(self, *commands):
+        return [["bash", {"command": command, "description": "Run it"}] for command in commands]
+
+
+class Opencode(Client):
+    name = "opencode"
+    installed_as = "opencode-linux-*/bin/opencode"
+    logs = ".local/share/opencode/opencode.db"
+    variables = (
+        ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+        ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
+        ("OPENCODE_DISABLE_DEFAULT_PLUGINS", "1"),
+        ("OPENCODE_DISABLE_LSP_DOWNLOAD", "1"),
+        ("npm_config_registry", URL),  # it asks for a package as it starts
+    )
+
+    def prepare(self):
+        mock = {
+            "npm": "@ai-sdk/openai-compatible",
+            "options": {"baseURL": f"{URL}/v1", "apiKey": "dummy"},
+            "models": {"mock": {"limit": {"context": 100_000, "output": 4000}}},
+        }
+        (self.home / ".config/opencode").mkdir(parents=True)
+        settings = {"model": "mock/mock", "provider": {"mock": mock}}
+        (self.home / ".config/opencode/opencode.json").write_text(json.dumps(settings))
+
+    def command(self, task):
+        return [self.program, "run", *self.options, task]
+
+    def read(self, path):
+        return [["read", {"filePath": str(path)}]]
+
+    def shell(self, *commands):
+        return [["bash", {"command": command, "description": "Run it"}] for command in commands]
+
+
+class Pi(Client):
+    name = "pi"
+    installed_as = ".bin/pi"
+    logs = ".pi/agent/sessions/*/*.jsonl"
+    variables = (("PI_OFFLINE", "1"),)
+    # The flag stands in for the person's answer to pi's question about the folder.
+    options = ("--approve",)
+
+    def prepare(self):
+        mock = {"baseUrl": f"{URL}/v1", "api": "openai-completions", "apiKey": "dummy", "models": [{"id": "mock"}]}
+        (self.home / ".pi/agent").mkdir(parents=True)
+        (self.home / ".pi/agent/models.json").write_text(json.dumps({"providers": {"mock": mock}}))
+
+    def command(self, task):
+        return [self.program, "--provider", "mock", "--model", "mock", *self.options, "-p", task]
+
+    def read(self, path):
+        return [["read", {"path": str(path)}]]
+
+    def shell(self, *commands):
+        return [["bash", {"command": command}] for command in commands]
 
 
 class Mini(Client):
@@ -165,7 +269,7 @@ class Mini(Client):
     )
 
     def prepare(self):
-        pass
+        self.environment["PYTHONPATH"] = str(TESTS.parent)
 
     def command(self, task):
         return [
@@ -189,7 +293,7 @@ class Harbor(Client):
         ("HARBOR_TELEMETRY", "0"),
         ("OPENAI_API_KEY", "dummy"),
         ("LITELLM_LOCAL_MODEL_COST_MAP", "True"),
-        ("PYTHONPATH", str(TESTS / "live")),
+        ("PYTHONPATH", f"{TESTS}/live:{TESTS.parent}"),
     )
     agent = "coachtui.hosts.terminus:CoachedTerminus"
 

@@ -58,7 +58,7 @@ def _gemini(text, calls):
     return {"candidates": [{"content": {"role": "model", "parts": parts}, "finishReason": "STOP"}]}
 
 
-def _chat(text, calls):
+def _chat(text, calls, tokens):
     message = {"role": "assistant", "content": text}
     if calls:
         message["tool_calls"] = [
@@ -66,19 +66,33 @@ def _chat(text, calls):
             for call, name, arguments in calls
         ]
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
-    usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
+    usage = {"prompt_tokens": tokens, "completion_tokens": 5, "total_tokens": tokens + 5}
     return {"id": "c", "object": "chat.completion", "created": 0, "model": "mock", "choices": [choice], "usage": usage}
+
+
+def _chat_stream(text, calls, tokens):
+    reply = _chat(text, calls, tokens) | {"object": "chat.completion.chunk"}
+    (choice,) = reply["choices"]
+    choice["delta"] = choice.pop("message")
+    for index, call in enumerate(choice["delta"].get("tool_calls", ())):
+        call["index"] = index
+    return f"data: {json.dumps(reply)}\n\ndata: [DONE]\n\n"
 
 
 class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_GET(self):
+        self.send_error(404)
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         path = self.path.partition("?")[0]
         # Clients also ask for titles and the like, and offer no tools then.
-        turn = self._take_turn(body) if body.get("tools") or path.endswith(("completions", "responses")) else "Fine."
+        never_has_tools = path.endswith("responses") or (path.endswith("completions") and not body.get("stream"))
+        counts = body.get("tools") or never_has_tools or self.server.script["toolless"]
+        turn = self._take_turn(body) if counts else "Fine."
         turn, tokens = (turn["turn"], turn["tokens"]) if isinstance(turn, dict) else (turn, 10)
         text, calls = (turn, []) if isinstance(turn, str) else ("", [(f"call_{uuid4().hex}", *call) for call in turn])
         if path.endswith("/messages"):
@@ -87,10 +101,12 @@ class _Handler(BaseHTTPRequestHandler):
             self._send("text/event-stream", "".join(_responses(text, calls, tokens)))
         elif path.endswith(":streamGenerateContent"):
             self._send("text/event-stream", f"data: {json.dumps(_gemini(text, calls))}\n\n")
+        elif not path.endswith("completions"):
+            self._send("application/json", json.dumps(_gemini(text, calls)))
+        elif body.get("stream"):
+            self._send("text/event-stream", _chat_stream(text, calls, tokens))
         else:
-            self._send(
-                "application/json", json.dumps((_chat if path.endswith("completions") else _gemini)(text, calls))
-            )
+            self._send("application/json", json.dumps(_chat(text, calls, tokens)))
 
     def _take_turn(self, body):
         script, folder = self.server.script, self.server.folder
