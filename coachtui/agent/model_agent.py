@@ -121,18 +121,20 @@ class ModelAgent:
                     raise
                 self._on_text(f"\n[{error}; asking again]\n")
                 complaint = Message("user", f"[Your reply could not be used, and nothing ran. {error}. Try again.]")
-                request = self._request(complaint)
+                # It stays, since the model's signed reasoning is bound to all that it was sent.
+                self._context.add(complaint)
+                request = self._request()
 
     def _compact(self, request: Request) -> bool:
         fixed = request.characters - self._context.characters
         return self._context.compact(max(self._capacity - fixed, 0) // 2)
 
-    def _request(self, *extra: Message) -> Request:
+    def _request(self) -> Request:
         system = SYSTEM.format(folder=self._toolbox.terminal.root)
         for path, text in self._instructions.items():
             if text:
                 system += f"\n\nThe project's {path} says:\n{text}"
-        return Request(system, [*self._context.messages, *extra], self._toolbox.tools, max_tokens=self._reply_tokens)
+        return Request(system, self._context.messages, self._toolbox.tools, max_tokens=self._reply_tokens)
 
     def _skip_pending(self) -> None:
         """Endpoints refuse a conversation in which a call has no answer."""

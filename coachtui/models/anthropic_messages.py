@@ -6,13 +6,18 @@ from typing import Any
 
 import anthropic
 
-from coachtui.models.endpoint import NO_KEY, Connection, status_error
+from coachtui.models.endpoint import NO_KEY, Connection, status_error, stream_error
 from coachtui.models.errors import Rejected, TimedOut, Unavailable
 from coachtui.models.messages import Message, Request
 from coachtui.models.names import SERVICES, own_server
-from coachtui.models.replies import Draft, DraftCall
+from coachtui.models.replies import AT_LIMIT, CONTEXT_FILLED, Draft, DraftCall
 
 _WHOLE = ("end_turn", "tool_use", "stop_sequence")
+_CUTS = {"max_tokens": AT_LIMIT, "model_context_window_exceeded": CONTEXT_FILLED}
+_THOUGHTS = ("thinking", "redacted_thinking")
+
+# A part of `output_config` that some models refuse, and the words by which a refusal names it.
+_OPTIONAL = {"effort": ("effort", "output_config"), "format": ("format", "schema", "output_config")}
 
 
 class AnthropicMessages:
@@ -30,22 +35,27 @@ class AnthropicMessages:
             max_retries=connection.retries,
             **credential,
         )
-        self._enforces_schemas = True
+        self._refused: set[str] = set()
 
     def stream(self, request: Request, draft: Draft) -> Generator[str, None, None]:
         with self._open(request) as events:
             draft.accepted = True
-            for event in events:
-                yield _absorb(event, draft)
+            blocks: list[dict[str, Any]] = []
+            try:
+                for event in events:
+                    yield _absorb(event, draft, blocks)
+            except anthropic.APIStatusError as error:
+                raise stream_error(error.body) from None
 
     def _open(self, request: Request) -> Any:
         fields = self._fields(request)
         try:
             return self._client.messages.create(**fields)
         except anthropic.APIStatusError as error:
-            about_format = any(word in str(error.body) for word in ("output_config", "format", "schema"))
-            if error.status_code == 400 and "output_config" in fields and about_format:
-                self._enforces_schemas = False
+            sent = fields.get("output_config", ())
+            named = [part for part in sent if any(word in str(error.body) for word in _OPTIONAL[part])]
+            if error.status_code == 400 and named:
+                self._refused.add(named[0])
                 return self._open(request)
             raise status_error(error.status_code, error.body) from None
         except anthropic.APITimeoutError:
@@ -67,8 +77,11 @@ class AnthropicMessages:
                 {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
                 for tool in request.tools
             ]
-        if request.schema and request.schema.get("additionalProperties") is False and self._enforces_schemas:
-            fields["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
+        output: dict[str, Any] = {"effort": request.effort} if request.effort else {}
+        if request.schema and request.schema.get("additionalProperties") is False:
+            output["format"] = {"type": "json_schema", "schema": request.schema}
+        if output := {part: value for part, value in output.items() if part not in self._refused}:
+            fields["output_config"] = output
         return fields
 
 
@@ -79,33 +92,64 @@ def _turns(messages: Sequence[Message]) -> list[dict[str, Any]]:
         role = "assistant" if message.role == "assistant" else "user"
         if not turns or turns[-1]["role"] != role:
             turns.append({"role": role, "content": []})
-        blocks = turns[-1]["content"]
-        if message.role == "tool":
-            blocks.append({"type": "tool_result", "tool_use_id": message.call_id, "content": message.text})
-        elif message.text.strip():
-            blocks.append({"type": "text", "text": message.text})
-        for call in message.calls:
-            blocks.append({"type": "tool_use", "id": call.id, "name": call.name, "input": dict(call.arguments)})
+        turns[-1]["content"] += _blocks(message)
     return turns
 
 
-def _absorb(event: Any, draft: Draft) -> str:
+def _blocks(message: Message) -> list[dict[str, Any]]:
+    if message.role == "tool":
+        return [{"type": "tool_result", "tool_use_id": message.call_id, "content": message.text}]
+    said = [{"type": "text", "text": message.text}] if message.text.strip() else []
+    calls = [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": dict(call.arguments)} for call in message.calls
+    ]
+    # Thinking keeps its place among the other blocks.
+    blocks: list[dict[str, Any]] = []
+    for block in message.reasoning or ():
+        if block["type"] in _THOUGHTS:
+            blocks.append(block)
+        elif rest := said if block["type"] == "text" else calls:
+            blocks.append(rest.pop(0))
+    return [*blocks, *said, *calls]
+
+
+def _absorb(event: Any, draft: Draft, blocks: list[dict[str, Any]]) -> str:
     if event.type == "message_start":
         _count_input(event.message.usage, draft)
-    elif event.type == "content_block_start" and event.content_block.type == "tool_use":
-        draft.calls.append(DraftCall(event.content_block.id, event.content_block.name))
-    elif event.type == "content_block_delta" and event.delta.type == "input_json_delta":
-        draft.calls[-1].arguments += event.delta.partial_json
-    elif event.type == "content_block_delta" and event.delta.type == "text_delta":
-        draft.text += event.delta.text
-        return str(event.delta.text)
+    elif event.type == "content_block_start":
+        _begin(event.content_block, draft, blocks)
+    elif event.type == "content_block_delta":
+        return _extend(event.delta, draft, blocks)
     elif event.type == "message_delta":
         if event.usage:
             _count_input(event.usage, draft)
             draft.output_tokens = event.usage.output_tokens
         if reason := event.delta.stop_reason:
-            why = "it reached its token limit" if reason == "max_tokens" else f"it stopped with {reason}"
-            draft.cut = None if reason in _WHOLE else why
+            draft.cut = None if reason in _WHOLE else _CUTS.get(reason, f"it stopped with {reason}")
+        if reason == "refusal":
+            draft.refusal = getattr(event.delta.stop_details, "explanation", "") or "it gave no reason"
+    return ""
+
+
+def _begin(block: Any, draft: Draft, blocks: list[dict[str, Any]]) -> None:
+    if block.type in _THOUGHTS:
+        blocks.append(block.to_dict())
+        draft.reasoning = blocks
+    elif block.type in ("text", "tool_use"):
+        blocks.append({"type": block.type})
+    if block.type == "tool_use":
+        draft.calls.append(DraftCall(block.id, block.name))
+
+
+def _extend(delta: Any, draft: Draft, blocks: list[dict[str, Any]]) -> str:
+    if delta.type == "text_delta":
+        draft.text += delta.text
+        return str(delta.text)
+    if delta.type == "input_json_delta":
+        draft.calls[-1].arguments += delta.partial_json
+    elif delta.type in ("thinking_delta", "signature_delta"):
+        field = delta.type.removesuffix("_delta")
+        blocks[-1][field] = blocks[-1].get(field, "") + getattr(delta, field)
     return ""
 
 

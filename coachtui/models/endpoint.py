@@ -1,9 +1,10 @@
 """What the vendors' clients have in common."""
 
+import re
 from collections.abc import Generator
 from typing import NamedTuple, Protocol
 
-from coachtui.models.errors import ContextFull, ModelError, Rejected, Unavailable
+from coachtui.models.errors import ContextFull, CutReply, ModelError, Overloaded, Rejected, Unavailable
 from coachtui.models.messages import Request
 from coachtui.models.replies import Draft
 from coachtui.text import one_line
@@ -11,8 +12,12 @@ from coachtui.text import one_line
 NO_KEY = "none"
 """Local servers want no key, but the SDKs insist on one."""
 
-# Endpoints agree on no code for a full context; these are OpenAI's, vLLM's, llama.cpp's and Anthropic's words.
-_CONTEXT_FULL = ("context_length", "context length", "context size", "context window", "context limit", "is too long")
+# Endpoints agree on no code for a full context, so these are their words.
+_CONTEXT_FULL = (
+    *("context_length", "context length", "context size", "context window", "context limit"),
+    *("is too long", "exceeds the maximum number of tokens"),
+)
+_BUSY = r"(?i)overloaded|rate.?limit|api_error|server_error|timeout_error|unavailable|\b(?:429|5\d\d)\b"
 
 
 class Connection(NamedTuple):
@@ -38,10 +43,22 @@ def is_context_full(complaint: str) -> bool:
 
 
 def status_error(status: int, body: object) -> ModelError:
-    detail = body.get("error", body) if isinstance(body, dict) else body
-    if isinstance(detail, dict):
-        detail = detail.get("message", detail)
-    message = f"HTTP {status}: {one_line(str(detail or 'no explanation'), 300)}"
+    message = f"HTTP {status}: {_explanation(body)}"
     if status == 413 or (status != 429 and is_context_full(str(body))):
         return ContextFull(message)
     return Unavailable(message) if status in (408, 409, 429) or status >= 500 else Rejected(message)
+
+
+def stream_error(body: object) -> ModelError:
+    """An error that came inside a stream, after its status of 200."""
+    message = f"the reply broke off: {_explanation(body)}"
+    if is_context_full(str(body)):
+        return ContextFull(message)
+    return Overloaded(message) if re.search(_BUSY, str(body)) else CutReply(message)
+
+
+def _explanation(body: object) -> str:
+    detail = body[0] if isinstance(body, list) and body else body
+    for key in ("error", "message"):
+        detail = detail.get(key, detail) if isinstance(detail, dict) else detail
+    return one_line(str(detail or "no explanation"), 300)

@@ -15,12 +15,20 @@ class TimedOut(Unavailable):
     pass
 
 
+class Overloaded(Unavailable):
+    """The endpoint gave up in the middle of a reply, where the SDKs no longer retry."""
+
+
 class Rejected(ModelError):
     """The endpoint will not take this request: a wrong key, an unknown model, an unsupported field."""
 
 
 class ContextFull(Rejected):
     pass
+
+
+class Refused(Rejected):
+    """The model will not answer this."""
 
 
 class OverBudget(ModelError):
@@ -37,6 +45,10 @@ class BadReply(ModelError):
 
 class CutReply(BadReply):
     pass
+
+
+class OutOfRoom(CutReply):
+    """It reached its token limit."""
 
 
 class EmptyReply(BadReply):

@@ -17,6 +17,8 @@ class ToolCall(NamedTuple):
     id: str
     name: str
     arguments: Mapping[str, Any]
+    signature: Any = None
+    """The endpoint's own proof of the reasoning behind the call, which it wants back."""
 
 
 class Message(NamedTuple):
@@ -25,10 +27,13 @@ class Message(NamedTuple):
     calls: tuple[ToolCall, ...] = ()
     call_id: str = ""
     """For the role `tool`: the call that this answers."""
+    reasoning: Any = None
+    """For the role `assistant`, in the endpoint's own form. It goes back there as it came, and nowhere else."""
 
     @property
     def characters(self) -> int:
-        return len(self.text) + sum(len(call.name) + _length(dict(call.arguments)) for call in self.calls)
+        calls = sum(len(call.name) + _length(dict(call.arguments)) for call in self.calls)
+        return len(self.text) + calls + (_length(self.reasoning) if self.reasoning else 0)
 
 
 class Request(NamedTuple):
@@ -38,6 +43,9 @@ class Request(NamedTuple):
     schema: Schema | None = None
     """Asks for a JSON object of this shape. Endpoints enforce only schemas with `additionalProperties: false`."""
     max_tokens: int = 4096
+    """For the answer. A model that spends it on thinking is asked again with more."""
+    effort: Literal["", "low"] = ""
+    """How hard a model that thinks should do so. Empty leaves that to it."""
 
     @property
     def characters(self) -> int:
@@ -51,10 +59,11 @@ class Reply(NamedTuple):
     """Each names an offered tool, with arguments that fit its parameters."""
     data: Any = None
     """The parsed JSON, when a schema was given. It fits the schema."""
+    reasoning: Any = None
 
     @property
     def message(self) -> Message:
-        return Message("assistant", self.text, self.calls)
+        return Message("assistant", self.text, self.calls, reasoning=self.reasoning)
 
 
 def _length(value: object) -> int:

@@ -8,10 +8,11 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from coachtui.models.endpoint import Connection
-from coachtui.models.errors import ModelError, Rejected
+from coachtui.models.errors import Cancelled, ModelError, Overloaded, Rejected
 from coachtui.models.messages import Reply, Request
 from coachtui.models.meter import Meter, Usage, estimate_tokens
 from coachtui.models.names import SERVICES, split_name
+from coachtui.models.reasoning import Reasoning
 from coachtui.models.replies import Draft
 from coachtui.models.streaming import Streamed
 from coachtui.text import one_line
@@ -19,6 +20,8 @@ from coachtui.text import one_line
 _KEY_VARIABLES = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GEMINI_API_KEY", "CODEX_API_KEY")
 _SHORTEST_KEY = 12
 """Shorter ones are the dummies that local servers take, and may be ordinary words."""
+_FIRST_WAIT = 1.0
+_LONGEST_WAIT = 30.0
 
 
 class Source(Protocol):
@@ -34,8 +37,11 @@ class Model:
         self.name = name
         self.meter = meter or Meter()
         self._redact = redact
+        self._reasoning = Reasoning()
+        connection = connection or Connection()
+        self._retries = connection.retries
         try:
-            self._source = _source(*split_name(name), connection or Connection())
+            self._source = _source(*split_name(name), connection)
         except ModelError as error:
             raise self._named(error) from None
 
@@ -44,9 +50,27 @@ class Model:
     ) -> Reply:
         """A whole and well-formed reply, or a ModelError."""
         try:
-            return self._ask(self._outgoing(request), on_text, cancel or threading.Event())
+            return self._persist(self._outgoing(request), on_text, cancel or threading.Event())
         except ModelError as error:
             raise self._named(error) from None
+
+    def _persist(self, request: Request, on_text: Callable[[str], None] | None, cancel: threading.Event) -> Reply:
+        """Ask again where waiting, or a change that the caller need not know of, will help."""
+        waits = (_FIRST_WAIT * 2**tries for tries in range(self._retries))
+        while True:
+            sent = self._reasoning.adapted(request)
+            try:
+                return self._ask(sent, on_text, cancel)
+            except Overloaded as error:
+                if (wait := next(waits, None)) is None:
+                    raise
+                if on_text is not None:
+                    on_text(f"\n[{self._named(error)}; asking again]\n")
+                if cancel.wait(min(wait, _LONGEST_WAIT)):
+                    raise Cancelled("the call was interrupted") from None
+            except ModelError as error:
+                if not self._reasoning.mends(sent, error):
+                    raise
 
     def _ask(self, request: Request, on_text: Callable[[str], None] | None, cancel: threading.Event) -> Reply:
         characters = request.characters
@@ -62,6 +86,7 @@ class Model:
             sent = _count(draft.input_tokens) or (estimate if draft.accepted else 0)
             received = _count(draft.output_tokens) or estimate_tokens(draft.characters)
             self.meter.settle(estimate + request.max_tokens, Usage(1, sent, received, characters))
+        self._reasoning.saw(draft)
         return draft.finish(request)
 
     def _outgoing(self, request: Request) -> Request:

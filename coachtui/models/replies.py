@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Mapping
 from typing import Any
 
-from coachtui.models.errors import CutReply, EmptyReply, MalformedReply
+from coachtui.models.errors import ContextFull, CutReply, EmptyReply, MalformedReply, OutOfRoom, Refused
 from coachtui.models.messages import Reply, Request, Schema, ToolCall
 from coachtui.text import one_line
 
@@ -20,11 +20,16 @@ _TYPES: Mapping[str, tuple[type, ...]] = {
 }
 
 
+AT_LIMIT = "it reached its token limit"
+CONTEXT_FILLED = "it filled the context window"
+
+
 class DraftCall:
     def __init__(self, id: str = "", name: str = "") -> None:
         self.id = id
         self.name = name
         self.arguments = ""
+        self.signature: Any = None
 
 
 class Draft:
@@ -35,6 +40,8 @@ class Draft:
         """The endpoint took the request, so it will charge for it."""
         self.text = ""
         self.calls: list[DraftCall] = []
+        self.reasoning: Any = None
+        self.refusal = ""
         self.cut: str | None = "the stream ended early"
         self.input_tokens: int | None = None
         self.output_tokens: int | None = None
@@ -43,15 +50,26 @@ class Draft:
     def characters(self) -> int:
         return len(self.text) + sum(len(call.arguments) for call in self.calls)
 
+    @property
+    def has_thought(self) -> bool:
+        """Some endpoints show no reasoning, and only charge for more tokens than the text can account for."""
+        unexplained = isinstance(self.output_tokens, int) and self.output_tokens > self.characters + 200
+        return bool(self.reasoning) or self.text.lstrip().startswith("<think>") or unexplained
+
     def finish(self, request: Request) -> Reply:
+        if self.refusal:
+            raise Refused(f"the model refused: {self.refusal}")
         if self.cut:
-            raise CutReply(f"the reply was cut: {self.cut}")
+            error = {AT_LIMIT: OutOfRoom, CONTEXT_FILLED: ContextFull}.get(self.cut, CutReply)
+            raise error(f"the reply was cut: {self.cut}")
         if not self.text.strip() and not self.calls:
             raise EmptyReply("the reply was empty")
         calls = tuple(_call(call, request) for call in self.calls)
         if request.schema is None or calls:
-            return Reply(self.text, calls)
-        return Reply(self.text, data=_parse(_unwrapped(self.text), request.schema, "the reply"))
+            return Reply(self.text, calls, reasoning=self.reasoning)
+        return Reply(
+            self.text, data=_parse(_unwrapped(self.text), request.schema, "the reply"), reasoning=self.reasoning
+        )
 
 
 def _call(call: DraftCall, request: Request) -> ToolCall:
@@ -59,7 +77,7 @@ def _call(call: DraftCall, request: Request) -> ToolCall:
     if tool is None:
         raise MalformedReply(f"the reply called {one_line(call.name, 60)!r}, which is not one of its tools")
     arguments = _parse(call.arguments or "{}", {"type": "object", **tool.parameters}, f"the input of {tool.name}")
-    return ToolCall(call.id or f"call_{uuid.uuid4().hex[:12]}", call.name, arguments)
+    return ToolCall(call.id or f"call_{uuid.uuid4().hex[:12]}", call.name, arguments, call.signature)
 
 
 def without_thoughts(text: str) -> str:

@@ -61,7 +61,7 @@ def test_rate_limits_and_server_errors_are_retried(vendor):
         (Answer("prompt is too long: 9 tokens > 8 maximum", status=400), errors.ContextFull),
         (Answer("the request exceeds the available context size", status=400), errors.ContextFull),
         (Answer("Half a", fault="cut"), errors.CutReply),
-        (Answer("Half a", fault="length"), errors.CutReply),
+        (Answer("Half a", fault="length"), errors.OutOfRoom),
         (Answer("Half a", fault="garbage"), errors.CutReply),
         (calls("save", n=1)._replace(fault="cut"), errors.CutReply),
         (Answer(" "), errors.EmptyReply),

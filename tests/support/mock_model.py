@@ -30,6 +30,14 @@ class Answer(NamedTuple):
     fault: str = ""
     """`stall` (before the headers), `stall-midway`, `cut` (the stream just ends), `garbage`, or `length`."""
     usage: tuple | None = (100, 10)
+    before: tuple = ()
+    """Streamed first, as they are: OpenAI's deltas, or Anthropic's blocks, each a start and its deltas."""
+    signed: dict | None = None
+    """More fields for OpenAI's first tool call."""
+    stop: dict | None = None
+    """In place of Anthropic's last delta."""
+    error: dict | None = None
+    """Sent inside the stream, in place of its end."""
 
 
 def calls(name, text="", /, **arguments):
@@ -131,6 +139,8 @@ class _Handler(BaseHTTPRequestHandler):
             self._stall()
         elif answer.fault == "garbage":
             self.wfile.write(b"event: content_block_delta\ndata: {not json\n\n")
+        elif answer.error:
+            self.wfile.write(f"event: error\ndata: {json.dumps({'type': 'error', 'error': answer.error})}\n\n".encode())
         elif answer.fault != "cut":
             self.wfile.write("".join(ending).encode())
 
@@ -151,9 +161,11 @@ def _openai(answer, tool_calls):
     def delta(reason=None, **fields):
         return chunk([{"index": 0, "delta": fields, "finish_reason": reason}])
 
-    body = [delta(role="assistant"), *(delta(content=half) for half in _halves(answer.text))]
+    body = [delta(role="assistant"), *(delta(**fields) for fields in answer.before)]
+    body += [delta(content=half) for half in _halves(answer.text)]
     for index, (id, name, arguments) in enumerate(tool_calls):
-        body.append(delta(tool_calls=[{"index": index, "id": id, "type": "function", "function": {"name": name}}]))
+        start = {"index": index, "id": id, "type": "function", "function": {"name": name}}
+        body.append(delta(tool_calls=[start | ((index == 0 and answer.signed) or {})]))
         body += [delta(tool_calls=[{"index": index, "function": {"arguments": half}}]) for half in _halves(arguments)]
     ending = [delta("length" if answer.fault == "length" else "tool_calls" if tool_calls else "stop")]
     if answer.usage:
@@ -174,10 +186,14 @@ def _anthropic(answer, tool_calls):
     for id, name, arguments in tool_calls:
         start = {"type": "tool_use", "id": id, "name": name, "input": {}}
         blocks.append((start, "input_json_delta", "partial_json", arguments))
-    for index, (start, kind, key, content) in enumerate(blocks):
+    for index, (start, *deltas) in enumerate(answer.before):
+        body.append(event("content_block_start", index=index, content_block=start))
+        body += [event("content_block_delta", index=index, delta=delta) for delta in deltas]
+        body.append(event("content_block_stop", index=index))
+    for index, (start, kind, key, content) in enumerate(blocks, len(answer.before)):
         body.append(event("content_block_start", index=index, content_block=start))
         body += [event("content_block_delta", index=index, delta={"type": kind, key: h}) for h in _halves(content)]
         body.append(event("content_block_stop", index=index))
     reason = "max_tokens" if answer.fault == "length" else "tool_use" if tool_calls else "end_turn"
-    ending = event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": received})
+    ending = event("message_delta", delta=answer.stop or {"stop_reason": reason}, usage={"output_tokens": received})
     return body, [ending, event("message_stop")]

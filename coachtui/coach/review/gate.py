@@ -45,7 +45,7 @@ def prompt(question: Question) -> str:
 
 def request(question: Question) -> Request:
     # The answer is one word; the rest is room for a model that reasons first.
-    return Request(SYSTEM, [Message("user", prompt(question))], max_tokens=1024)
+    return Request(SYSTEM, [Message("user", prompt(question))], max_tokens=1024, effort="low")
 
 
 def parse(reply: str, question: Question) -> str | None:

@@ -77,7 +77,7 @@ def _bank(entries: Sequence[Entry], step: Step) -> str:
 
 def _request(system: str, sections: dict[str, str], **more: Any) -> Request:
     text = "\n\n".join(f"## {title}\n{body}" for title, body in sections.items() if body)
-    return Request(system, [Message("user", text)], max_tokens=2048, **more)
+    return Request(system, [Message("user", text)], max_tokens=2048, effort="low", **more)
 
 
 def editing(window: Window, why: str, entries: Sequence[Entry], status: Sequence[Entry]) -> Request:
