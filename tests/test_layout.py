@@ -27,7 +27,7 @@ def test_only_memory_speaks_sql_to_the_store():
     statement = r"\s*(?:SELECT .* FROM|INSERT (?:OR \w+ )?INTO|DELETE FROM|UPDATE \w+ SET|PRAGMA \w|SAVEPOINT \w)"
     found = [
         place
-        for place, node in nodes_outside("memory/")
+        for place, node in nodes_outside("memory/", "logs/opencode.py")  # which reads a database that is not ours
         if (isinstance(node, ast.Attribute) and node.attr == "_db")
         or (isinstance(node, ast.Constant) and re.match(statement, str(node.value), re.DOTALL))
     ]

@@ -77,6 +77,8 @@ def run(argv: list[str]) -> int:
         return stop.code if isinstance(stop.code, int) else 1
     except BrokenPipeError:
         return 1
+    except MemoryError:
+        pass  # reported below, once all that the command held has been let go
     except Exception as error:
         from coachtui.cli.output import complain
 
@@ -85,7 +87,10 @@ def run(argv: list[str]) -> int:
             raise
         complain(cause)
         return 1
-    return 0
+    else:
+        return 0
+    print("coachtui: ran out of memory; give it fewer or smaller logs", file=sys.stderr)
+    return 1
 
 
 def _flush() -> None:

@@ -1,12 +1,16 @@
 """ATIF trajectories, as Harbor writes them for Terminus, OpenClaw, OpenHands and its other agents."""
 
+import os
 import re
 
-from coachtui.events import SHELL, Action, Recording
+from coachtui.errors import CoachError
+from coachtui.events import POLL, SHELL, Action, Recording
 from coachtui.logs import export
+from coachtui.logs.links import linked_file
 from coachtui.logs.messages import FINISH_TOOLS, last_words
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
+from coachtui.logs.source import Source
 from coachtui.logs.speech import request_of
 from coachtui.logs.terminal import Terminal
 from coachtui.logs.tools import to_action
@@ -24,6 +28,7 @@ from coachtui.logs.values import (
     text_of,
 )
 from coachtui.logs.wrappers import any_reply
+from coachtui.text import one_line
 
 
 def recognises(document: Json) -> bool:
@@ -32,7 +37,8 @@ def recognises(document: Json) -> bool:
     return versioned or (bool(steps) and {"step_id", "source"} <= mapping(steps[0]).keys())
 
 
-def read(document: Json) -> Recording:
+def read(document: Json, path: str = "") -> Recording:
+    """With the files that it links to, which are looked for beside `path`."""
     if export.wrote(document):
         return export.from_atif(document)
     name = string(mapping(document.get("agent")).get("name")).lower()
@@ -40,7 +46,7 @@ def read(document: Json) -> Recording:
     session.describe(id=string(document.get("session_id")))
     if "parent_session_id" in mapping(mapping(document.get("agent")).get("extra")):
         session.agent = name
-    _Trajectory(session, document).read()
+    _Trajectory(session, document, path, {os.path.realpath(path)}).read()
     return session.recording()
 
 
@@ -51,9 +57,17 @@ def _results(step: Json) -> list[Json]:
     return [mapping(result) for result in listed(mapping(observation).get("results", observation))]
 
 
+def _answered_call(step: Json) -> str:
+    """OpenClaw gives each result a step of its own, which is neither a thought nor a finish."""
+    return "" if step.get("tool_calls") else string(mapping(step.get("extra")).get("tool_call_id"))
+
+
 class _Trajectory:
-    def __init__(self, session: RecordingBuilder, document: Json) -> None:
+    def __init__(self, session: RecordingBuilder, document: Json, path: str, files: set[str]) -> None:
         self.session = session
+        self._document = document
+        self._path = path
+        self._files = files
         self._steps = listed(document.get("steps"))
         self._children = [mapping(child) for child in listed(document.get("subagent_trajectories"))]
         self._terminal = Terminal(session)
@@ -68,14 +82,38 @@ class _Trajectory:
 
     def read(self) -> None:
         self.session.each(self._steps, self._take)
+        while linked := self._follow(string(self._document.get("continued_trajectory_ref"))):
+            self._document, self._path = linked
+            self._children += map(mapping, listed(self._document.get("subagent_trajectories")))
+            self.session.compact()
+            self.session.each(listed(self._document.get("steps")), self._take)
         self._terminal.close()
-        for child in list(self._children):
-            self._delegate(child)
+        while self._children:
+            self._delegate(self._children.pop(0), self._path)
+
+    def _follow(self, reference: str) -> tuple[Json, str] | None:
+        """The trajectory in a linked file, and that file. Each is read once."""
+        file = linked_file(self._path, reference)
+        if not reference or file in self._files:
+            return None
+        try:
+            documents = [value for value in (Source(file) if file else ()) if recognises(mapping(value))]
+            problem = "no trajectory of that name lies beside this one"
+        except CoachError as error:
+            documents, problem = [], str(error)
+        if not documents:
+            self.session.warnings.append(f"left out the linked file {one_line(reference, 200)}: {problem}")
+            return None
+        self._files.add(file)
+        return documents[0], file
 
     def _take(self, step: Json) -> None:
         session, source, text = self.session, step["source"], text_of(step.get("message"))
         session.at = moment(step.get("timestamp"))
-        if source == "user":
+        if _answered_call(step):
+            if step.get("is_copied_context"):
+                return
+        elif source == "user":
             if not (self._prompted and step.get("is_copied_context")):
                 session.user_turn([_without_envelope(request_of(text))])
             self._prompted = True
@@ -120,13 +158,12 @@ class _Trajectory:
         self._claimed = ending is not None
 
     def _observe(self, step: Json) -> None:
-        results = _results(step)
+        answered = _answered_call(step)
+        results = _results(step) or ([{"content": step.get("message")}] if answered else [])
         for result in results:
             for reference in map(mapping, listed(result.get("subagent_trajectory_ref"))):
-                wanted = reference.get("trajectory_id")
-                for child in [child for child in self._children if child.get("trajectory_id") == wanted]:
-                    self._delegate(child)
-            call_id = first_string(result, "source_call_id", "tool_call_id")
+                self._sub_agent(reference)
+            call_id = first_string(result, "source_call_id", "tool_call_id") or answered
             if not call_id and self._unanswered:
                 call_id = self._unanswered[0]
             if call_id in self._unanswered:
@@ -138,20 +175,32 @@ class _Trajectory:
     def _reply(self, action: Action, text: str, notes: Json) -> Reply:
         flags = (notes.get(key) for key in ("is_error", "isError", "tool_result_is_error"))
         failed = next((flag for flag in flags if isinstance(flag, bool)), None)
-        reply = any_reply(text, action, failed=failed)
-        codes = (integer(notes.get(key)) for key in ("exit_code", "exitCode", "returncode"))
+        status = notes.get("exec_status")
+        reply = any_reply(text, action, failed=True if status in ("error", "failed") else failed)
+        codes = (integer(notes.get(key)) for key in ("exit_code", "exitCode", "returncode", "exec_exit_code"))
         code = next((code for code in codes if code is not None), None)
+        if status == "running" and action.tool in (SHELL, POLL):
+            return reply._replace(exit_code=None, outcome="running")
         if code is not None:
             return reply._replace(exit_code=code, outcome="ran" if reply.outcome == "running" else reply.outcome)
-        if self._notes_codes and action.tool == SHELL and reply == Reply(text) and not failed:
+        if self._notes_codes and action.tool == SHELL and reply == Reply(text) and not failed and not status:
             return Reply("" if text == "(no output)" else text, 0)
         return reply
 
-    def _delegate(self, child: Json) -> None:
+    def _sub_agent(self, reference: Json) -> None:
+        wanted = reference.get("trajectory_id")
+        inside = [child for child in self._children if child.get("trajectory_id") == wanted]
+        for child in inside:
+            self._children.remove(child)
+            self._delegate(child, self._path)
+        if not inside and (linked := self._follow(string(reference.get("trajectory_path")))):
+            child, file = linked
+            self._delegate({**child, "trajectory_id": child.get("trajectory_id") or os.path.basename(file)}, file)
+
+    def _delegate(self, child: Json, path: str) -> None:
         session, parent = self.session, self.session.agent
-        self._children.remove(child)
         session.agent = label(child.get("trajectory_id")) or "sub-agent"
-        _Trajectory(session, child).read()
+        _Trajectory(session, child, path, self._files).read()
         session.end_turn()
         session.agent = parent
 
@@ -180,7 +229,8 @@ def _from_raw_answer(text: str) -> tuple[str, list[Json]]:
 
 
 def _without_envelope(text: str) -> str:
-    """OpenClaw puts the sender and the time before each message."""
+    """OpenClaw puts the sender, the time and its own news before each message."""
+    text = re.sub(r"\A(?:System(?: \(untrusted\))?: \[[^\n]*\n*)+", "", text)
     if "(untrusted metadata):\n```json" in text[:80]:
         text = text.partition("\n```\n")[2].lstrip()
     return re.sub(r"\A\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\] ", "", text)

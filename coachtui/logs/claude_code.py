@@ -1,6 +1,7 @@
 """Claude Code's session logs, and what `claude -p --output-format stream-json` prints."""
 
 import re
+from collections.abc import Iterable
 
 from coachtui.events import POLL, SHELL, Instructions, Outcome, Recording
 from coachtui.logs.loaded_files import loaded_files
@@ -17,7 +18,7 @@ def recognises(record: Json) -> bool:
     return record.get("type") in ("user", "assistant") and "content" in mapping(record.get("message"))
 
 
-def read(records: list[object]) -> Recording:
+def read(records: Iterable[object]) -> Recording:
     log = _Log()
     log.session.each(records, log.take)
     for call_id in log.early:

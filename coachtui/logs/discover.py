@@ -3,7 +3,11 @@
 import glob
 import os
 import re
+from contextlib import suppress
+from itertools import islice
 
+from coachtui.errors import CoachError
+from coachtui.logs import split_name
 from coachtui.logs.source import head
 from coachtui.logs.values import embedded, string
 
@@ -32,6 +36,12 @@ def spellings(root: str) -> set[str]:
 
 
 def first_records(path: str) -> list[object]:
+    file, session = split_name(path)
+    if session:
+        from coachtui.logs.opencode import stored_sessions
+
+        with suppress(CoachError):
+            return list(islice(next(stored_sessions(file, session)), 2))
     text = head(path, HEAD_BYTES)
     if path.endswith(".json"):
         return [{"type": "user", "content": field(text, "content") or field(text, "text")}]

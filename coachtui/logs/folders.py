@@ -7,8 +7,8 @@ from coachtui.errors import CoachError
 from coachtui.logs.source import head
 from coachtui.logs.values import moment
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj")
-_STARTED = r'"(?:timestamp|startTime|started)": ?(?:"([^"]{10,40})"|(\d{9,13}))'
+_SUFFIXES = (".json", ".jsonl", ".ndjson", ".traj", "opencode.db")
+_STARTED = r'"(?:timestamp|startTime|started|created)": ?(?:"([^"]{10,40})"|(\d{9,13}))'
 
 
 def walk(folder: str) -> list[str]:
@@ -19,13 +19,13 @@ def walk(folder: str) -> list[str]:
         paths += [os.path.join(parent, name) for name in names if _may_be_log(name)]
     paths = [path for path in paths if os.path.isfile(path)]
     if not paths:
-        raise CoachError(f"{folder}: no logs in this folder (looked for {', '.join(_SUFFIXES)}, also gzipped)")
+        raise CoachError(f"{folder}: no logs in this folder (looked for {', '.join(_SUFFIXES)}, also as .gz or .zst)")
     return sorted(paths, key=lambda path: (_started(path), _natural(path)))
 
 
 def _may_be_log(name: str) -> bool:
     # macOS leaves a "._" file beside each one that it copies to a foreign disk.
-    return name.lower().removesuffix(".gz").endswith(_SUFFIXES) and not name.startswith("._")
+    return name.lower().removesuffix(".gz").removesuffix(".zst").endswith(_SUFFIXES) and not name.startswith("._")
 
 
 def _started(path: str) -> float:

@@ -1,20 +1,23 @@
 """Gemini CLI's chats: one JSON object, or JSON Lines in which a message is written again whenever it changes."""
 
 import re
+from collections.abc import Iterable
 
 from coachtui.events import SHELL, Recording
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
-from coachtui.logs.values import Json, first_string, integer, listed, mapping, moment, output_of, string, texts
+from coachtui.logs.values import Json, drained, first_string, integer, listed, mapping, moment, output_of, string, texts
 
 
 def recognises(record: Json) -> bool:
-    return record.get("type") == "gemini" or (
-        "sessionId" in record and bool({"projectHash", "startTime"} & set(record))
-    )
+    return record.get("type") == "gemini" or (recognises_chat(record) and not record.get("messages"))
 
 
-def read(records: list[object]) -> Recording:
+def recognises_chat(document: Json) -> bool:
+    return "sessionId" in document and ("projectHash" in document or "startTime" in document)
+
+
+def read(records: Iterable[object]) -> Recording:
     session = RecordingBuilder("gemini")
     messages: dict[object, Json] = {}
 
@@ -26,7 +29,7 @@ def read(records: list[object]) -> Recording:
         session.describe(title=string(record.get("summary")))
         if "messages" in record:
             session.each(listed(record["messages"]), keep)
-        elif "type" in record:
+        elif record.get("type") in ("user", "gemini", "model"):
             keep(record)
 
     def keep(message: Json) -> None:
@@ -36,7 +39,9 @@ def read(records: list[object]) -> Recording:
             messages[key] = message
 
     session.each(records, collect)
-    session.each(messages.values(), lambda message: _take(session, message))
+    latest = list(messages.values())
+    messages.clear()
+    session.each(drained(latest), lambda message: _take(session, message))
     return session.recording()
 
 

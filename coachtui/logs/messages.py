@@ -1,6 +1,7 @@
 """Message lists in OpenAI's or Anthropic's form, which is also how tau and tau2 record their runs."""
 
 import re
+from collections.abc import Iterable
 
 from coachtui.events import Action, Recording
 from coachtui.logs.session import RecordingBuilder
@@ -24,7 +25,7 @@ def last_words(finish: Action) -> str:
     return first_string(finish.args, "message", "result", "final_thought")
 
 
-def read(messages: list[object], document: Json) -> Recording:
+def read(messages: Iterable[object], document: Json) -> Recording:
     task = label(document.get("task_id"))
     dialogue = bool(task) and ("traj" in document or "termination_reason" in document or "reward_info" in document)
     log = _Log(RecordingBuilder("tau" if dialogue else "messages"))

@@ -1,6 +1,7 @@
 """mini-swe-agent's trajectories: commands in code fences (v1) or in tool calls (v2)."""
 
 import re
+from collections.abc import Iterable
 
 from coachtui.events import SHELL, Action, Recording
 from coachtui.logs.replies import Reply, mini_reply
@@ -27,7 +28,7 @@ def wrote(messages: list[object], document: Json) -> bool:
     return prompted or any(text.startswith(("<returncode>", "Observation: <returncode>")) for text in contents)
 
 
-def read(messages: list[object], document: Json) -> Recording:
+def read(messages: Iterable[object], document: Json) -> Recording:
     log = _Log()
     info = mapping(document.get("info"))
     environment = mapping(mapping(info.get("config")).get("environment"))

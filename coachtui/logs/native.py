@@ -1,6 +1,7 @@
 """Our own recording: a header line, then one event a line, with nothing lost."""
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, get_args
 
 from coachtui.errors import CoachError
@@ -33,11 +34,17 @@ def header(info: SessionInfo) -> dict[str, Any]:
     return {"format": FORMAT, "version": VERSION, "session": info._asdict()}
 
 
-def read(records: list[object]) -> list[Recording]:
+def read(records: Iterable[object]) -> list[Recording]:
     """Each header starts a session, so that recordings can be joined with `cat`."""
-    starts = [index for index, record in enumerate(records) if recognises(mapping(record))]
-    ends = [*starts[1:], len(records)]
-    return [restore(mapping(records[s]), records[s + 1 : end]) for s, end in zip(starts, ends, strict=True)]
+    recordings = []
+    headers: list[Json] = []
+    for is_header, group in groupby(map(mapping, records), recognises):
+        if is_header:
+            headers = list(group)
+            recordings += [restore(head, ()) for head in headers]
+        elif headers:
+            recordings[-1] = restore(headers[-1], group)
+    return recordings
 
 
 def restore(head: Json, records: Iterable[object]) -> Recording:

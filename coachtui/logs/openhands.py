@@ -1,5 +1,7 @@
 """OpenHands' event streams: the classic actions and observations, and the events of its SDK."""
 
+from collections.abc import Iterable
+
 from coachtui.events import EDIT, POLL, READ, SHELL, WRITE, Action, Instructions, Recording
 from coachtui.logs.replies import Reply
 from coachtui.logs.session import RecordingBuilder
@@ -19,7 +21,7 @@ def recognises(record: Json) -> bool:
     return classic or record.get("kind") in ("ActionEvent", "MessageEvent", *_SDK_RESULTS)
 
 
-def read(events: list[object], document: Json) -> Recording:
+def read(events: Iterable[object], document: Json) -> Recording:
     log = _Log()
     log.session.describe(title=string(document.get("instance_id")))
     # The oldest histories are lists of pairs, an action with its observation.

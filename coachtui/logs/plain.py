@@ -1,5 +1,7 @@
 """The plain log, which any home-made agent can write: one line per message, action, compaction and finish."""
 
+from collections.abc import Iterable
+
 from coachtui.events import SHELL, Action, Compact, Finish, Recording, Result, UserMessage
 from coachtui.logs.session import RecordingBuilder
 from coachtui.logs.tools import SHELL_NAMES, command_line
@@ -20,7 +22,7 @@ def recognises(record: Json) -> bool:
     )
 
 
-def read(records: list[object]) -> Recording:
+def read(records: Iterable[object]) -> Recording:
     session = RecordingBuilder("plain")
 
     def take(record: Json) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -16,6 +16,7 @@ from coachtui.events import (
     Finish,
     Instructions,
     Recording,
+    Result,
     SessionInfo,
     UserMessage,
     encode,
@@ -25,7 +26,7 @@ from coachtui.logs.answers import answered
 from coachtui.logs.loaded_files import loaded_files
 from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.speech import is_summary, spoken, subject_of
-from coachtui.logs.tools import polled_handle, to_action
+from coachtui.logs.tools import ASKS, polled_handle, to_action
 from coachtui.logs.values import Json, too_deep
 from coachtui.text import counted, title_of
 
@@ -48,6 +49,8 @@ class RecordingBuilder:
         self._delegated: dict[str, int] = {}
         self._damaged = 0
         self._orphans = 0
+        self._unknown = 0
+        self.warnings: list[str] = []
 
     def each(self, records: Iterable[object], take: Callable[[Json], None]) -> None:
         """Pass each record to `take`. One that has the wrong shape is counted and skipped."""
@@ -61,11 +64,16 @@ class RecordingBuilder:
 
     def describe(self, **facts: Any) -> None:
         """Fill in what is not yet known of the session."""
-        self.info = self.info._replace(**{k: v for k, v in facts.items() if v and not getattr(self.info, k)})
+        for name, value in facts.items():
+            if value and not getattr(self.info, name):
+                self.info = self.info._replace(**{name: value})
 
     def add(self, event: Event) -> None:
-        self.describe(started=self.at)
-        self._events.append(event._replace(agent=event.agent or self.agent, at=self.at))
+        if not self.info.started:
+            self.describe(started=self.at)
+        if event.at != self.at or (self.agent and not event.agent):
+            event = event._replace(agent=event.agent or self.agent, at=self.at)
+        self._events.append(event)
 
     def user_turn(self, parts: Iterable[str]) -> None:
         """Sort the texts of a user's turn into the person's words, instruction files and summaries."""
@@ -149,7 +157,7 @@ class RecordingBuilder:
             unique = f"{stem}-{self._uses[stem]}"
         self._uses[unique] = 0
         words = self.take_words()
-        recorded = action._replace(id=unique, thought=action.thought or words, agent=self.agent)
+        recorded = action._replace(id=unique, thought=action.thought or words, agent=self.agent, at=self.at)
         self._waiting.setdefault(action.id, deque()).append(recorded)
         self.add(recorded)
         return recorded
@@ -174,8 +182,16 @@ class RecordingBuilder:
         elif action.tool != SHELL and reply.outcome == "ran":
             failed = reads_as_error(reply.output) if reply.exit_code is None else reply.exit_code != 0
             reply = reply._replace(exit_code=int(failed))
-        self.add(reply.result(action.id, action.agent))
-        self.hear(answered(action, reply, details))
+        self.add(reply.result(action.id, action.agent, self.at))
+        if reply.outcome == "refused" or action.tool.lower() in ASKS:
+            self.hear(answered(action, reply, details))
+
+    def leave_unknown(self, call_id: str) -> None:
+        """The call is over, and the log does not say how it went."""
+        if self.waiting(call_id):
+            action = self._waiting[call_id].popleft()
+            self._unknown += 1
+            self.add(Reply().result(action.id, action.agent))
 
     def progress(self, handle: str, reply: Reply, *, whole: bool = False) -> None:
         """News of a running command. Its one result moves here. `whole`: the news repeats all earlier output."""
@@ -205,15 +221,32 @@ class RecordingBuilder:
             self.end_turn()
         events = tuple(event for event in self._events if event is not None)
         if not self.info.id:
-            import hashlib  # it loads OpenSSL, and hooks load this module
-
-            content = json.dumps([self.info.title, *map(encode, events)], sort_keys=True)
-            self.describe(id=hashlib.sha256(content.encode()).hexdigest()[:16])
+            self.describe(id=_id_from_content(self.info.title, events))
         request = next((event.text for event in events if isinstance(event, UserMessage)), "")
         self.describe(title=title_of(subject_of(request)))
-        warnings = [f"skipped {counted(self._damaged, 'damaged record')}"] if self._damaged else []
-        warnings += [f"skipped {counted(self._orphans, 'result')} without a call"] if self._orphans else []
-        return Recording(self.info, events, tuple(warnings))
+        return Recording(self.info, events, (*self.warnings, *self._losses(events)))
+
+    def _losses(self, events: Sequence[Event]) -> Iterator[str]:
+        if self._damaged:
+            yield f"skipped {counted(self._damaged, 'damaged record')}"
+        if self._orphans:
+            yield f"skipped {counted(self._orphans, 'result')} without a call"
+        calls = sum(isinstance(event, Action) for event in events)
+        missing = calls - sum(isinstance(event, Result) for event in events) + self._unknown
+        # A call or two are open in any log that was interrupted or is still being written.
+        if missing >= max(3, calls / 10) or missing == calls == 2:
+            yield f"{missing:,} of {calls:,} calls have no result, so what came of them is unknown"
+
+
+def _id_from_content(title: str, events: Sequence[Event]) -> str:
+    """The digest of one JSON list, made piece by piece. Stores know learnt logs by it, so it must not change."""
+    import hashlib  # it loads OpenSSL, and hooks load this module
+
+    digest = hashlib.sha256(f"[{json.dumps(title)}".encode())
+    for event in events:
+        digest.update(f", {json.dumps(encode(event), sort_keys=True)}".encode())
+    digest.update(b"]")
+    return digest.hexdigest()[:16]
 
 
 def _joined(outputs: list[str]) -> str:

@@ -1,142 +1,137 @@
-"""From a file, however it was saved, to the JSON values in it."""
+"""From a file, however it was saved, to the JSON values in it. JSON Lines are read one at a time."""
 
 import codecs
-import gzip
-import io
 import json
-import os
 import re
-import sys
-import zlib
-from typing import Any, BinaryIO, NamedTuple
+from collections.abc import Generator, Iterable, Iterator
+from io import TextIOWrapper
+from itertools import chain
+from typing import Any
 
 from coachtui.errors import CoachError, NotALog
-from coachtui.logs.values import MAX_NESTING, too_deep
-from coachtui.text import counted
+from coachtui.logs.unpacking import opened
+from coachtui.logs.values import MAX_NESTING, too_deep, whole_characters
+from coachtui.text import counted, decoded
 
-MAX_LOG_BYTES = 512 * 2**20
 MAX_LINE_CHARACTERS = 128 * 2**20
 
-_ARCHIVES = {b"PK\x03\x04": "zip", b"BZh": "bzip2", b"\xfd7zXZ": "xz", b"\x28\xb5\x2f\xfd": "zstd"}
-_SURROGATE_ESCAPES = r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})"
+# Indented JSON, as `jq .` prints it, spreads each value over many lines.
+_INDENTED = r"(?m)^[{\[][ \t]*\n[ \t]"
+_OPENING_LINES = 4
+_PADDING = "\ufeff\0\x1a\x1e \t\n"
 _parse = json.JSONDecoder(strict=False).decode
 
-
-class Source(NamedTuple):
-    name: str
-    values: list[Any]
-    warnings: tuple[str, ...]
+# No decoded text has this mark, unlike U+FFFD, which hosts write for a command's binary output.
+_UNREADABLE = "\udcff"
+codecs.register_error("coachtui.mark", lambda error: (_UNREADABLE, getattr(error, "end", 0)))
 
 
-def load(name: str) -> Source:
-    shown = "standard input" if name == "-" else str(name)
-    warnings: list[str] = []
-    try:
-        if name == "-":
-            data = _unpacked(sys.stdin.buffer, shown, warnings)
+class Source:
+    """The values in a file, or on standard input for "-". Its warnings are complete once they have all been read."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.name = "standard input" if path == "-" else str(path)
+        self.warnings: list[str] = []
+
+    def __iter__(self) -> Iterator[Any]:
+        try:
+            with opened(self.path, self.warnings) as stream:
+                text = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "coachtui.mark")
+                yield from self._values(self._lines(text))
+        except OSError as error:
+            raise CoachError(f"cannot be read: {error.strerror or error}") from None
+
+    def _lines(self, text: TextIOWrapper) -> Iterator[str]:
+        number = unreadable = first = 0
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            number += 1
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise CoachError(f"line {number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
+            if _UNREADABLE in line:
+                unreadable, first = unreadable + line.count(_UNREADABLE), first or number
+                line = line.replace(_UNREADABLE, "\ufffd")
+            yield line
+        if unreadable:
+            replaced = f"replaced {counted(unreadable, 'unreadable character')}, first at line {first}"
+            self.warnings.append(f"{replaced}; save the file as UTF-8")
+
+    def _values(self, lines: Iterator[str]) -> Iterator[Any]:
+        opening = _opening(lines)
+        filled = [line for line in opening if line.strip(_PADDING)]
+        if not filled:
+            raise NotALog("the file is empty")
+        indented = bool(re.search(_INDENTED, "".join(line[:4096] for line in opening)))
+        fault = ""
+        # Any one line may be damaged, and a document that has a record a line has commas between them.
+        if not indented and sum(map(_is_record, filled)) >= _OPENING_LINES - 1:
+            pieces: Iterable[str] = chain(opening, lines)
         else:
-            with open(name, "rb") as file:
-                _check_size(os.fstat(file.fileno()).st_size, shown)
-                data = _unpacked(file, shown, warnings)
-    except OSError as error:
-        raise CoachError(f"{shown}: cannot be read: {error.strerror or error}") from None
-    values = _values(_decoded(data, warnings), shown, warnings)
-    return Source(shown, values, tuple(warnings))
+            text = "".join(chain(opening, lines))
+            try:
+                document = _value(text, 0)
+            except ValueError as error:
+                fault = str(error)
+                pieces = re.split(r"(?<=\n)(?=[^\s}\]])" if indented else r"(?<=\n)", text)
+            else:
+                del text, opening, filled
+                yield document
+                return
+        if (yield from self._records(pieces)):
+            return
+        if filled[0].lstrip().startswith(("{", "[")):
+            raise NotALog(f"the JSON is cut off or damaged: {fault or 'no line of it is whole'}")
+        raise NotALog("not an agent's log: it is neither JSON nor JSON Lines")
+
+    def _records(self, pieces: Iterable[str]) -> Generator[Any, None, bool]:
+        """The value in each piece that has one. Returns whether any was an object or a list."""
+        line, found, damaged, first = 1, False, 0, 0
+        for piece in pieces:
+            if record := piece.strip(_PADDING):
+                try:
+                    value = _value(record, line)
+                except ValueError:
+                    damaged, first = damaged + 1, first or line
+                else:
+                    found = found or isinstance(value, dict | list)
+                    yield value
+            line += piece.count("\n") if "\n" in record else 1
+        if damaged:
+            self.warnings.append(f"skipped {counted(damaged, 'damaged or cut-off line')}, first at line {first}")
+        return found
 
 
 def head(path: str, size: int) -> str:
     """The text at the start of a file, or nothing if it cannot be read."""
     try:
-        with open(path, "rb") as file:
-            data = file.read(size)
-        if data.startswith(b"\x1f\x8b"):
-            data = zlib.decompressobj(wbits=31).decompress(data, size)
-    except (OSError, zlib.error):
+        with opened(path, []) as stream:
+            return decoded(stream.read(size), "replace")
+    except (OSError, CoachError):
         return ""
-    return _decoded(data, [])
 
 
-def _unpacked(file: BinaryIO, name: str, warnings: list[str]) -> bytes:
-    data = _bounded(file, name, warnings)
-    if data.startswith(b"\x1f\x8b"):
-        data = _bounded(gzip.GzipFile(fileobj=io.BytesIO(data)), name, warnings)
-    archive = next((kind for magic, kind in _ARCHIVES.items() if data.startswith(magic)), "")
-    if archive or data[257:263] in (b"ustar\0", b"ustar "):
-        raise NotALog(f"{name}: this is a {archive or 'tar'} file; unpack it first")
-    return data
+def _opening(lines: Iterator[str]) -> list[str]:
+    """Enough lines to tell JSON Lines from one document."""
+    opening: list[str] = []
+    filled = 0
+    for line in lines:
+        opening.append(line)
+        filled += bool(line.strip(_PADDING))
+        if filled == _OPENING_LINES:
+            break
+    return opening
 
 
-def _check_size(size: int, name: str) -> None:
-    if size > MAX_LOG_BYTES:
-        raise CoachError(f"{name}: larger than the limit of {MAX_LOG_BYTES // 2**20} MiB; split the log")
+def _is_record(line: str) -> bool:
+    line = line.strip(_PADDING)
+    return line[0] + line[-1] in ("{}", "[]")
 
 
-def _bounded(file: Any, name: str, warnings: list[str]) -> bytes:
-    """Read piece by piece, so that an endless stream or a gzip bomb is refused at the limit."""
-    pieces, size = [], 0
+def _value(text: str, line: int) -> Any:
     try:
-        while piece := file.read1(2**20):
-            size += len(piece)
-            _check_size(size, name)
-            pieces.append(piece)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        if not pieces:
-            raise CoachError(f"{name}: the gzip data is damaged") from None
-        warnings.append("the gzip data is cut off or damaged; read up to there")
-    return b"".join(pieces)
-
-
-def _decoded(data: bytes, warnings: list[str]) -> str:
-    encoding = json.detect_encoding(data)
-    try:
-        # Not final, so that a character cut in half at the very end is left out like the rest of its line.
-        text = codecs.getincrementaldecoder(encoding)().decode(data)
-    except UnicodeError:
-        text = data.decode(encoding, "replace")
-        if encoding == "utf-8" and text.replace("\ufffd", "").isascii():
-            text = data.decode("cp1252", "replace")
-            warnings.append("not UTF-8; read as Windows-1252")
-        else:
-            warnings.append(f"replaced {counted(text.count(chr(0xFFFD)), 'unreadable character')}")
-    if "\\ud" in text or "\\uD" in text:
-        # Hosts cut text in the middle of an emoji, and the half that is left cannot be stored or printed.
-        text = re.sub(_SURROGATE_ESCAPES, lambda found: "\ufffd" if found[1] else found[0], text)
-    return text if "\n" in text else text.replace("\r", "\n")
-
-
-def _values(text: str, name: str, warnings: list[str]) -> list[Any]:
-    if not text.strip():
-        raise NotALog(f"{name}: the file is empty")
-    try:
-        return [_value(text, name)]
-    except ValueError as error:
-        fault = error
-    # Indented JSON, as `jq .` prints it, spreads each value over many lines.
-    indented = re.search(r"(?m)^[{\[][ \t\r]*\n[ \t]", text[:4096])
-    values, damaged, line = [], [], 1
-    for piece in re.split(r"\n(?=[^\s}\]])", text) if indented else text.split("\n"):
-        if len(piece) > MAX_LINE_CHARACTERS:
-            raise CoachError(f"{name}, line {line}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters")
-        if record := piece.strip("\ufeff\0\x1a\x1e \t\r\n"):
-            try:
-                values.append(_value(record, f"{name}, line {line}"))
-            except ValueError:
-                damaged.append(line)
-        line += 1 + (piece.count("\n") if indented else 0)
-    if not any(isinstance(value, dict | list) for value in values):
-        if text.lstrip().startswith(("{", "[")):
-            raise NotALog(f"{name}: the JSON is cut off or damaged: {fault}")
-        raise NotALog(f"{name}: not an agent's log: it is neither JSON nor JSON Lines")
-    if damaged:
-        warnings.append(f"skipped {counted(len(damaged), 'damaged or cut-off line')}, first at line {damaged[0]}")
-    return values
-
-
-def _value(text: str, place: str) -> Any:
-    try:
-        value = _parse(text)
+        value = _parse(whole_characters(text))
         if text.count("{") + text.count("[") <= MAX_NESTING or not too_deep(value):
             return value
     except RecursionError:
         pass
-    raise CoachError(f"{place}: nested deeper than the limit of {MAX_NESTING} levels")
+    raise CoachError(f"{f'line {line}: ' if line else ''}nested deeper than the limit of {MAX_NESTING} levels")

@@ -92,6 +92,11 @@ def _plan(words: str) -> UserMessage:
     return UserMessage(f"{plan}\n\n{feedback}".strip(), plan=True)
 
 
+def is_template(text: str) -> bool:
+    """Whether the text is a titled document in sections. Some hosts log a command's template as if it were typed."""
+    return text.startswith("# ") and text.count("\n## ") >= 2 and not re.search(_CODEX_REQUEST, text)
+
+
 def is_summary(text: str) -> bool:
     """Whether the text stands in for a context that was compacted."""
     return text.lstrip().startswith((*_SUMMARIES, "<state_snapshot>"))

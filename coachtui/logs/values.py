@@ -1,14 +1,17 @@
 """Loosely typed JSON values, taken as the type that a reader needs."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 Json = Mapping[str, Any]
 
+_SURROGATE_ESCAPES = r"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(\\ud[89a-f][0-9a-f]{2})"
+
 
 def mapping(value: object) -> Json:
-    return value if isinstance(value, dict | Mapping) else {}
+    return value if type(value) is dict or (value and isinstance(value, Mapping)) else {}
 
 
 def listed(value: object) -> list[Any]:
@@ -25,7 +28,10 @@ def label(value: object) -> str:
 
 
 def first_string(record: Json, *keys: str) -> str:
-    return next((value for key in keys if (value := string(record.get(key)))), "")
+    for key in keys:
+        if (value := record.get(key)) and isinstance(value, str):
+            return value
+    return ""
 
 
 def integer(value: object) -> int | None:
@@ -43,10 +49,24 @@ def embedded(value: object) -> Json:
     """An object, or the object that a string spells in JSON."""
     if isinstance(value, str) and value.lstrip().startswith("{"):
         try:
-            value = json.loads(value, strict=False)
+            value = json.loads(whole_characters(value), strict=False)
         except (ValueError, RecursionError):
             return {}
     return mapping(value)
+
+
+def whole_characters(text: str) -> str:
+    """JSON text without half characters. Hosts cut in the middle of an emoji, and such a half cannot be stored."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    return re.sub(_SURROGATE_ESCAPES, lambda found: "\ufffd" if found[1] else found[0], text)
+
+
+def drained(values: list[Any]) -> Iterator[Any]:
+    """The values in order, each let go once it has been used."""
+    values.reverse()
+    while values:
+        yield values.pop()
 
 
 def texts(content: object) -> list[str]:

@@ -23,12 +23,16 @@ def any_reply(text: str, action: Action | None, *, failed: bool | None = None) -
     """`failed` is the log's own error flag, where it has one."""
     if action is None or action.tool not in (SHELL, POLL):
         return Reply(text, None if failed is None else int(failed))
+    if (error := embedded(text)).get("status") == "error" and "tool" in error:
+        # OpenClaw turned the call down. If that was a poll, it says nothing of the command.
+        text = string(error.get("error"))
+        return Reply(outcome="running") if action.tool == POLL else _openclaw_reply(text) or Reply(text)
     reply = openhands_reply(text) or _openclaw_reply(text) or mini_reply(text) or data_reply(embedded(text))
     if reply:
         return reply
     if "Process Group PGID: " in text[-80:]:
         return gemini_reply(text, failed=bool(failed), shell=True)
-    if "\nOutput:" in text[:300] and (reply := codex_reply(text)):
+    if ("\nOutput:" in text[:300] or text.startswith("Command: ")) and (reply := codex_reply(text)):
         return reply
     if action.tool == POLL:
         return Reply(text, outcome="running")
@@ -53,9 +57,6 @@ def openhands_reply(text: str) -> Reply | None:
 
 
 def _openclaw_reply(text: str) -> Reply | None:
-    if (data := embedded(text)).get("status") == "error" and "tool" in data:
-        text = string(data.get("error"))
-        return _openclaw_reply(text) or Reply(text)
     if started := re.match(r"Command still running \(session ([^,)\s]+)", text):
         return Reply(outcome="running", handle=started[1])
     start = max(0, len(text) - 400)

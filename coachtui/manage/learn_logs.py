@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from coachtui.coach.cleaning import clean
 from coachtui.coach.loading import Provider
 from coachtui.coach.loop import Coach
 from coachtui.coach.replay import REPLAY_SECONDS
-from coachtui.events import Event, Finish, Instructions, Recording, encode
+from coachtui.events import Action, Event, Finish, Instructions, Recording, encode
 from coachtui.manage.precedence import deferring
 from coachtui.memory.redaction import redact_name
 from coachtui.memory.removal import was_removed
@@ -57,7 +58,11 @@ class Learner:
         events = [event for event in recording.events if not isinstance(event, Instructions)]
         dated = bool(recording.info.started or any(event.at for event in events))
         digests = _digests(events)
-        session = self._session_of(redact_name(recording.info.id), digests)
+        session = name = self._session_of(redact_name(recording.info.id), digests)
+        copies = 1
+        while self._is_another_log(session, events, digests):
+            copies += 1
+            session = f"{name}~{copies}"
         info = recording.info._replace(id=session, started=recording.info.started if dated else saved)
         provider = deferring(self._provider, self._store, lambda other: dated or bool(self._bookmark(other)))
         coach = Coach(self._store, info, provider, silent=True, seconds=REPLAY_SECONDS)
@@ -98,6 +103,15 @@ class Learner:
                     return session
         return wanted
 
+    def _is_another_log(self, session: str, events: Sequence[Event], digests: Sequence[str]) -> bool:
+        """An id may name a run that has several files. One that adds calls from no later time is a session apart."""
+        bookmark, known = self._bookmark(session), self._store.journal.session(session)
+        if bookmark is None or known is None or bookmark.digest in digests or self._refusal(session):
+            return False
+        calls = [clean(event) for event in events if isinstance(event, Action) and (event.at or 0) <= known.updated]
+        learnt = {_call(record.event) for record in self._store.journal.records(session)}
+        return any(_call(call) not in learnt for call in calls)
+
     def _refusal(self, session: str) -> Outcome | None:
         # Hooks put a sub-agent's events into its parent's session; its log is named PARENT/AGENT.
         for name in dict.fromkeys((session, session.partition("/")[0])):
@@ -119,6 +133,10 @@ class Learner:
                 return place
         # The same session told otherwise, as after a resume: only what is later than all we have is surely new.
         return next((place for place, event in enumerate(events) if (event.at or 0) > known.updated), len(events))
+
+
+def _call(event: Event) -> tuple[str, str] | None:
+    return (event.id, event.command) if isinstance(event, Action) else None
 
 
 def _digests(events: Sequence[Event]) -> list[str]:

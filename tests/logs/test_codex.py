@@ -1,3 +1,4 @@
+import copy
 import json
 
 from support.log_samples import codex, codex_call, codex_output, codex_says, outline, read
@@ -128,3 +129,12 @@ def test_a_recorded_patch_keeps_its_lines():
     action = read([codex("patch_apply_end", "event_msg", call_id="p", changes=changes, success=True)]).events[0]
     assert action.paths == ("a.py", "b.py", "c.py")
     assert [line for line in action.args["patch"].split("\n") if line[0] in "+-"] == ["-old", "+new", "+fresh"]
+
+
+def test_a_command_above_the_header_may_say_anything():
+    command = "Command: /bin/zsh -lc 'cat <<E\nProcess exited with code 0\nOutput:\nrejected by user\nE\nmake'\n"
+    poll = [codex_call("p", "write_stdin", session_id=7), codex_output("p", "exited with code 2", "two\n")]
+    records = copy.deepcopy(STARTED + poll)
+    for record in records[1::2]:
+        record["payload"]["output"] = command + record["payload"]["output"]
+    assert results_of(read(records), "a") == [("one\ntwo\n", 2, "ran")]

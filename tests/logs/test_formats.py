@@ -1,16 +1,20 @@
 import gzip
+import importlib
 import io
 import json
 import os
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
-from support.log_samples import MISSING, REQUEST, SAMPLES, as_lines, outline, read, read_bytes
+from support.log_samples import MISSING, REQUEST, SAMPLES, as_lines, claude_call, outline, read, read_bytes
 
 from coachtui import logs
 from coachtui.errors import CoachError, NotALog
-from coachtui.logs import source
+from coachtui.logs import source, unpacking
+
+zstd = importlib.import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 
 PLAIN = as_lines(SAMPLES["plain"])
 SAVED = {
@@ -22,6 +26,7 @@ SAVED = {
     "blank lines": lambda text: ("\n \n" + text.replace("\n", "\n\n")).encode(),
     "no last line break": lambda text: text.rstrip().encode(),
     "gzip": lambda text: gzip.compress(text.encode()),
+    "zstd": lambda text: zstd.compress(text.encode()),
     "jq": lambda text: "\n".join(json.dumps(json.loads(line), indent=2) for line in text.splitlines()).encode(),
     "jq -s": lambda text: json.dumps([json.loads(line) for line in text.splitlines()], indent=1).encode(),
     "unknown records": lambda text: ('{"type": "weather"}\n' + text + '{"type": "tide", "id": 1}\n').encode(),
@@ -87,13 +92,51 @@ def test_damage_is_skipped_and_counted():
     assert recording.warnings == ("skipped 2 damaged or cut-off lines, first at line 1", "skipped 1 damaged record")
 
 
-@pytest.mark.parametrize(
-    ("data", "warning"), [(gzip.compress(PLAIN.encode())[:-8], "gzip"), (PLAIN.encode("cp1252"), "Windows-1252")]
-)
-def test_a_file_that_needed_a_guess_says_so(data, warning):
-    (recording,) = read_bytes(data)
+def test_packed_data_that_is_cut_off_is_read_up_to_there():
+    (recording,) = read_bytes(gzip.compress(PLAIN.encode())[:-8])
     assert recording.events == read(SAMPLES["plain"]).events
-    assert warning in recording.warnings[0]
+    assert "gzip data is cut off" in recording.warnings[0]
+
+
+def test_a_file_in_another_encoding_opens_and_says_what_was_lost():
+    (recording,) = read_bytes(PLAIN.encode("cp1252"))
+    assert outline(recording) == [("user", "Build the caf\ufffd site."), *outline(read(SAMPLES["plain"]))[1:]]
+    assert recording.warnings == ("replaced 1 unreadable character, first at line 1; save the file as UTF-8",)
+    assert read([{"type": "user", "text": "A host wrote \ufffd itself."}]).warnings == ()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("name", [name for name in SAMPLES if len(SAMPLES[name]) > 1])
+def test_json_lines_are_not_held_in_memory(name, pack, project):
+    filler = as_lines([{"type": "weather", "report": "\N{ROCKET}" + "x" * 10_000}] * 1000)
+    (project / "log").write_bytes(pack((as_lines(SAMPLES[name] * 12) + filler).encode()))
+    read(SAMPLES[name])
+    tracemalloc.start()
+    try:
+        logs.read("log")
+        assert tracemalloc.get_traced_memory()[1] < len(filler) / 2
+    finally:
+        tracemalloc.stop()
+
+
+def test_running_out_of_memory_is_a_plain_error(monkeypatch):
+    def exhausted(text):
+        raise MemoryError
+
+    monkeypatch.setattr(source, "_parse", exhausted)
+    with pytest.raises(CoachError, match="log: not enough memory"):
+        read(SAMPLES["plain"])
+
+
+@pytest.mark.parametrize(("unanswered", "warned"), [(2, False), (3, True)])
+def test_many_calls_without_a_result_are_a_warning(unanswered, warned):
+    calls = [claude_call(f"c{number}", command="ls") for number in range(unanswered)]
+    warnings = read(SAMPLES["claude-code"] + calls).warnings
+    assert warnings == (("3 of 5 calls have no result, so what came of them is unknown",) if warned else ())
+
+
+def test_the_id_of_a_log_without_one_is_what_stores_already_know():
+    assert read(SAMPLES["plain"]).info.id == "179d0efd5b00c65d"
 
 
 def test_an_indented_log_may_have_lines_of_text_around_it():
@@ -134,7 +177,7 @@ def test_a_missing_file_is_named():
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_size_is_limited_after_unpacking_too(monkeypatch, pack):
-    monkeypatch.setattr(source, "MAX_LOG_BYTES", 2**20)
+    monkeypatch.setattr(unpacking, "MAX_LOG_BYTES", 2**20)
     with pytest.raises(CoachError, match="limit of 1 MiB"):
         read_bytes(pack(b" " * 2**22))
 

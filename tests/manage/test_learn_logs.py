@@ -109,3 +109,9 @@ def test_others_may_write_between_turns_and_a_stopped_run_goes_on_exactly(store,
         learn(store, log, stop)
     assert learn(store, log) == "continued"
     assert [record.event for record in store.journal.records("a")] == list(log.events)
+
+
+def test_each_file_of_a_run_is_learnt_once_though_they_share_an_id(store):
+    first, second = recording("run", missing("frob")), recording("run", missing("frab"))
+    assert [learn(store, log) for log in (first, second, second, first)] == ["learnt", "learnt", "known", "known"]
+    assert [entry.support for entry in store.bank.owned_by("")] == [1, 1]

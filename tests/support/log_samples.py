@@ -216,6 +216,78 @@ def _openclaw():
     yield {"source": "agent", "message": "Done."}
 
 
+def openclaw_call(*calls):
+    tool_calls = [{"tool_call_id": name, "function_name": tool, "arguments": given} for name, tool, given in calls]
+    return {"source": "agent", "message": "", "tool_calls": tool_calls, "extra": {"tool_call_id": None}}
+
+
+def openclaw_result(call_id, text, code=None, status=None):
+    extra = {"openclaw_role": "toolResult", "tool_call_id": call_id, "exec_exit_code": code, "exec_status": status}
+    return {"source": "agent", "message": text, "observation": {"results": [{"content": text}]}, "extra": extra}
+
+
+def _openclaw_with_result_steps():
+    yield {"source": "user", "message": REQUEST}
+    for command, output, code in STEPS:
+        yield openclaw_call((command, "exec", {"command": command}))
+        ending = f"\n\n(Command exited with code {code})" if code else ""
+        yield openclaw_result(command, output + ending, code, "completed")
+    yield {"source": "agent", "message": "Done."}
+
+
+def copilot(kind, /, agent=None, **data):
+    return {"type": kind, "data": data, "agentId": agent}
+
+
+def copilot_call(call_id, name="bash", **arguments):
+    return copilot("tool.execution_start", toolCallId=call_id, toolName=name, arguments=arguments)
+
+
+def copilot_result(call_id, text):
+    return copilot("tool.execution_complete", toolCallId=call_id, success=True, result={"content": text})
+
+
+def _copilot():
+    yield copilot("session.start", sessionId="s1", context={"cwd": "/site"})
+    yield copilot("user.message", content=REQUEST, transformedContent=f"Never. {REQUEST}")
+    for command, output, code in STEPS:
+        request = {"toolCallId": command, "name": "bash", "arguments": {"command": command}}
+        yield copilot("assistant.message", content="", toolRequests=[request])
+        yield copilot_call(command, command=command)
+        yield copilot_result(command, f"{output}\n<shellId: 0 completed with exit code {code}>")
+    yield copilot("assistant.message", content="Done.")
+
+
+def pi(role, content, **fields):
+    return {"type": "message", "message": {"role": role, "content": content, **fields}}
+
+
+def _pi():
+    yield {"type": "session", "version": 3, "id": "s1", "cwd": "/site"}
+    yield pi("user", REQUEST)
+    for command, output, code in STEPS:
+        yield pi("assistant", [{"type": "toolCall", "id": command, "name": "bash", "arguments": {"command": command}}])
+        ending = f"\n\nCommand exited with code {code}" if code else ""
+        yield pi("toolResult", output + ending, toolCallId=command, isError=bool(code))
+    yield pi("assistant", [{"type": "text", "text": "Done."}], stopReason="stop")
+
+
+def opencode(role, *parts, **info):
+    return {"info": {"role": role, **info}, "parts": list(parts)}
+
+
+def opencode_tool(tool, given, status="completed", **state):
+    return {"type": "tool", "callID": "c", "tool": tool, "state": {"status": status, "input": given, **state}}
+
+
+def _opencode():
+    quoted, added = {"type": "text", "text": f'"{REQUEST}"\n'}, {"type": "text", "text": "Never.", "synthetic": True}
+    yield opencode("user", quoted, added)
+    for command, output, code in STEPS:
+        yield opencode("assistant", opencode_tool("bash", {"command": command}, output=output, metadata={"exit": code}))
+    yield opencode("assistant", {"type": "text", "text": "Done."}, finish="stop")
+
+
 SAMPLES = {
     "plain": list(_plain()),
     "claude-code": list(_claude_code()),
@@ -232,4 +304,8 @@ SAMPLES = {
     "messages from Anthropic": [{"messages": [record["message"] for record in _claude_code()]}],
     "messages with calls in text": [list(_spelled_calls())],
     "openclaw": [atif("openclaw", *_openclaw())],
+    "openclaw with a step for each result": [atif("openclaw", *_openclaw_with_result_steps())],
+    "copilot": list(_copilot()),
+    "pi": list(_pi()),
+    "opencode": [{"info": {"id": "s1", "directory": "/site"}, "messages": list(_opencode())}],
 }

@@ -1,6 +1,8 @@
 """Codex's session logs ("rollouts") of any age, and what `codex exec --json` prints."""
 
 import shlex
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from coachtui.events import POLL, SHELL, Action, Recording, UserMessage
@@ -15,6 +17,7 @@ _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
 _COMMAND_RECORDS = ("CommandExecution", "command_execution", "exec_command_end")
 _PATCH_RECORDS = ("FileChange", "file_change", "patch_apply_end")
 _PLAN_APPROVED = "Implement the plan."
+_LOOK_AHEAD = 100
 
 
 def recognises(record: Json) -> bool:
@@ -22,10 +25,22 @@ def recognises(record: Json) -> bool:
     return record.get("type") in kinds or record.get("record_type") == "state"
 
 
-def read(records: list[object]) -> Recording:
-    log = _Log([_item(mapping(record)) for record in records])
-    log.session.each(records, log.take)
+def read(records: Iterable[object]) -> Recording:
+    log = _Log()
+    log.session.each(_previewed(records, log.preview), log.take)
     return log.session.recording()
+
+
+def _previewed(records: Iterable[object], preview: Callable[[Json], None]) -> Iterator[object]:
+    """The records, each shown to `preview` well before its turn."""
+    ahead: deque[object] = deque()
+    for record in records:
+        preview(_item(mapping(record)))
+        ahead.append(record)
+        if len(ahead) > _LOOK_AHEAD:
+            yield ahead.popleft()
+    while ahead:
+        yield ahead.popleft()
 
 
 def _item(record: Json) -> Json:
@@ -43,19 +58,24 @@ def _by_agent(command: Json) -> bool:
 
 
 class _Log:
-    def __init__(self, items: list[Json]) -> None:
+    def __init__(self) -> None:
         self.session = RecordingBuilder("codex")
-        self._calls = {_call_id(item) for item in items if item.get("type") in _CALLS}
-        # Codex writes most things twice, as the model saw them and as the screen did. Either may be absent.
-        self._has_messages = any(item.get("type") == "message" for item in items)
-        recorded = any(
-            item.get("type") in _COMMAND_RECORDS and _by_agent(item) and _call_id(item) not in self._calls
-            for item in items
-        )
+        self._calls: set[str] = set()
+        self._has_messages = False
         self._recorded: dict[str, Reply] = {}
         self._handles: dict[str, str] = {}
         self._plan = ""
-        self._scripts = code_mode.Scripts(self.session, recorded=recorded)
+        self._scripts = code_mode.Scripts(self.session)
+
+    def preview(self, item: Json) -> None:
+        """Codex writes most things twice, as the model saw them and as the screen did. Either may be absent."""
+        kind = item.get("type")
+        if kind in _CALLS:
+            self._calls.add(_call_id(item))
+        elif kind == "message":
+            self._has_messages = True
+        elif kind in _COMMAND_RECORDS and _by_agent(item) and _call_id(item) not in self._calls:
+            self._scripts.recorded = True
 
     def take(self, record: Json) -> None:
         session, item = self.session, _item(record)

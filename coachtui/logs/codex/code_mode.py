@@ -21,9 +21,10 @@ _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
 
 
 class Scripts:
-    def __init__(self, session: RecordingBuilder, *, recorded: bool) -> None:
+    def __init__(self, session: RecordingBuilder) -> None:
         self._session = session
-        self._recorded = recorded
+        self.recorded = False
+        """Whether this log has Codex's own records of what scripts ran."""
         self._calls: dict[str, list[str]] = {}
         # By command, with "" for patches: the calls whose record may still come.
         self._unrecorded: dict[str, list[str]] = {}
@@ -37,7 +38,7 @@ class Scripts:
         for number, (tool, arguments) in enumerate(_calls(script), 1):
             action = to_action(f"{call_id}.{number}", tool, arguments)
             unspelled = action.tool == "exec_command" or (action.tool == EDIT and not action.paths)
-            if self._recorded and (unspelled or ("${" in action.command and "`" in script)):
+            if self.recorded and (unspelled or ("${" in action.command and "`" in script)):
                 continue
             self._calls[call_id].append(action.id)
             self._session.act(action)
@@ -66,7 +67,7 @@ class Scripts:
                 # The first call without a result raised the error, and those after it never ran.
                 session.answer(inner_id, codex_reply(error) or Reply(error))
                 return
-            unended = action.tool == POLL or (action.tool == SHELL and self._recorded)
+            unended = action.tool == POLL or (action.tool == SHELL and self.recorded)
             if unended and reply.exit_code is None:
                 reply = reply._replace(outcome="running", handle=reply.handle or inner_id)
             if reply.outcome == "running":

@@ -6,6 +6,11 @@ from coachtui.logs.replies import CODE, Reply, data_reply, outcome_of
 from coachtui.logs.values import Json, embedded
 
 _CODEX_HEADS = ("Chunk ID:", "Wall time", "Exit code:", "Script completed", "Script failed", "Script running")
+# Some versions first repeat the command, which may have any lines in it. So only a whole header ends it.
+_BELOW_THE_COMMAND = (
+    r"\n(?:Chunk ID: [^\n]*\n)?(?:Exit code: [^\n]*\n)?Wall time[^\n]*\n"
+    r"(?:(?:Process |Original token count|Total output lines)[^\n]*\n){0,4}Output:"
+)
 _CODEX_REFUSAL = (
     r"(?i)rejected by user|(?:^|\n)aborted(?: by user|$)|blocked by PreToolUse hook|^user (?:cancelled|rejected)"
 )
@@ -15,6 +20,8 @@ def codex_reply(text: str) -> Reply | None:
     """Codex's header lines or its older JSON wrapping. None for text that has neither."""
     if text.startswith('{"') and (reply := data_reply(embedded(text))):
         return reply._replace(cut=_codex_cut(reply.output))
+    if text.startswith("Command: ") and (below := re.search(_BELOW_THE_COMMAND, text)):
+        text = text[below.start() + 1 :]
     header, wrapped, output = text.partition("\nOutput:")
     if not wrapped or not text.startswith(_CODEX_HEADS):
         if re.search(_CODEX_REFUSAL, text[:200]) or 'rejected by user\\")' in text[-60:]:
