@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 from io import TextIOWrapper
@@ -9,7 +10,7 @@ from itertools import chain
 from typing import Any
 
 from coachtui.errors import CoachError, NotALog
-from coachtui.logs.unpacking import opened
+from coachtui.logs.unpacking import check_size, opened
 from coachtui.logs.values import MAX_NESTING, too_deep, whole_characters
 from coachtui.text import counted, decoded
 
@@ -36,6 +37,7 @@ class Source:
 
     def __iter__(self) -> Iterator[Any]:
         try:
+            check_size(0 if self.path == "-" else os.path.getsize(self.path))
             with opened(self.path, self.warnings) as stream:
                 text = TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "coachtui.mark")
                 yield from self._values(self._lines(text))

@@ -39,6 +39,11 @@ def opened(path: str, warnings: list[str]) -> Iterator["io.BufferedReader[Any]"]
         yield stream
 
 
+def check_size(size: int) -> None:
+    if size > MAX_LOG_BYTES:
+        raise CoachError(f"larger than the limit of {MAX_LOG_BYTES // 2**20} MiB; split the log")
+
+
 class _Bounded(io.RawIOBase):
     """Refuses an endless stream or a bomb at the limit. Packed data ends where it is damaged."""
 
@@ -55,8 +60,7 @@ class _Bounded(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         piece = b"" if self._ended else self._piece(len(buffer))
         self._size += len(piece)
-        if self._size > MAX_LOG_BYTES:
-            raise CoachError(f"larger than the limit of {MAX_LOG_BYTES // 2**20} MiB; split the log")
+        check_size(self._size)
         buffer[: len(piece)] = piece
         return len(piece)
 
