@@ -43,7 +43,8 @@ class _Log:
 
     def take(self, record: Json) -> None:
         session, kind = self.session, record.get("type")
-        self.title = title_of(first_string(record, "customTitle", "aiTitle")) or self.title
+        if "customTitle" in record or "aiTitle" in record:
+            self.title = title_of(first_string(record, "customTitle", "aiTitle")) or self.title
         if kind == "progress" and (data := mapping(record.get("data"))).get("type") == "agent_progress":
             record = {**mapping(data.get("message")), "isSidechain": True, "agentId": data.get("agentId")}
             kind = record.get("type")
@@ -52,11 +53,12 @@ class _Log:
         session.at = moment(record.get("timestamp"))
         sidechain = (string(record.get("agentId")) or "sidechain") if record.get("isSidechain") else ""
         session.agent = sidechain or string(record.get("parent_tool_use_id"))
-        session.describe(
-            id=first_string(record, "sessionId", "session_id"),
-            cwd=string(record.get("cwd")),
-            branch="" if record.get("gitBranch") == "HEAD" else string(record.get("gitBranch")),
-        )
+        if not (session.info.id and session.info.cwd and session.info.branch):
+            session.describe(
+                id=first_string(record, "sessionId", "session_id"),
+                cwd=string(record.get("cwd")),
+                branch="" if record.get("gitBranch") == "HEAD" else string(record.get("gitBranch")),
+            )
         if kind == "assistant":
             self._assistant(record)
         elif kind == "user":
@@ -190,13 +192,14 @@ def claude_reply(text: str, *, failed: bool, shell: bool) -> Reply:
     text = text.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
     if failed and (text.startswith(_CLAUDE_REFUSALS) or re.match(r"\w+ operation blocked by hook", text)):
         return Reply(text, outcome="refused")
-    cut = bool(re.search(r"\.\.\. \[\d+ (?:characters|lines) truncated\]", text))
+    cut = " truncated]" in text and bool(re.search(r"\.\.\. \[\d+ (?:characters|lines) truncated\]", text))
     if text.startswith("<persisted-output>"):
         text, cut = text.partition("):\n")[2].removesuffix("</persisted-output>").removesuffix("...\n"), True
     if not shell:
         return Reply(text, int(failed), cut=cut)
     if not failed:
-        if started := re.search(_CLAUDE_BACKGROUND, text):
+        moved = "background" in text or text.startswith("Monitor")
+        if moved and (started := re.search(_CLAUDE_BACKGROUND, text)):
             return Reply(text[: started.start()], outcome="running", handle=started[1])
         return Reply("" if text == "(Bash completed with no output)" else text, 0, cut=cut)
     code = re.match(rf"(?:Error: )?Exit code:? {CODE}\n?", text)

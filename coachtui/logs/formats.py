@@ -144,10 +144,14 @@ def _vote(values: Iterator[object], *, paired: bool = False) -> tuple[list[objec
         record = mapping((listed(value) or [value])[0] if paired else value)
         for number, known in enumerate(FORMATS):
             votes[number] += bool(known.record and known.record(record))
-        holds_sessions = isinstance(value, list) or any(listed(record.get(key)) for key in (*_RECORD_KEYS, "steps"))
-        if max(votes) >= _ENOUGH_VOTES or len(sample) >= (_ENOUGH_VOTES if holds_sessions else _MOST_SAMPLED):
+        enough = len(sample) >= _ENOUGH_VOTES and (max(votes) >= _ENOUGH_VOTES or _holds_sessions(value))
+        if enough or len(sample) == _MOST_SAMPLED:
             break
     return sample, FORMATS[votes.index(max(votes))] if any(votes) else None
+
+
+def _holds_sessions(value: object) -> bool:
+    return isinstance(value, list) or any(listed(mapping(value).get(key)) for key in (*_RECORD_KEYS, "steps"))
 
 
 def _session(

@@ -57,7 +57,7 @@ def embedded(value: object) -> Json:
 
 def whole_characters(text: str) -> str:
     """JSON text without half characters. Hosts cut in the middle of an emoji, and such a half cannot be stored."""
-    if "\\ud" not in text and "\\uD" not in text:
+    if not re.search(r"\\u[dD]", text):
         return text
     return re.sub(_SURROGATE_ESCAPES, lambda found: "\ufffd" if found[1] else found[0], text)
 
@@ -71,9 +71,12 @@ def drained(values: list[Any]) -> Iterator[Any]:
 
 def texts(content: object) -> list[str]:
     """The text of each part of a message's content. Images, reasoning and tool calls have none."""
-    parts = content if isinstance(content, list) else [content]
-    found = (part if isinstance(part, str) else string(mapping(part).get("text")) for part in parts)
-    return [text for text in found if text]
+    found = []
+    for part in content if isinstance(content, list) else [content]:
+        text = part.get("text") if isinstance(part, dict) else part
+        if text and isinstance(text, str):
+            found.append(text)
+    return found
 
 
 def text_of(content: object) -> str:
@@ -96,17 +99,17 @@ def between(text: str, opening: str, closing: str) -> str | None:
 
 def moment(value: object) -> float | None:
     """Unix time from an ISO date, or from seconds or milliseconds. A date without a zone is taken as UTC."""
-    if isinstance(value, int | float):
-        return (value / 1000 if value > 1e11 else float(value)) if 1 < value < 1e14 else None
-    if not isinstance(value, str):
-        return None
-    from datetime import UTC, datetime
+    if isinstance(value, str):
+        import datetime
 
-    try:
-        date = datetime.fromisoformat(value)
-    except ValueError:
-        return None
-    return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+        try:
+            date = datetime.datetime.fromisoformat(value)
+        except ValueError:
+            return None
+        return (date if date.tzinfo else date.replace(tzinfo=datetime.UTC)).timestamp()
+    if isinstance(value, int | float) and 1 < value < 1e14:
+        return value / 1000 if value > 1e11 else float(value)
+    return None
 
 
 MAX_NESTING = 100
