@@ -121,6 +121,8 @@ class _Trajectory:
             if not step.get("is_copied_context"):
                 self._agent(step, text)
             return
+        elif source not in ("system", "tool", "environment"):
+            raise ValueError("a step from an unknown source")
         elif "context_management" in mapping(step.get("extra")) or text.startswith("Performed context summarization"):
             session.compact()
             return

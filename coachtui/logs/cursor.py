@@ -38,6 +38,8 @@ def read(records: Iterable[object], path: str = "") -> Recording:
                 session.call("", string(call.get("name")), call.get("input"))
             for _ in calls:
                 session.leave_unknown("")
+        elif "message" in record:
+            raise ValueError("a message of an unknown role")
 
     session.each(records, take)
     return session.recording()

@@ -48,8 +48,10 @@ class _Log:
             self._assistant(info, [mapping(record["part"])])
         elif info.get("role") == "user":
             self._user([mapping(part) for part in record["parts"]])
-        elif info.get("role") == "assistant" and not self._by_person:
-            self._assistant(info, [mapping(part) for part in record["parts"]])
+        elif info.get("role") == "assistant":
+            self._assistant(info, [] if self._by_person else [mapping(part) for part in record["parts"]])
+        elif "parts" in record:
+            raise ValueError("a message of an unknown role")
 
     def _describe(self, info: Json) -> None:
         session, name, parent = self.session, string(info.get("id")), string(info.get("parentID"))

@@ -10,6 +10,9 @@ from coachtui.logs.speech import is_template
 from coachtui.logs.values import Json, integer, listed, mapping, moment, string, text_of, texts
 from coachtui.text import title_of
 
+# Neither the person's words nor the agent's acts. `bashExecution` is a command that the person ran.
+_OTHER_ROLES = ("system", "custom", "hookMessage", "bashExecution", "branchSummary", "compactionSummary")
+
 
 def recognises(record: Json) -> bool:
     kind = record.get("type")
@@ -73,6 +76,8 @@ class _Log:
             failed = flag if isinstance(flag, bool) else None
             details = mapping(message.get("structuredContent"))
             session.answer(call_id, pi_reply(text_of(content), failed=failed, shell=shell, details=details))
+        elif role not in _OTHER_ROLES:
+            raise ValueError("a message of an unknown role")
 
 
 _REFUSALS = ("Operation aborted", "Skipped due to queued user message", "Tool execution was blocked")

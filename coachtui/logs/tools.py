@@ -59,7 +59,7 @@ def to_action(call_id: str, name: str, arguments: object) -> Action:
     args = embedded(arguments)
     if not args and isinstance(arguments, str) and arguments.strip(" \n{}"):
         args = {"input": arguments}
-    tool = name.lower().removeprefix("functions.")
+    tool = name.strip().lower().removeprefix("functions.")
     action = None
     if tool in SHELL_NAMES:
         action = _shell(call_id, args)

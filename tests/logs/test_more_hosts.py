@@ -197,3 +197,9 @@ def test_a_cursor_transcript_has_calls_and_no_results(project, place, session, s
 )
 def test_cursors_results(fields, expected):
     assert cursor_reply({**fields, "user_email": "a@example.org"}, shell=True) == expected
+
+
+@pytest.mark.parametrize("name", ["pi", "opencode", "openclaw"])
+def test_a_message_of_an_unknown_role_is_not_lost_in_silence(name):
+    text = as_lines(SAMPLES[name]).replace('"user"', '"User"')
+    assert read(map(json.loads, text.splitlines())).warnings == ("skipped 1 damaged record",)
