@@ -104,13 +104,14 @@ class Learner:
         return wanted
 
     def _is_another_log(self, session: str, events: Sequence[Event], digests: Sequence[str]) -> bool:
-        """An id may name a run that has several files. One that adds calls from no later time is a session apart."""
+        """An id may name a run that has several files. One with other calls from no later time is a session apart."""
         bookmark, known = self._bookmark(session), self._store.journal.session(session)
         if bookmark is None or known is None or bookmark.digest in digests or self._refusal(session):
             return False
         calls = [clean(event) for event in events if isinstance(event, Action) and (event.at or 0) <= known.updated]
         learnt = {_call(record.event) for record in self._store.journal.records(session)}
-        return any(_call(call) not in learnt for call in calls)
+        # A few may differ in the very same log, where an earlier version read or redacted them otherwise.
+        return sum(_call(call) not in learnt for call in calls) > len(calls) / 2
 
     def _refusal(self, session: str) -> Outcome | None:
         # Hooks put a sub-agent's events into its parent's session; its log is named PARENT/AGENT.

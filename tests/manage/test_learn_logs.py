@@ -115,3 +115,9 @@ def test_each_file_of_a_run_is_learnt_once_though_they_share_an_id(store):
     first, second = recording("run", missing("frob")), recording("run", missing("frab"))
     assert [learn(store, log) for log in (first, second, second, first)] == ["learnt", "learnt", "known", "known"]
     assert [entry.support for entry in store.bank.owned_by("")] == [1, 1]
+
+
+def test_a_log_that_is_now_read_a_little_differently_is_still_known(store):
+    steps = missing("frob"), missing("frab")
+    assert learn(store, recording("a", *steps, missing("old"))) == "learnt"
+    assert learn(store, recording("a", *steps, missing("new"))) == "known"
