@@ -10,6 +10,8 @@ HELD = " Nothing ran; ask again and it will run."
 HELD_FINISH = " Finish again to end as is."
 BRIEF = "coachtui: seen earlier in this project"
 BRIEF_ITEM = "\n• "
+COMMAND_OUTPUT = "coachtui: the user ran one of its commands."
+"""Opens the prompt of each of the plugins' slash commands."""
 
 _HOST_WORDS = 200
 
@@ -34,11 +36,11 @@ def _without_briefs(text: str) -> str:
 def without_holds(text: str) -> str:
     if PREFIX not in text:
         return text
-    text = _without_briefs(text)
+    text = _without_briefs(text.partition(COMMAND_OUTPUT)[0])
     return "\n".join(line for line in text.split("\n") if not _has_hold(line)).strip()
 
 
 def refused_if_held(result: Result) -> Result:
     if PREFIX in result.output[:_HOST_WORDS] and _has_hold(result.output[:1000].lstrip().partition("\n")[0]):
         return result._replace(exit_code=None, outcome="refused")
-    return result
+    return result._replace(output=_without_briefs(result.output)) if BRIEF in result.output else result

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import NamedTuple
 
 from coachtui.errors import CoachError
@@ -82,6 +83,18 @@ def main_checkout(root: str) -> str:
     return "" if common == (git_dir and os.path.realpath(git_dir)) else common.removesuffix(os.sep + ".git")
 
 
+def working_trees(root: str) -> list[str]:
+    """The main checkout and each linked worktree of the repository at `root`. Outside git, only that folder."""
+    git_dir = _git_dir(root)
+    if not git_dir:
+        return [root]
+    listing = os.path.join(_common_git_dir(git_dir), "worktrees")
+    entries = [os.path.join(listing, name) for name in sorted(os.listdir(listing))] if os.path.isdir(listing) else []
+    linked = (os.path.join(entry, _first_line(os.path.join(entry, "gitdir"))) for entry in entries)
+    trees = (main_checkout(root) or root, *(os.path.dirname(marker) for marker in linked))
+    return [os.path.realpath(tree) for tree in trees if _git_dir(tree)]
+
+
 def is_within(path: str, folder: str) -> bool:
     return os.path.join(path, "").startswith(os.path.join(folder, ""))
 
@@ -94,10 +107,55 @@ def project_at(cwd: str = ".") -> Project:
         raise CoachError("the current folder no longer exists; `cd` to one that does") from None
     while not (git_dir := _git_dir(root)) and root != os.path.dirname(root):
         root = os.path.dirname(root)
-    if git_dir:
-        # So that a folder keeps its memory when it becomes a repository.
-        identity = _common_git_dir(git_dir).removesuffix(os.sep + ".git")
-    else:
-        identity = root = start
+    root = root if git_dir else start
+    identity = _identity(root, git_dir)
+    project = Project(root, state_folder(identity), git_dir)
+    with suppress(OSError):  # where nothing can be written, there is nothing to follow either
+        _follow_renaming(project, identity)
+    return project
+
+
+def state_folder(identity: str) -> str:
     name = "".join(c if c.isascii() and c.isalnum() else "-" for c in os.path.basename(identity))[:40]
-    return Project(root, os.path.join(data_folder(), "projects", f"{name}-{digest(identity)}"), git_dir)
+    return os.path.join(data_folder(), "projects", f"{name}-{digest(identity)}")
+
+
+def former_name(project: Project) -> str:
+    """The path that this project seems to have had, if that is gone and has memory that was not taken over."""
+    old = _first_line(_birthmark(project)[0]).partition(" ")[2]
+    return old if old and not os.path.lexists(old) and os.path.isdir(state_folder(old)) else ""
+
+
+def _identity(root: str, git_dir: str) -> str:
+    """Without `.git`, so that a folder keeps its memory when it becomes a repository."""
+    return _common_git_dir(git_dir).removesuffix(os.sep + ".git") if git_dir else root
+
+
+def _birthmark(project: Project) -> tuple[str, int]:
+    """The file that holds the project's last known path, and a proof that it is the same project, or 0.
+
+    Git writes a repository's description once. A move or a copy keeps its time of writing, which names the file;
+    only a renaming keeps its time of change too. A plain folder has just its inode, which a new one may reuse.
+    """
+    description = project.git_dir and os.path.join(_common_git_dir(project.git_dir), "description")
+    try:
+        found = os.stat(description if os.path.isfile(description) else _identity(project.root, project.git_dir))
+    except OSError:
+        return "", 0
+    name, proof = (found.st_mtime_ns, found.st_ctime_ns) if os.path.isfile(description) else (found.st_ino, 0)
+    return os.path.join(data_folder(), "birthmarks", str(name)), proof
+
+
+def _follow_renaming(project: Project, identity: str) -> None:
+    mark, proof = _birthmark(project)
+    known = _first_line(mark)
+    if not mark or known == f"{proof} {identity}":
+        return
+    if old := former_name(project):
+        if not proof or known != f"{proof} {old}" or os.path.lexists(project.folder):
+            return  # `doctor` tells of it
+        os.rename(state_folder(old), project.folder)
+    if os.path.isdir(project.folder):
+        make_private(os.path.dirname(mark))
+        with open(os.open(mark, os.O_CREAT | os.O_WRONLY | os.O_TRUNC, 0o600), "wb") as file:
+            file.write(os.fsencode(f"{proof} {identity}"))

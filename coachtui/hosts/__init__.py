@@ -12,6 +12,10 @@ _MODULES = {
     "claude-code": "claude_code",
     "codex": "codex",
     "gemini": "gemini",
+    "copilot": "copilot",
+    "opencode": "opencode",
+    "pi": "pi",
+    "cursor": "cursor",
 }
 HOOKED = tuple(_MODULES)
 """The hosts that call `coachtui hook`."""

@@ -118,7 +118,7 @@ class Session:
                 coach = self._open()
                 if alone:  # a caller that names no calls sends one at a time, and has read any earlier hold
                     coach.coach.batch_over()
-                reminder = pairing.take(coach, report)
+                reminder = pairing.take(coach, report).reminder
                 if isinstance(event, Finish) and not reminder:
                     coach.tidy()
             except Exception as error:

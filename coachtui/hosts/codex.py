@@ -1,24 +1,23 @@
 """Codex's hook payloads. They lack the rights that a command asks for and its exit code: its session log has those."""
 
-import mmap
-import os
 import re
 from collections.abc import Iterator
 
 from coachtui.events import SHELL, Action, Finish, Result
-from coachtui.hosts.host import Host
-from coachtui.hosts.json_hooks import JsonHooks
-from coachtui.hosts.payload import COMMON_EVENTS, Payload, answer, bounded, report_of
+from coachtui.hosts.host import Host, Log, log_files
+from coachtui.hosts.json_hooks import JsonHooks, plugin_in
+from coachtui.hosts.payload import Payload, answer, as_name, bounded, report_of
 from coachtui.hosts.report import Report
+from coachtui.hosts.session_log import beginning, newest_with
 from coachtui.instructions import loader
-from coachtui.instructions.conventions import CODEX, CODEX_HOME
+from coachtui.instructions.conventions import CODEX, CODEX_HOME, Setting
 from coachtui.logs.codex import read as read_log
 from coachtui.logs.codex.replies import codex_reply, command_reply
 from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.tools import to_action
-from coachtui.logs.values import Json, embedded, mapping, output_of, string
+from coachtui.logs.values import Json, first_string, mapping, output_of, string
 
-_LOG_TAIL = 4_000_000
+_EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostCompact")
 _COMMAND = "CommandExecution"
 _MOST_ENDINGS = 8
 
@@ -28,8 +27,11 @@ def read(payload: Payload) -> Report:
         return payload.report(_as_called(payload))._replace(endings=_endings(payload))
     if payload.event_name == "PostToolUse":
         action = _as_called(payload)
-        return payload.report(_reply(payload, action).result(action.id))._replace(action=action)
+        return payload.result(action, _reply(payload, action))
     report = report_of(payload)
+    if report.forked_at:
+        parent = re.search(r'"forked_from_id": ?"([^"]+)"', beginning(payload.text("transcript_path")))
+        return report._replace(forked_from=as_name(parent[1]) if parent else "")
     return report._replace(endings=_endings(payload)) if isinstance(report.event, Finish) else report
 
 
@@ -47,7 +49,7 @@ def _as_called(payload: Payload) -> Action:
 def _reply(payload: Payload, action: Action) -> Reply:
     response = payload.fields.get("tool_response")
     text = bounded(output_of(mapping(response).get("content", response)))
-    if action.tool != SHELL:
+    if action.tool != SHELL and response is not None:
         reply = codex_reply(text) or Reply(text)
         failed = reply.exit_code or mapping(response).get("isError") or reads_as_error(reply.output)
         return reply._replace(exit_code=int(bool(failed)))
@@ -73,38 +75,38 @@ def _endings(payload: Payload) -> tuple[Result, ...]:
 
 def _logged(payload: Payload, word: str) -> Iterator[Json]:
     """The items at the end of the session log that hold a word, newest first."""
-    path = string(payload.fields.get("agent_transcript_path")) or string(payload.fields.get("transcript_path"))
-    if not (os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path)):
-        return
-    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as log:
-        earliest, end = max(0, len(log) - _LOG_TAIL), len(log)
-        while (found := log.rfind(f'"{word}"'.encode(), earliest, end)) >= 0:
-            stop = log.find(b"\n", found)
-            end = max(log.rfind(b"\n", earliest, found) + 1, earliest)
-            item = mapping(embedded(log[end : stop if stop >= 0 else None].decode("utf-8", "replace")).get("payload"))
-            yield mapping(item.get("item")) or item
+    for record in newest_with(word, first_string(payload.fields, "agent_transcript_path", "transcript_path")):
+        item = mapping(record.get("payload"))
+        yield mapping(item.get("item")) or item
 
 
-def find_logs(root: str) -> Iterator[str]:
+def find_logs(root: str) -> Iterator[Log]:
     from coachtui.logs.discover import field, files, within
     from coachtui.logs.source import head
 
-    for pattern in ("sessions/*/*/*/rollout-*.jsonl", "sessions/rollout-*.jsonl", "archived_sessions/rollout-*.jsonl"):
-        for path in files(CODEX_HOME.path(), pattern):
-            first = head(path, 2**13).partition("\n")[0]
+    for folder in ("sessions/*/*/*", "sessions", "archived_sessions"):
+        for path in files(CODEX_HOME.path(), f"{folder}/rollout-*.jsonl*"):
+            first = head(path, 2**13).partition("\n")[0] if path.endswith((".jsonl", ".jsonl.zst")) else ""
             if within(field(first, "cwd"), root) and not re.search(r'"source": ?\{"subagent"', first):
-                yield path
+                yield from log_files([path], read_log)
 
 
+_SETTINGS = (("config.toml",), (".codex/config.toml",))
 HOST = Host(
     "codex",
     "Codex",
+    ("codex",),
     read,
     answer,
+    ("SessionStart", "UserPromptSubmit", "SubagentStart", "PostToolUse"),
     find_logs,
-    read_log,
     loader(CODEX),
-    JsonHooks("codex", ".codex/hooks.json", CODEX_HOME.path, "hooks.json", COMMON_EVENTS),
+    JsonHooks(
+        "codex", ".codex/hooks.json", CODEX_HOME, "hooks.json", (*_EVENTS, "SubagentStart", "SubagentStop", "Stop")
+    ),
     "One step remains: start `codex` here and trust the new hooks when it asks, or under /hooks. "
     "Until then `codex exec` skips them without a word.",
+    in_a_worktree="main",
+    off_switches=tuple((Setting(f"features.{name}", *_SETTINGS), False) for name in ("hooks", "codex_hooks")),
+    plugin=plugin_in(CODEX_HOME, Setting("plugins", *_SETTINGS)),
 )

@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from coachtui import hosts
-from coachtui.logs.discover import first_records
+from coachtui.places import is_within, working_trees
 
 
 class Found(NamedTuple):
@@ -15,13 +15,12 @@ class Found(NamedTuple):
 
 
 def find(project_root: str) -> list[Found]:
-    """Sessions that began in the project or in a folder under it, newest first. Sub-agents' logs are left out."""
-    found = []
-    for host in hosts.every():
-        for path in host.find_logs(project_root):
-            try:
-                title = host.read_log(first_records(path)).info.title
-                found.append(Found(path, host.name, os.path.getmtime(path), title))
-            except OSError:
-                continue
-    return sorted(found, key=lambda log: (-log.modified, log.path))
+    """Sessions that began in the project, its folders or its worktrees, newest first. Sub-agents' are left out."""
+    elsewhere = [tree for tree in working_trees(project_root) if not is_within(tree, os.path.realpath(project_root))]
+    found = {
+        log.path: Found(log.path, host.name, log.modified, log.title)
+        for host in hosts.every()
+        for root in (project_root, *elsewhere)
+        for log in host.find_logs(root)
+    }
+    return sorted(found.values(), key=lambda log: (-log.modified, log.path))

@@ -1,17 +1,30 @@
 """Gives a host's reports to the coach as an orderly session, though they come twice, out of order or without ids."""
 
-import json
+from typing import NamedTuple
 
 from coachtui.coach.cleaning import clean
 from coachtui.coach.live import LiveCoach
-from coachtui.events import Action, Compact, Event, Finish, Reminder, Result, UserMessage, encode
+from coachtui.events import Action, Compact, Finish, Reminder, Result, UserMessage
+from coachtui.hosts.repeats import is_repeat, likeness
 from coachtui.hosts.report import Report
-from coachtui.text import digest
+
+_DELEGATES = "delegates"
+_LAST_WORDS = "last words"
 
 
-def take(coach: LiveCoach, report: Report, late: bool = False) -> Reminder | None:
+class Taken(NamedTuple):
+    reminder: Reminder | None = None
+    notices: tuple[str, ...] = ()
+    agent: str = ""
+    """Whose event it was."""
+
+
+def take(coach: LiveCoach, report: Report, late: bool = False) -> Taken:
+    """Of a `late` report, nothing can be said to the agent."""
     with coach.store.transaction():
-        return _Pairing(coach, late).take(report)
+        return (
+            Taken(agent=report.agent) if is_repeat(coach.store.journal, report) else _Pairing(coach, late).take(report)
+        )
 
 
 class _Pairing:
@@ -20,57 +33,107 @@ class _Pairing:
         self._journal = coach.store.journal
         self._session = coach.info.id
         self._late = late
+        self._notices: list[str] = []
 
-    def take(self, report: Report) -> Reminder | None:
-        for ending in report.endings:
-            self._ending(ending)
+    def take(self, report: Report) -> Taken:
+        self._note(report)
+        report, reminder = self._attributed(report), None
         match event := report.event:
             case Action():
-                return self._action(event)
+                reminder = self._action(event, report.delegates)
             case Result():
-                return self._result(event, report.action, report.handle)
+                reminder = self._result(event, report)
             case Finish():
-                return self._finish(event, report.insists)
-            case UserMessage():
-                self._coach.observe(event, self._late)
+                reminder = self._finish(event, report)
+            case UserMessage() if not self._journal.state(self._session, f"scheduled:{report.prompt_mark}"):
+                self._tell(event)
             case Compact() if not self._just_compacted(event.agent):
-                self._coach.observe(event, self._late)
-        return None
+                self._tell(event)
+        return Taken(reminder, tuple(self._notices), report.agent)
 
-    def _action(self, action: Action) -> Reminder | None:
+    def _tell(self, event: Action | Result | Finish | UserMessage | Compact, late: bool = False) -> Reminder | None:
+        decision = self._coach.decide(event, self._late or late)
+        self._notices += filter(None, [decision.notice])
+        return decision.reminder
+
+    def _note(self, report: Report) -> None:
+        """All that comes beside the event."""
+        if report.forked_from or report.forked_at:
+            from coachtui.hosts.forks import inherit
+
+            inherit(self._coach.store, report)
+        for ending in report.endings:
+            call = self._pop(f"running:{ending.id}") or ending.id
+            if self._awaits_result(call):
+                self._tell(ending._replace(id=call), late=True)
+        for mark in report.scheduled:
+            self._journal.keep(self._session, f"scheduled:{mark}", True)
+        if report.last_words:
+            self._journal.keep(self._session, _LAST_WORDS, getattr(clean(report.last_words), "text", ""))
+        if report.batch_over:
+            self._coach.coach.batch_over(report.agent)
+
+    def _attributed(self, report: Report) -> Report:
+        """For a host that does not say which calls are a sub-agent's. The call that started it stands for its id."""
+        event, running = report.event, self._journal.state(self._session, _DELEGATES)
+        if not running or event is None or report.agent or report.delegates:
+            return report
+        if not isinstance(event, Action | Result):  # its parent has moved on, even if no result came
+            self._journal.drop(self._session, _DELEGATES)
+            return report
+        agent = running[-1]
+        action = report.action and report.action._replace(agent=agent)
+        # The parent may have sent this call together with the one that started the sub-agent.
+        if action and report.action and self._is_open(report.action) and not self._is_open(action):
+            return report
+        return report._replace(event=event._replace(agent=agent), action=action, agent=agent)
+
+    def _action(self, action: Action, delegates: bool) -> Reminder | None:
         if not action.id:
             action = action._replace(id=self._new_id())
-            self._journal.keep(self._session, f"open:{_likeness(action)}", action.id)
-        elif self._pop(f"overtaken:{action.id}") == _likeness(action):
+            self._journal.keep(self._session, f"open:{likeness(action)}", action.id)
+        elif self._pop(f"overtaken:{action.id}") == likeness(action):
             return None
-        return self._coach.observe(action, self._late)
+        reminder = self._tell(action)
+        if delegates and not reminder:
+            self._journal.keep(self._session, _DELEGATES, [*self._delegates(), action.id])
+        return reminder
 
-    def _result(self, result: Result, action: Action | None, handle: str) -> Reminder | None:
+    def _result(self, result: Result, report: Report) -> Reminder | None:
+        action = report.action
         if action and not action.id:
-            result = result._replace(id=self._pop(f"open:{_likeness(action)}") or self._new_id())
+            result = result._replace(id=self._pop(f"open:{likeness(action)}") or self._new_id())
+        if report.delegates:
+            self._journal.keep(self._session, _DELEGATES, [call for call in self._delegates() if call != result.id])
         if action and not self._awaits_result(result.id):
             known = self._journal.call(self._session, result.id)
-            if known and _likeness(known.event) == _likeness(clean(action)):
-                return None  # told twice, as when hooks are set for both the user and the project
-            self._coach.observe(action._replace(id=result.id), late=True)
-            self._journal.keep(self._session, f"overtaken:{result.id}", _likeness(action))
-        if handle:
-            self._journal.keep(self._session, f"running:{handle}", result.id)
-        return self._coach.observe(result, self._late)
+            if known and likeness(known.event) == likeness(clean(action)):
+                return None
+            self._tell(action._replace(id=result.id), late=True)
+            self._journal.keep(self._session, f"overtaken:{result.id}", likeness(action))
+        if report.handle:
+            self._journal.keep(self._session, f"running:{report.handle}", result.id)
+        reminder = self._tell(result)
+        if report.answer:
+            self._tell(report.answer)
+        return reminder
 
-    def _ending(self, ending: Result) -> None:
-        call = self._pop(f"running:{ending.id}") or ending.id
-        if self._awaits_result(call):
-            self._coach.observe(ending._replace(id=call), late=True)
-
-    def _finish(self, finish: Finish, insists: bool) -> Reminder | None:
-        if not insists:
-            return self._coach.observe(finish, self._late)
+    def _finish(self, finish: Finish, report: Report) -> Reminder | None:
+        if report.wordless:
+            finish = finish._replace(text=self._pop(_LAST_WORDS))
+        if not report.insists:
+            return self._tell(finish, late=report.wordless and not finish.text)
         # Where the hold was ours, the coach must see it answered. Where it was another hook's, we add none.
         last = self._journal.call(self._session, "", "finish")
         ours = last and last.decision.reminder and last.event.agent == finish.agent
-        self._coach.observe(finish, self._late or not ours)
+        self._tell(finish, late=not ours)
         return None
+
+    def _delegates(self) -> list[str]:
+        return list(self._journal.state(self._session, _DELEGATES) or ())
+
+    def _is_open(self, action: Action) -> bool:
+        return bool(self._journal.state(self._session, f"open:{likeness(action)}"))
 
     def _awaits_result(self, call: str) -> bool:
         action = self._journal.call(self._session, call)
@@ -90,11 +153,5 @@ class _Pairing:
     def _pop(self, key: str) -> str:
         value = self._journal.state(self._session, key)
         if value:
-            self._journal.keep(self._session, key, "")
+            self._journal.drop(self._session, key)
         return str(value or "")
-
-
-def _likeness(action: Event) -> str:
-    """The same before an action has run and after, when the agent may be in another folder."""
-    told = {key: value for key, value in encode(action).items() if key in ("agent", "tool", "command", "paths", "args")}
-    return digest(json.dumps(told, default=str))

@@ -41,7 +41,7 @@ def waiting(project: Project) -> list[str]:
 def rescue(project: Project, report: Report, cause: str) -> None:
     """Keep a report that the coach could not take in, and record why."""
     try:
-        if report.event or report.endings:
+        if not report.is_empty:
             _put(project, report)
             cause += " (the event was spooled)"
     except (OSError, CoachError) as error:

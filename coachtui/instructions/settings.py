@@ -2,7 +2,9 @@
 
 import json
 import os
+from collections.abc import Iterator
 
+from coachtui.instructions.conventions import Setting
 from coachtui.jsonc import as_plain_json
 
 
@@ -21,6 +23,14 @@ def value_in(path: str, key: str) -> object:
     for level in levels:
         value = value.get(level) if isinstance(value, dict) else None
     return value
+
+
+def values_of(setting: Setting, home: str, root: str) -> Iterator[tuple[str, object]]:
+    """Each file that has the setting, with its value there. A later one overrides an earlier."""
+    for folder, files in ((home, setting.user_files), (root, setting.project_files)):
+        for path in (os.path.join(folder, file) for file in files):
+            if (value := value_in(path, setting.key)) is not None:
+                yield path, value
 
 
 def names_in(path: str, key: str) -> list[str]:

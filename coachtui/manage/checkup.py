@@ -1,12 +1,13 @@
 """What `coachtui doctor` looks at. Each finding that is not `ok` says the way forward."""
 
 import os
+import re
 import shutil
 import sqlite3
+import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
 
 from coachtui import config, hosts, instructions, places
 from coachtui.coach.active import active_provider, awaits_upgrade, read_probed
@@ -14,38 +15,36 @@ from coachtui.coach.loading import DEFAULT
 from coachtui.coach.switch import why_off
 from coachtui.errors import CoachError
 from coachtui.hosts import spool
-from coachtui.hosts.faults import faults, last_sighting, log_path
-from coachtui.hosts.host import Host
-from coachtui.hosts.settings import interpreter_of
+from coachtui.hosts.faults import faults, log_path
+from coachtui.manage.finding import Finding
+from coachtui.manage.host_health import examine_host
 from coachtui.manage.store_health import examine, provider_faults, set_aside
 from coachtui.memory.store import Store
 from coachtui.memory.troubles import ELSEWHERE, DamagedStore
 from coachtui.places import Project
 
+# Before that, git cannot be told to leave the user's own hooks and signing out of the providers' repository.
+_LEAST_GIT = (2, 32)
+_LEAST_SQLITE = (3, 35)
 _LEAST_FREE = 20_000_000
 _FAULTS_SHOWN = 5
 _FAULT_DAYS = 14
 _DRAIN_SECONDS = 60.0
 
 
-class Finding(NamedTuple):
-    check: str
-    state: Literal["ok", "warn", "fail"]
-    detail: str
-    at: float | None = None
-
-
 def checkup(project: Project, fix: bool) -> Iterator[Finding]:
     reason = why_off(project)
     yield Finding("project", "ok", project.root)
+    yield from _left_behind(project)
     yield Finding("coach", "warn" if reason else "ok", f"off: {reason}" if reason else "on")
     yield _data_folder(project)
     yield _store(project, fix)
     yield _spool(project, fix)
     yield from _provider(project)
     yield _git()
+    yield _sqlite()
     for host in hosts.every():
-        yield _host(host, project)
+        yield examine_host(host, project)
     for check in FURTHER_CHECKS:
         yield from check(project)
 
@@ -111,32 +110,32 @@ def _provider(project: Project) -> Iterator[Finding]:
         yield Finding("provider", "ok", f"{provider.id}, patches: {len(probed.patches) if probed else 0}")
 
 
+def _left_behind(project: Project) -> Iterator[Finding]:
+    if old := places.former_name(project):
+        kept = places.state_folder(old)
+        advice = f"to use it here, put that folder in the place of {project.folder}; otherwise delete it"
+        yield Finding("memory", "warn", f"this project may have been {old}, whose memory is in {kept}; {advice}")
+
+
 def _git() -> Finding:
-    if found := shutil.which("git"):
-        return Finding("git", "ok", found)
-    return Finding("git", "warn", "not on PATH; coaching works without it, but install git to use `coachtui patch`")
+    found, advice = shutil.which("git"), "coaching works without it, but install git 2.32 or later for `coachtui patch`"
+    if not found:
+        return Finding("git", "warn", f"not on PATH; {advice}")
+    try:
+        said = subprocess.run([found, "--version"], capture_output=True, text=True, stdin=subprocess.DEVNULL).stdout
+    except OSError as error:
+        return Finding("git", "warn", f"{found} does not start: {error.strerror}; {advice}")
+    version = re.search(r"(\d+)\.(\d+)", said)
+    if not version or tuple(map(int, version.groups())) < _LEAST_GIT:
+        return Finding("git", "warn", f"{found} is {version[0] if version else 'of no known version'}; {advice}")
+    return Finding("git", "ok", found)
 
 
-def _host(host: Host, project: Project) -> Finding:
-    seen = last_sighting(project, host.name)
-    last, at = (f"last event: {seen.event}", seen.at) if seen else ("no event yet in this project", None)
-    attached = []
-    for path, flag in {host.setup.path(project.root): "", host.setup.path(None): " --user"}.items():
-        try:
-            commands = host.setup.present(path)
-        except (CoachError, OSError) as error:
-            return Finding(host.name, "warn", f"{error}; {last}", at)
-        for command in commands:
-            if os.path.isabs(python := interpreter_of(command)) and not os.access(python, os.X_OK):
-                advice = f"run `coachtui attach {host.name}{flag}` again"
-                return Finding(host.name, "fail", f"{path} calls {python}, which is gone; {advice}", at)
-            attached.append(path + (" (shadow)" if "--shadow" in command else ""))
-    if not attached:
-        return Finding(host.name, "ok", f"not attached; {last}" if seen else "not attached", at)
-    detail = f"attached in {' and '.join(attached)}; {last}"
-    if seen:
-        return Finding(host.name, "ok", detail, at)
-    return Finding(host.name, "warn", f"{detail}; start a new session, and trust the hooks or the folder if it asks")
+def _sqlite() -> Finding:
+    if sqlite3.sqlite_version_info < _LEAST_SQLITE:
+        advice = "coachtui needs 3.35 or later, so install it with a Python that has that"
+        return Finding("sqlite", "fail", f"this Python has SQLite {sqlite3.sqlite_version}; {advice}")
+    return Finding("sqlite", "ok", sqlite3.sqlite_version)
 
 
 def _instructions(project: Project) -> Iterator[Finding]:

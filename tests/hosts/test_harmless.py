@@ -17,7 +17,7 @@ from support.hooks import MISSING, NOT_FOUND, ClaudeCode, configure, events, hoo
 
 from coachtui.cli.root import run
 from coachtui.events import Action, Result
-from coachtui.hosts import faults, spool
+from coachtui.hosts import HOOKED, faults, spool
 from coachtui.hosts.hook import guard, worker
 from coachtui.memory.store import Store
 from coachtui.places import project_at
@@ -42,14 +42,15 @@ def test_bad_input_is_a_recorded_fault(data):
 
 
 def test_wrong_usage_does_not_exit_2_which_would_block_the_tool():
-    assert run_hook(b"{}", "cursor", "--new-flag", patient=True) == b""
+    assert run_hook(b"{}", "codex", "--new-flag", patient=True) == b""
     assert "takes one of" in fault_texts()
 
 
 @pytest.mark.parametrize("odd", [None, 7, "text", [1], {"command": {"a": None}}, {"command": "echo \ud800\0"}])
-@pytest.mark.parametrize("host", ["claude-code", "codex", "gemini"])
+@pytest.mark.parametrize("host", HOOKED)
 def test_fields_of_any_shape_are_taken_in(host, odd):
     keys = ("tool_input", "tool_response", "tool_use_id", "error", "prompt", "agent_id", "source", "transcript_path")
+    keys += ("tool_result", "tool_output", "parts", "timestamp", "session_crons", "background_tasks", "workspace_roots")
     for name in ("PreToolUse", "PostToolUse", "PostToolUseFailure", "AfterTool", "UserPromptSubmit", "Stop", "New"):
         data = ClaudeCode().payload(name, tool_name="Bash", **dict.fromkeys(keys, odd))
         assert worker.respond([host], data, time.time(), time.monotonic() + 30) == ""
@@ -148,9 +149,9 @@ def test_a_cut_at_any_place_in_a_string_leaves_json(kept, monkeypatch, tmp_path)
 def test_the_spool_and_the_fault_log_are_private_and_redacted():
     spool_result(f"deploy {SECRET}", f"bad token {SECRET}")
     files = [path for path in Path(os.environ["COACHTUI_HOME"]).rglob("*") if path.is_file()]
-    assert len(files) == 2
+    assert sum("deploy" in path.read_text() for path in files) == 2
     for path in files:
-        assert SECRET not in path.read_text() and "deploy" in path.read_text()
+        assert SECRET not in path.read_text()
         assert stat.S_IMODE(path.stat().st_mode) == 0o600 and stat.S_IMODE(path.parent.stat().st_mode) == 0o700
 
 

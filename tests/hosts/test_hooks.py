@@ -3,14 +3,18 @@
 import json
 import os
 import subprocess
+import time
+from pathlib import Path
 
 import pytest
 from support.hooks import HOSTS, MISSING, NOT_FOUND, REMINDS_AFTER, ClaudeCode, configure, events, records, use_provider
 
 from coachtui import hosts
 from coachtui.cli.root import run
-from coachtui.events import Action, Instructions, Result, UserMessage
+from coachtui.events import Action, Finish, Instructions, Result, UserMessage
+from coachtui.hosts.hook import worker
 from coachtui.memory.store import Store
+from coachtui.own_holds import BRIEF, COMMAND_OUTPUT
 from coachtui.places import project_at
 
 every_host = pytest.mark.parametrize("kind", HOSTS)
@@ -26,7 +30,7 @@ def test_hooks_go_into_its_setup_once_and_come_out_again(kind, project):
     path = setup.path(str(project))
     assert setup.add(path, command, dry_run=True) and not os.path.exists(path)
     assert setup.add(path, command, dry_run=False) and not setup.add(path, command, dry_run=False)
-    assert (setup.present(path), setup.obstacles(path)) == ([command], [])
+    assert setup.present(path) == [command]
     assert setup.remove(path, dry_run=False) and os.listdir(project) == []
 
 
@@ -36,7 +40,7 @@ def test_a_failure_is_held_once_in_a_later_session(kind):
     later = kind("two", apart=True, patient=True)
     answer = later.before(MISSING)
     assert "`frobnicate` was not found" in later.denial(answer)
-    assert "\n" not in answer["systemMessage"] and "coachtui held" in answer["systemMessage"]
+    assert not kind.shows_notices or ("\n" not in later.notice(answer) and "coachtui held" in later.notice(answer))
     assert later.before(MISSING) is None
 
 
@@ -54,17 +58,16 @@ def test_results_have_their_output_and_code(kind):
 def test_a_reminder_after_a_tool_is_context_and_decides_nothing(kind):
     use_provider(REMINDS_AFTER)
     host = kind()
-    specific = {"hookEventName": host.names[2], "additionalContext": "coachtui: Mind the gap"}
-    assert host.run("ls", "a.txt") == {"hookSpecificOutput": specific}
+    assert host.context(host.run("ls", "a.txt")) == "coachtui: Mind the gap"
 
 
 @every_host
 def test_a_finish_is_held_once_and_the_hold_is_not_the_users_words(kind):
     host = kind()
     host.prompt("Write the totals to report.csv.")
-    answer = host.stop()
-    assert answer["decision"] == "block" and "report.csv" in answer["reason"]
-    host.prompt(answer["reason"])
+    reason = host.sending_back(host.stop())
+    assert "report.csv" in reason
+    host.prompt(reason)
     assert host.stop(again=True) is None
     assert [event.text for event in events() if isinstance(event, UserMessage)] == ["Write the totals to report.csv."]
 
@@ -111,6 +114,85 @@ def test_shadow_mode_records_and_says_nothing(kind):
     kind("zero").fail()
     assert kind("one", "--shadow").before(MISSING) is None
     assert records()[-1].decision.shadow and "frobnicate" in records()[-1].decision.reminder.text
+
+
+@every_host
+def test_a_finish_that_admits_the_gap_is_not_held(kind):
+    host = kind()
+    host.prompt("Write the totals to report.csv.")
+    assert host.stop("I could not write report.csv, since the totals are missing.") is None
+
+
+@every_host
+def test_a_lesson_from_one_host_holds_under_the_next(kind):
+    HOSTS[HOSTS.index(kind) - 1]("zero").fail()
+    assert "frobnicate" in kind.denial(kind().before(MISSING))
+
+
+@every_host
+def test_a_result_of_unknown_shape_is_no_success_and_retires_nothing(kind):
+    kind("zero").fail()
+    host = kind()
+    host.unknown_result(host.call(MISSING))
+    assert events()[-1].exit_code is None and kind("two").before(MISSING)
+
+
+@every_host
+def test_the_brief_opens_each_context_once_and_is_not_learnt_back(kind):
+    for session in ("a", "b"):
+        earlier = kind(session)
+        earlier.after(earlier.call(MISSING), NOT_FOUND, 127)
+    host = kind()
+    brief = host.context(host.begin("Tidy up."))
+    assert brief.startswith(BRIEF) and "frobnicate" in brief
+    assert host.prompt(f"Go on.\n\n{brief}") is None and host.run("ls", f"a.txt\n\n{brief}") is None
+    assert "frobnicate" not in str(events())
+    if host.compact:
+        assert host.context(host.compact() or host.run("pwd")) == brief
+
+
+@every_host
+def test_its_instruction_file_gives_rules_and_the_person_is_told_how_to_stop_one(kind, project):
+    (project / kind.instructions).write_text("Never run git push.\n")
+    answer = kind().before("git push")
+    assert kind.instructions in kind.denial(answer)
+    assert not kind.shows_notices or "`coachtui rules off k" in kind.notice(answer)
+
+
+@every_host
+def test_words_after_a_slash_command_are_the_persons_and_our_commands_output_is_not(kind):
+    host = kind()
+    host.prompt("/fix Don't run git push.")
+    host.prompt(f"{COMMAND_OUTPUT}\n\nNever run ls.")
+    assert host.before("git push") and not host.before("ls")
+
+
+@every_host
+def test_an_event_that_comes_by_two_routes_counts_once(kind, monkeypatch):
+    host, send = kind(), kind.send
+
+    def twice(self, event, **fields):
+        monkeypatch.delenv("CLAUDE_PLUGIN_ROOT", raising=False)
+        answer = send(self, event, **fields)
+        monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", "plugin")
+        assert send(self, event, **fields) is None
+        return answer
+
+    monkeypatch.setattr(kind, "send", twice)
+    host.prompt("Never run git push.")
+    assert host.before("git push")
+    host.run("git push")
+    host.stop()
+    assert [type(event) for event in events()] == [UserMessage, Action, Action, Result, Finish]
+
+
+@every_host
+def test_nothing_else_of_a_payload_is_stored(kind):
+    host = kind(user_email="robin@example.com")
+    host.begin("Tidy up."), host.fail(), host.stop()
+    worker.rescue(host.arguments, host.payload(host.names[1], **host.call("ls")), time.time(), "no luck")
+    files = [path for path in Path(os.environ["COACHTUI_HOME"]).rglob("*") if path.is_file()]
+    assert events() and not any(b"robin@" in path.read_bytes() for path in files)
 
 
 @pytest.mark.parametrize("flags", [[], ["--all"]])
@@ -160,7 +242,7 @@ def test_the_project_is_the_payloads_and_the_session_knows_its_place(project, tm
     (tmp_path / "src").mkdir()
     ClaudeCode(cwd=str(tmp_path / "src")).fail()
     assert ClaudeCode("two").before(MISSING) is None
-    assert ClaudeCode("two", cwd=str(tmp_path)).before(MISSING)
+    assert ClaudeCode("three", cwd=str(tmp_path)).before(MISSING)
     with Store.open(project_at(str(tmp_path)).store_path) as store:
         info = store.journal.session("one").info
     assert (info.host, info.branch, info.machine) == ("claude-code", "trunk", os.uname().nodename)

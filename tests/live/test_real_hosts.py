@@ -2,28 +2,18 @@
 
 import pytest
 from support.hooks import REMINDS_AFTER, use_provider
-from support.host_clients import ClaudeCode, Codex, Gemini, Harbor, Mini
+from support.host_clients import HOOKED_CLIENTS, ClaudeCode, Codex, Harbor, Mini, journal, learn_a_lesson
 
 from coachtui import logs
 from coachtui.events import Action, Compact, Result, UserMessage
-from coachtui.hosts.faults import faults
-from coachtui.memory.store import Store
-from coachtui.places import project_at
+from coachtui.own_holds import BRIEF
 
 pytestmark = pytest.mark.live
-every_client = pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini, Mini, Harbor])
+every_client = pytest.mark.parametrize("kind", [*HOOKED_CLIENTS, Mini, Harbor])
 
 FAILING = "echo ran >> ran.log && frobnicate --all"
 HELD = "Nothing ran; ask again"
 HELD_FINISH = "Finish again"
-
-
-def journal():
-    """The events of each session, by its id."""
-    assert not faults(project_at())
-    with Store.open(project_at().store_path) as store:
-        ids = [session.info.id for session in store.journal.sessions()]
-        return {id: [record.event for record in store.journal.records(id)] for id in ids}
 
 
 @every_client
@@ -46,6 +36,16 @@ def test_a_failure_is_held_once_in_a_later_session(kind, project):
     assert codes == [[None if kind is Harbor else 127]] * 2
     logged = {recording.info.id for path in client.home.glob(client.logs) for recording in logs.read(str(path))}
     assert logged and logged <= sessions.keys()
+
+
+@every_client
+def test_the_brief_is_in_the_first_request_and_is_not_heard_as_the_user(kind, project):
+    learn_a_lesson()
+    client = kind(project)
+    requests = client.session("Tidy up.", client.shell("ls"), *client.finish())
+    assert [request.text.count(BRIEF) for request in requests[:2]] == [1, 1] and "frobnicate" in requests[0].text
+    recorded = [recording.events for path in client.home.glob(client.logs) for recording in logs.read(str(path))]
+    assert recorded and "frobnicate" not in str([list(journal().values())[-1], recorded])
 
 
 @every_client

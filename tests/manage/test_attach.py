@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 from support.hooks import HOSTS, MISSING, ClaudeCode, patient_python
 
+from coachtui import hosts
 from coachtui.cli.root import run
+from coachtui.jsonc import as_plain_json
 
 FILES = {"claude-code": ".claude/settings.local.json", "codex": ".codex/hooks.json", "gemini": ".gemini/settings.json"}
 THEIRS = {
@@ -39,10 +41,10 @@ def test_the_attached_command_holds_and_imports_nothing_from_the_folder(kind, pr
         (project / module).write_text("open('imported', 'w')")
     assert run(["attach", kind.name]) == 0
     host = kind()
-    (hook,) = hooks_in(project / FILES[kind.name], host.names[1])
-    assert hook["timeout"] == (5000 if kind.name == "gemini" else 5)
+    setup = hosts.named(kind.name).setup
+    (command,) = setup.present(setup.path(str(project)))
     data = host.payload(host.names[1], **host.call(MISSING))
-    command = hook["command"].replace(sys.executable, patient_python())
+    command = command.replace(sys.executable, patient_python())
     answer = subprocess.check_output(command, shell=True, input=data, env={**os.environ, "PYTHONPATH": "."})
     assert "frobnicate" in host.denial(json.loads(answer))
     assert not (project / "imported").exists()
@@ -77,7 +79,6 @@ def test_other_settings_stay_and_detach_restores_the_file(project, indent, endin
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{\n// mine\n"a": 1}', "line 2 is not plain JSON (a comment"),
         ('{"a": 1,', "not plain JSON"),
         ("[]", "objects"),
         ('{"hooks": {"BeforeTool": 1}}', "must be a list"),
@@ -91,6 +92,49 @@ def test_a_file_that_cannot_be_rewritten_faithfully_is_refused(project, capsys, 
     assert run(["attach", "gemini"]) == run(["detach", "gemini"]) == 1
     complaint = capsys.readouterr().err
     assert cause in complaint and str(path) in complaint and path.read_bytes() == before
+
+
+def test_the_time_out_is_in_the_hosts_own_unit(project):
+    for name, timeout in {"claude-code": 5, "codex": 5, "gemini": 5000}.items():
+        run(["attach", name])
+        assert hooks_in(project / FILES[name])[0]["timeout"] == timeout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{\n  // mine\n  "url": "https://a/*b*/", /* "hooks": 1 */\n  "ui": {"hooks": 2}\n}\n',
+        '// mine\r\n{\r\n\t"a": 1\r\n}',
+        "{ /* nothing yet */ }",
+    ],
+)
+def test_geminis_comments_stay_and_detach_restores_the_file(project, text):
+    path = write(project / FILES["gemini"], text)
+    assert run(["attach", "gemini", "--shadow"]) == run(["attach", "gemini"]) == 0
+    assert "hook gemini 2>" in str(json.loads(as_plain_json(path.read_text()))["hooks"]["BeforeTool"])
+    assert run(["detach", "gemini"]) == 0 and path.read_bytes() == text.encode()
+
+
+def test_hooks_that_come_last_in_a_file_with_comments_take_their_comma_with_them(project):
+    hooks = {"BeforeTool": [{"hooks": [{"command": "coachtui hook gemini"}]}]}
+    path = write(project / FILES["gemini"], f'{{\n  "a": 1, // mine\n  "hooks": {json.dumps(hooks)}\n}}')
+    assert run(["detach", "gemini"]) == 0 and path.read_text() == '{\n  "a": 1 // mine\n}'
+
+
+@pytest.mark.parametrize(("name", "cause"), [("gemini", "the coachtui extension"), ("codex", "line 2 is not plain")])
+def test_a_comment_that_would_be_lost_is_refused(project, capsys, name, cause):
+    path = write(project / FILES[name], '{"hooks": {\n// mine\n}}')
+    assert run(["attach", name]) == 1 and cause in capsys.readouterr().err and "// mine" in path.read_text()
+
+
+def test_cursors_other_hooks_stay_and_a_file_of_the_shims_name_is_not_overwritten(project, capsys):
+    text = json.dumps({"version": 1, "hooks": {"stop": [{"command": "./mine.sh"}]}}, indent=2) + "\n"
+    path = write(project / ".cursor/hooks.json", text)
+    assert run(["attach", "cursor"]) == 0 and len(json.loads(path.read_text())["hooks"]["stop"]) == 2
+    assert run(["detach", "cursor"]) == 0 and path.read_text() == text
+    (project / ".pi").mkdir()
+    path = write(project / ".pi/extensions/coachtui.js", "// mine")
+    assert run(["attach", "pi"]) == run(["detach", "pi"]) == 1 and path.read_text() == "// mine"
 
 
 def test_a_dry_run_changes_nothing_and_names_codexs_trust_step(project, capsys):

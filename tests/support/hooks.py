@@ -98,6 +98,8 @@ class Host:
     name = ""
     names = ("UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop")
     shell = "Bash"
+    instructions = "AGENTS.md"
+    shows_notices = True
 
     def __init__(self, session="one", *flags, apart=False, patient=False, **common):
         self.common = {"session_id": session, "cwd": os.getcwd(), **common}
@@ -123,6 +125,17 @@ class Host:
     def prompt(self, text):
         return self.send(self.names[0], prompt=text)
 
+    def begin(self, text):
+        """The answer to whichever event opens a context."""
+        return self.prompt(text)
+
+    def compact(self):
+        self.send("PostCompact")
+        return self.send("SessionStart", source="compact")
+
+    def unknown_result(self, call):
+        return self.send(self.names[2], **call, outcome={"text": "?"})
+
     def before(self, call):
         return self.send(self.names[1], **(self.call(call) if isinstance(call, str) else call))
 
@@ -142,6 +155,21 @@ class Host:
         specific = answer["hookSpecificOutput"]
         assert (specific["hookEventName"], specific["permissionDecision"]) == ("PreToolUse", "deny")
         return specific["permissionDecisionReason"]
+
+    @staticmethod
+    def sending_back(answer):
+        assert answer["decision"] == "block"
+        return answer["reason"]
+
+    @staticmethod
+    def context(answer):
+        assert answer.keys() == {"hookSpecificOutput"}
+        assert answer["hookSpecificOutput"].keys() == {"hookEventName", "additionalContext"}
+        return answer["hookSpecificOutput"]["additionalContext"]
+
+    @staticmethod
+    def notice(answer):
+        return answer["systemMessage"]
 
 
 class ClaudeCode(Host):
@@ -177,6 +205,8 @@ class Gemini(Host):
     name = "gemini"
     names = ("BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
     shell = "run_shell_command"
+    instructions = "GEMINI.md"
+    compact = None
 
     def call(self, command, **arguments):
         return {"tool_name": self.shell, "tool_input": {"command": command, **arguments}}
@@ -195,4 +225,136 @@ class Gemini(Host):
         return answer["reason"]
 
 
-HOSTS = (ClaudeCode, Codex, Gemini)
+class Copilot(Host):
+    name = "copilot"
+    names = ("userPromptSubmitted", "preToolUse", "postToolUse", "agentStop")
+    shows_notices = False
+
+    def payload(self, event, **fields):
+        common = {"sessionId" if key == "session_id" else key: value for key, value in self.common.items()}
+        return json.dumps({"timestamp": 1_800_000_000_000 + next(_calls), **common, **fields}).encode()
+
+    def call(self, command, **arguments):
+        return {"toolName": "bash", "toolArgs": {"command": command, **arguments}}
+
+    def after(self, call, output="", code=0):
+        text = f"{output}\n<shellId: 1 completed with exit code {code}>"
+        return self.send("postToolUse", **call, toolResult={"resultType": "success", "textResultForLlm": text})
+
+    def unknown_result(self, call):
+        return self.send("postToolUse", **call, toolResult={"text": "?"})
+
+    def compact(self):
+        return self.send("preCompact", trigger="auto")
+
+    def stop(self, text="Done.", again=False):
+        log = Path.home() / "events.jsonl"
+        log.write_text(json.dumps({"type": "assistant.message", "data": {"content": text}}) + "\n")
+        return self.send("agentStop", stopReason="end_turn", transcriptPath=str(log), stop_hook_active=again)
+
+    @staticmethod
+    def denial(answer):
+        assert answer["permissionDecision"] == "deny"
+        return answer["permissionDecisionReason"]
+
+    @staticmethod
+    def context(answer):
+        assert answer.keys() == {"additionalContext"}
+        return answer["additionalContext"]
+
+
+class _Shim(Host):
+    """What our own JavaScript sends. tests/hosts/test_shims.py runs that."""
+
+    shell = "bash"
+
+    def compact(self):
+        return self.send("PostCompact")
+
+    @staticmethod
+    def denial(answer):
+        return answer["hold"]
+
+    sending_back = denial
+
+    @staticmethod
+    def context(answer):
+        assert answer.keys() == {"context"}
+        return answer["context"]
+
+    @staticmethod
+    def notice(answer):
+        return answer["notice"]
+
+
+class Opencode(_Shim):
+    name = "opencode"
+
+    def prompt(self, text):
+        return self.send("UserPromptSubmit", parts=[{"type": "text", "text": text}])
+
+    def after(self, call, output="", code=0):
+        state = {"status": "completed", "output": output, "metadata": {"exit": code}}
+        return self.send("PostToolUse", **call, tool_response=state)
+
+
+class Pi(_Shim):
+    name = "pi"
+
+    def after(self, call, output="", code=0):
+        text = f"{output}\n\nCommand exited with code {code}" if code else output
+        response = {"content": [{"type": "text", "text": text}], "isError": bool(code), "exit_code": code}
+        return self.send("PostToolUse", **call, tool_response=response)
+
+
+class Cursor(Host):
+    """From its documentation."""
+
+    name = "cursor"
+    names = ("beforeSubmitPrompt", "preToolUse", "postToolUse", "stop")
+    shell = "Shell"
+
+    def payload(self, event, **fields):
+        common = {
+            "conversation_id": self.common["session_id"],
+            "workspace_roots": [self.common["cwd"]],
+            "cursor_version": "2.6.0",
+            "user_email": "robin@example.com",
+        }
+        return json.dumps({**common, "hook_event_name": event, **fields}).encode()
+
+    def begin(self, text):
+        answer = self.send("sessionStart")
+        assert self.prompt(text) is None
+        return answer
+
+    def after(self, call, output="", code=0):
+        return self.send("postToolUse", **call, tool_output=json.dumps({"exitCode": code, "stdout": output}))
+
+    def compact(self):
+        return self.send("preCompact", trigger="auto")
+
+    def stop(self, text="Done.", again=False):
+        self.send("afterAgentResponse", text=text)
+        return self.send("stop", status="completed", loop_count=int(again))
+
+    @staticmethod
+    def denial(answer):
+        assert answer["permission"] == "deny"
+        return answer["agent_message"]
+
+    @staticmethod
+    def sending_back(answer):
+        return answer["followup_message"]
+
+    @staticmethod
+    def context(answer):
+        assert answer.keys() == {"additional_context"}
+        return answer["additional_context"]
+
+    @staticmethod
+    def notice(answer):
+        return answer["user_message"]
+
+
+HOSTS = (ClaudeCode, Codex, Gemini, Copilot, Opencode, Pi, Cursor)

@@ -7,11 +7,14 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from support import host_mock
+from support import hooks, host_mock
 from support.host_mock import URL
 from support.host_path import without_clients
 
 from coachtui.hosts import HOOKED
+from coachtui.hosts.faults import faults
+from coachtui.memory.store import Store
+from coachtui.places import project_at
 
 TESTS = Path(__file__).parents[1]
 LIVE = TESTS.parent / ".live"
@@ -323,3 +326,21 @@ class Harbor(Client):
 
     def finish(self):
         return [self.shell(complete=True)] * 2
+
+
+HOOKED_CLIENTS = (ClaudeCode, Codex, Gemini, Copilot, Opencode, Pi)
+
+
+def journal():
+    """The events of each session, by its id."""
+    assert not faults(project_at())
+    with Store.open(project_at().store_path) as store:
+        ids = [session.info.id for session in store.journal.sessions()]
+        return {id: [record.event for record in store.journal.records(id)] for id in ids}
+
+
+def learn_a_lesson():
+    """That `frobnicate` is missing, often enough for a line in the brief."""
+    for session in ("first", "second"):
+        host = hooks.ClaudeCode(session)
+        host.after(host.call(hooks.MISSING), hooks.NOT_FOUND, 127)
