@@ -122,7 +122,7 @@ def _offer_a_start(project: Project, asks: bool) -> None:
 @_dry_run
 @json_option
 def detach_command(host: str | None, user: bool, dry_run: bool, as_json: bool) -> None:
-    """Take the coach's hooks out of an agent's settings, or out of every agent's. Its memory stays.
+    """Take the coach's hooks out of one agent, or of all. Its memory stays.
 
     \b
     Examples:

@@ -56,7 +56,7 @@ def measure(entries: int = 10_000, rounds: int = 30, python: str = sys.executabl
                 bare, _ = _timed([python, "-c", "pass"], "", environment)
                 hook = [python, "-I", "-m", "coachtui", "hook", "claude-code"]
                 spent, answer = _timed(hook, json.dumps(fields), environment)
-                if bool(answer) != (name == _HELD) or os.path.exists(os.path.join(state, "faults.jsonl")):
+                if ('"deny"' in answer) != (name == _HELD) or os.path.exists(os.path.join(state, "faults.jsonl")):
                     raise CoachError(
                         f"the hook did not do its work {name}, so its time means nothing; is the machine busy?"
                     )
