@@ -4,6 +4,7 @@ import string
 import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
+from support.secret_forms import FAINT, FORMS, ORDINARY
 
 from coachtui.memory.redaction import redact, redact_data
 
@@ -140,6 +141,7 @@ PIECES = [
     "ghp_",
     "Cookie: ",
     "curl -u ",
+    *("name: ", "value: ", "|", "\x1b[0m", "echo ", "sudo -S", "mongosh -p ", "<<<", "<", ">", "  ", "[", "hunter2"),
 ]
 
 
@@ -153,7 +155,9 @@ def test_redacting_twice_changes_nothing_more(text):
 
 @seed(2)
 @settings(max_examples=300, deadline=None, database=None)
-@given(st.sampled_from(PLACES), st.text(string.ascii_letters + string.digits, min_size=16, max_size=60), st.text())
+@given(
+    st.sampled_from(PLACES + FORMS), st.text(string.ascii_letters + string.digits, min_size=16, max_size=60), st.text()
+)
 def test_no_surrounding_text_lets_a_secret_through(place, random, noise):
     secret = "a1b2" + random
     assert secret not in redact(f"{noise}\n{place.replace('@@', secret, 1)}\n{noise}")
@@ -165,3 +169,40 @@ def test_a_long_value_goes_whole():
 
 def test_secrets_that_are_glued_together():
     assert redact(f"ghp_{FAKE}--token abc") == "[redacted]--token [redacted]"
+
+
+@pytest.mark.parametrize("secret", [FAKE, "Tr0ub4dor!", "hunter2"])
+def test_each_kind_of_place_loses_its_secret_and_nothing_else(secret):
+    wrong = [form for form in FORMS if redact(form.replace("@@", secret)) != form.replace("@@", "[redacted]")]
+    assert wrong == []
+
+
+@pytest.mark.parametrize("form", FAINT)
+def test_a_faint_sign_is_enough_for_a_generated_value(form):
+    assert redact(form.replace("@@", FAKE)) == form.replace("@@", "[redacted]")
+    assert "verbose" in redact(form.replace("@@", "verbose"))
+
+
+def test_a_secret_in_two_colours_goes_whole():
+    assert redact(f"API_TOKEN={FAKE[:9]}\x1b[31m{FAKE[9:]}\x1b[0m ok") == "API_TOKEN=[redacted]\x1b[0m ok"
+
+
+def test_every_line_of_a_block_goes():
+    assert redact(f"secret: |\n  {FAKE}\n  and more\nuser: ann") == "secret: |\n  [redacted]\nuser: ann"
+
+
+def test_pairs_in_structured_data():
+    def data(secret):
+        return {
+            "env": [{"value": secret, "name": "DB_PASSWORD"}, {"name": "LEVEL", "value": "debug2"}],
+            "headers": [["X-Api-Key", secret], ["Accept", "json5x"]],
+            "apiKeyBackup": secret,
+            "password": {"value": secret, "hint": "a pet"},
+            "argv": ["mongosh", "-u", "ann", "-p", secret],
+        }
+
+    assert redact_data(data("hunter2")) == data("[redacted]")
+
+
+def test_texts_that_only_look_like_those_places_are_left_alone():
+    assert [redact(text) for text in ORDINARY if redact(text) != text] == []
