@@ -17,6 +17,7 @@ from coachtui.cli.output import (
     print_json,
     print_table,
     say,
+    warn,
     yes_option,
 )
 from coachtui.places import project_at
@@ -223,14 +224,17 @@ def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
       coachtui memory forget k1
     """
     from coachtui.manage import editing
+    from coachtui.manage.unerased import in_patches
 
     with store_here() as store:
         take_in_spool(store, project_at())
         doomed = editing.to_forget(store, *ids)
         confirm("Erase for good?", (f"{entry.id}  {one_line(entry.text, 200)}" for entry in doomed), yes)
-        forgotten = editing.forget(store, *ids)
+        forgotten, unerased = editing.forget(store, *ids), in_patches(store)
     if as_json:
         print_json({"forgotten": [entry.id for entry in forgotten.entries]})
+        if unerased:
+            warn(unerased)
     else:
         say(forgotten.message)
 

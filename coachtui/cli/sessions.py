@@ -18,6 +18,7 @@ from coachtui.cli.output import (
     print_json,
     print_table,
     say,
+    warn,
     write_out,
     yes_option,
 )
@@ -147,6 +148,7 @@ def delete(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
     Example:
       coachtui sessions delete last
     """
+    from coachtui.manage.unerased import in_patches
     from coachtui.memory.erasure import delete_sessions
 
     with store_here() as store:
@@ -155,14 +157,19 @@ def delete(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
         lines = (one_line(f"{s.info.id}  {date(s.updated)}  {s.info.title}", 200) for s in doomed)
         confirm("Erase for good, with the entries first learnt there?", lines, yes)
         deleted = delete_sessions(store, [session.info.id for session in doomed])
+        unerased = in_patches(store)
     if as_json:
         print_json(deleted._asdict())
+        if unerased:
+            warn(unerased)
         return
     say(f"Erased {', '.join(deleted.sessions)}.")
     if deleted.erased:
         say(f"Entries that went too: {', '.join(deleted.erased)}.")
     if deleted.reverted:
         say(f"Entries put back as they were before: {', '.join(deleted.reverted)}.")
+    if unerased:
+        say(unerased)
 
 
 @sessions_command.command()

@@ -125,9 +125,12 @@ def to_forget(store: Store, *entry_ids: str) -> tuple[Entry, ...]:
 
 def forget(store: Store, *entry_ids: str) -> Edit:
     """Erase for good all that `to_forget` names. Call it outside any transaction."""
+    from coachtui.manage.unerased import in_patches
+
     entries = to_forget(store, *entry_ids)
     erasure.forget(store, entries)
-    return Edit(entries, f"Forgot {_ids(entries)}: erased with every quote, and never learnt again.")
+    said = f"Forgot {_ids(entries)}: erased from memory with every quote, and never learnt again."
+    return Edit(entries, f"{said} {in_patches(store)}".strip())
 
 
 def _checked(text: str) -> str:

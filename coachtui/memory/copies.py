@@ -6,11 +6,12 @@ from collections.abc import Iterable, Mapping
 from coachtui.memory import removal
 from coachtui.memory.scrub import CUT, FORGOTTEN, Scrubber
 from coachtui.memory.store import Store
+from coachtui.own_holds import BRIEF_ITEM
 
 
 def erase_copies(store: Store, since: Mapping[str, int], passages: Iterable[str]) -> None:
     """Scrub out some passages, and all that was said of some entries from a step on."""
-    passages = [*passages, *_unsay(store, since)]
+    passages = [*passages, *_unsay(store, since), *_unbrief(store, since)]
     if passages:
         signatures = _scrub_steps(store, Scrubber(passages))
         # A signature that other failures have too says nothing of this one.
@@ -34,6 +35,7 @@ def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
             continue
         decision["weighed"] = [weighed for weighed in decision["weighed"] if weighed[0] not in gone]
         decision.pop("lookups", None)
+        decision.pop("notice", None)
         if "reminder" in decision and gone.intersection(decision["reminder"][3]):
             said.add(decision["reminder"][2])
             decision["reminder"][2] = FORGOTTEN
@@ -41,6 +43,26 @@ def _unsay(store: Store, since: Mapping[str, int]) -> set[str]:
             decision["silence"] = FORGOTTEN
         store._db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
     return said
+
+
+def _unbrief(store: Store, since: Mapping[str, int]) -> set[str]:
+    """Take entries' lines out of briefs. Returns those of entries that are gone, since hosts may have echoed them."""
+    said = set()
+    rows = store._db.execute("SELECT seq, decision FROM steps WHERE instr(decision, '\"brief\"')") if since else ()
+    for seq, text in list(rows):
+        decision = json.loads(text)
+        brief, cites = decision.get("brief") or ("", ())
+        gone = {entry_id for entry_id in cites if seq >= since.get(entry_id, seq + 1)}
+        if not gone:
+            continue
+        heading, *lines = brief.split(BRIEF_ITEM)
+        if len(lines) != len(cites):  # An earlier scrub ran over two lines.
+            lines = [FORGOTTEN] * len(cites)
+        items = list(zip(cites, lines, strict=True))
+        said |= {line for entry_id, line in items if entry_id in gone and store.bank.get(entry_id) is None}
+        decision["brief"][0] = BRIEF_ITEM.join([heading, *(FORGOTTEN if id in gone else line for id, line in items)])
+        store._db.execute("UPDATE steps SET decision = ? WHERE seq = ?", (json.dumps(decision), seq))
+    return said - {FORGOTTEN}
 
 
 def _scrub_json(scrubber: Scrubber, text: str | None) -> str | None:

@@ -1,8 +1,12 @@
+import subprocess
+
 import pytest
+from support.commands import coachtui, learn_grounds_for_a_patch
 from support.keeping import missing, on_disk, only, play, project_store
 
 from coachtui.coach.live import LiveCoach
-from coachtui.events import Action, SessionInfo
+from coachtui.coach.loop import Coach
+from coachtui.events import Action, SessionInfo, UserMessage
 from coachtui.manage import editing
 from coachtui.memory import erasure
 from coachtui.memory.scrub import Scrubber
@@ -105,3 +109,38 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(store):
 @pytest.mark.parametrize("text", ["ImportError: no such name 'b'", "ImportError: no such name 'apple'", "ImportError"])
 def test_text_that_only_begins_alike_is_left_alone(text):
     assert Scrubber(["ImportError: no such name 'a'"]).text(text) == text
+
+
+@pytest.mark.parametrize("how", ["forget", "delete"])
+def test_an_erased_entrys_line_leaves_the_briefs_and_the_others_stay(store, how):
+    for session, program in (("a", CANARY), ("b", CANARY), ("c", "frob"), ("d", "frob")):
+        play(store, session, missing(program))
+    coach = Coach(store, SessionInfo("later", cwd=project_at().root), seconds=30)
+    coach.observe(UserMessage("Go on."))
+    brief = coach.brief()
+    (gone,) = [id for id in brief.cites if CANARY in store.bank.get(id).text]
+    if how == "forget":
+        editing.forget(store, gone)
+    else:
+        erasure.delete_sessions(store, ["a", "b"])
+    kept = next(store.journal.records("later")).decision.brief
+    assert CANARY in brief.text and CANARY not in kept.text and "frob" in kept.text and kept.cites == brief.cites
+
+
+def test_erasing_says_that_patches_keep_their_words_and_how_to_remove_them():
+    learn_grounds_for_a_patch()
+    assert "patch" not in coachtui("memory", "forget", "--yes", note("Unrelated words.")).out
+    coachtui("patch", "propose")
+    coachtui("patch", "apply", "--yes")
+    advice = coachtui("memory", "forget", "--yes", note("Other words.")).out.partition("again. ")[2].strip()
+    assert advice in coachtui("memory", "forget", "--yes", "--json", note("Yet other words.")).err
+    sessions = [session["id"] for session in coachtui("sessions", "list", "--json").records]
+    assert advice in coachtui("sessions", "delete", "--yes", *sessions).out
+    assert on_disk("in your PATH")
+    subprocess.run(advice.partition("run: ")[2], shell=True, check=True)
+    assert on_disk("in your PATH") == [] and coachtui("patch", "log", "--json").records == []
+
+
+def note(text):
+    with project_store() as store:
+        return editing.add(store, text).entries[0].id
