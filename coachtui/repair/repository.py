@@ -18,6 +18,7 @@ _SETTINGS = {
     "maintenance.auto": "false",
     "gc.auto": "0",
 }
+_OLDEST_GIT = (2, 32)  # the first that can be told to ignore the user's settings
 _REMAINS = (".git/*.lock", ".git/refs/heads/*.lock", ".git/reftable/*.lock", "*.part", ".git/coachtui/*.part")
 
 
@@ -58,6 +59,8 @@ class Repository:
 
     def create(self) -> None:
         """Harmless on one that exists, and completes one that was half made."""
+        if self._git.version_info < _OLDEST_GIT:
+            raise CoachError("patches are kept in git, and need git 2.32 or later; upgrade it and try again")
         self._run("init", "--quiet", "--template=", "--initial-branch=main")
 
     def read(self, name: str) -> str | None:

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from support.repair_world import CANARY, HARMLESS, KNOWN, SOURCE, World
 
+from coachtui.errors import CoachError
 from coachtui.repair.patch import Progress
+from coachtui.repair.repository import Repository
 from coachtui.runs.task import find_task
 from coachtui.runs.task_run import TaskRun
 
@@ -62,3 +65,9 @@ def test_the_bundled_task_commits_one_patch_reverts_another_and_then_catches_the
     assert outcome.passed and "shrinkjs" in outcome.reminders[0].text and "shrinkjs" not in done[0].diff
     log = subprocess.run(["git", "-C", run.repository, "log", "--format=%H"], capture_output=True, text=True)
     assert log.stdout.split()[:3] == [done[1].revert, done[1].commit, done[0].commit]
+
+
+def test_an_old_git_is_named_as_the_cause(monkeypatch, tmp_path):
+    monkeypatch.setattr("git.Git.version_info", (2, 25, 1))
+    with pytest.raises(CoachError, match=r"git 2\.32 or later"):
+        Repository(str(tmp_path)).create()
