@@ -1,13 +1,26 @@
 """The default provider: patterns and counts, no model.
 
-It holds an action for a person's rule, for something known to be missing or refused, and for an exact repeat of what
+It holds an action for a person's rule, for a trap that the project has shown before, and for an exact repeat of what
 has just failed. It checks requirements once at the finish. Work in progress is noted and left alone.
 """
 
 import re
 
 from coachtui import provider as kit
-from coachtui.provider import Drop, Entry, Lookup, Memory, Operation, Recall, Speak, Step, Trouble, Verdict, quoted
+from coachtui.provider import (
+    Drop,
+    Entry,
+    Lookup,
+    Match,
+    Memory,
+    Operation,
+    Recall,
+    Speak,
+    Step,
+    Trouble,
+    Verdict,
+    quoted,
+)
 
 PROVIDER_ID = "default"
 SCHEMA_VERSION = 1
@@ -18,6 +31,7 @@ NO_PROGRAM = (
     r"(?:command not found|^fish: Unknown command): '?([\w.+-]+)",
     r"^Command '([\w.+-]+)' not found",
     r"^\S{0,40}(?:sh|env|xargs|make\S{0,4}): (?:line \d+: )?['‘]?([\w./+-]{1,200})['’]?: No such file",
+    r"Failed to spawn: `([\w.+-]{1,80})`",
     r"failed to run command ['‘]([\w./+-]{1,200})['’]: No such file",
     r"['\"]([\w.+-]{1,80})['\"](?: is not recognized as|: executable file not found)",
 )
@@ -31,17 +45,65 @@ NO_MODULE = (
 # The machine says no, and will again.
 REFUSED = (
     r"externally-managed-environment",
-    r"(?i)operation not permitted|permission denied|\bEACCES|read-only file system",
+    r"(?i)operation not permitted|permission denied|\bEACCES|\bEPERM|read-only file system",
     r"a password is required|is not in the sudoers file",
 )
-# This build of the program has no such part.
-LACKS = (
-    r"(?i)(?:no such|unknown|unrecognized) (?:sub)?command|is not a \w+ command",
-    r"(?i)(?:unknown|unrecognized|illegal|invalid) (?:option|flag|argument)",
+# The line names a flag, subcommand or value that the program does not have.
+NO_PART = (
+    r"(?i)\b(?:unknown|unrecogni[sz]ed|illegal|invalid|unexpected|unsupported|bad|no such) (?:\w+ ){0,2}"
+    r"(?:(?:sub)?command|option|flag|switch|argument|choice|primary|predicate|field|value|model|count|type)",
+    r"(?i)is not an? (?:\w+ ){0,2}(?:sub)?command|provided but not defined|wasn't expected|option does not exist",
+    r"(?i)is unknown$|is not (?:allowed|supported)|^sed: (?:\d+: \"|-I or -i)",
+)
+NO_SCRIPT = (
+    r"(?i)missing script|(?:script|task) not found|(?:command|task) ['\"]\S{1,60}['\"] (?:not found|is not defined)",
+    r"(?i)no rule to make target (?!.*needed by)|not contain recipe|find (?:a script named|task)|no task \S+ found",
+    r"(?i)task \S{1,60} does not exist|how to build task|configuration for task|packages has an? \S+ script",
+)
+NO_FILE = (r"(?i)no such file or directory|can't open file|(?:cannot find module|module not found) ['\"]",)
+BROKEN = (r"(?i)^(?!.*warn).*(?:is being deprecated|no longer (?:supported|available|works)|not accessible by)",)
+IGNORED = (r"^The following paths are ignored",)
+# The same for other tools. Where there is a group, it has the parameter.
+NO_TOOL = (r"(?i)(?:no such tool|unknown tool|unsupported call)[^.]{0,80}|tool \S{1,80} (?:not found|is disabled)",)
+TOO_BIG = (r"(?i)exceeds (?:the )?max|too (?:large|big|long)",)
+NO_PARAMETER = (
+    r"(?i)(?:unexpected|unknown|unrecognized)[ _](?:keyword )?(?:parameter|argument|field|key|propert)\w*"
+    r"(?:\(s\)| in object|\W{1,6}keys)?(\W{1,6}[\w-]{1,40}\W?)",
+    r"(?i)additional properties[^(]{0,20}\((\W[\w-]{1,40}\W)",
+    r"(\w{1,40}) (?:Extra inputs are not permitted|Unexpected keyword argument)",
+)
+WRONG_TYPE = (r"parameter (`\w{1,40}`) type is expected as `\w+`", r'invalid_type.{0,80}?"path": \[ ?("\w{1,40}")')
+REQUIRED = (r"(?i)(?:required (?:parameter|property|argument)|missing field):? \W(\w{1,40})\W(?: is missing)?",)
+NO_VALUE = (
+    r"(?i)\b(?:unknown|unsupported|invalid) (?:\w+ )?(?:skill|model|agent|type|command|server|mode|value)",
+    r"(?i)\b(?:skill|model|agent type|server)\b.{0,80}(?:not (?:found|supported|available|exist|a prompt)|cannot be)",
+    r"(?i)is unable to fetch from",
+)
+# The shell itself objects.
+ZSH_REFUSES = (
+    r"^(?:zsh|\(eval\)):(?:\d+:)? (?:no matches found|bad pattern|unknown file attribute|read-only var|=* not found)",
+)
+SHELL_FAILS = (r"^(?:\S{0,20}sh|\(eval\)):(?:\d+:)? ",)
+# The agent's harness will not start such a command.
+TURNED_DOWN = (
+    r"(?i)^\W{0,3}(?:error: )?(?:blocked\b|PreToolUse|command (?:\w+ ){0,2}(?:rejected|blocked|denied|not allowed))",
+    r"(?i)\bpreflight:|blocked by (?:policy|hook)|for security reasons|commands are not (?:accepted|allowed|permitted)",
+)
+# Failures with a known fix: it never ends, something must be started first, or it looks in the wrong place.
+HUNG = (r"(?i)^(?:command )?timed out\b",)
+UNREADY = (
+    r"(?i)connection refused|ECONNREFUSED|(?:can(?:no|')t|could(?: not|n't)|failed to) (?:connect|reach)",
+    r"(?i)is the .{0,20}(?:server|daemon) running|is not running|no such table|relation \S+ does not exist",
+    r"(?i)did not initialize yet|(?:unapplied|pending) migration|migrations are pending",
+)
+LOST = (
+    r"(?i)(?:could(?: not|n't)|can(?:no|')t|unable to) (?:find|read|locate|determine)|not found|no such|ENOENT",
+    r"(?i)\bno (?:\S+ ){1,4}(?:found|matched|provided)|not (?:match|contain|exist|in std)|no (?:module named|go files)",
 )
 # Either a closed network or a bad moment.
 NETWORK = (
-    r"(?i)could not resolve|no such host|name resolution|network is unreachable|error connecting to|\bENOTFOUND",
+    r"(?i)could(?: not|n't) resolve (?:host|proxy)|no such host|name resolution|network is unreachable|\bENOTFOUND",
+    r"(?i)error connecting to|nodename nor servname|name or service not known|\bdns error|\bEAI_AGAIN",
 )
 # It may well work a moment later.
 PASSING = (
@@ -49,18 +111,22 @@ PASSING = (
     r"(?i)\b(?:temporarily|temporary (?:failure|error)|try again|retry)\b",
     r"(?i)connection (?:refused|reset|closed)|(?:failed to|could(?: not|n't)) connect|\bECONN|ETIMEDOUT|EAI_AGAIN",
     r"(?i)\b(?:not (?:yet )?ready|starting|pending|in progress|unavailable|busy|already in use|lock(?:ed)?)\b",
+    r"(?i)(?:requires?|needs?|awaiting) (?:\w+ )?approval|requested permissions|permission to use",
 )
 # The code or the files under work are wrong, which says nothing of the machine.
 WORK = (
     r"^(?:E +)?[\w.:]{1,80}(?:Error|Exception)\b|^(?:FAIL|--- FAIL|panic:|exit status)",
     r"(?i)assert|syntax error|no such file|not a git repo|already exists|nothing to commit|merge conflict|\*\*\* \[",
+    r"(?i)exit(?:ed with)? (?:code|status)|ELIFECYCLE|(?:task|recipe \S+) failed|no rule to make",
 )
 # Any other error of a tool is about its arguments.
 TOOL_IS_OFF = (
     r"(?i)disabled|not (?:allowed|enabled|configured|installed)|api.?key|unauthori|(?:unknown|no such) tool",
 )
+CHECKS_CODE = r"^run:.*(?:lint|fmt|format|check|vet|clippy|tsc|types|prettier|ruff|mypy|black|biome|pre-commit)"
 POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
 REPAIRS = r"\b(?:chmod|chown|chgrp|setfacl|usermod|mount|config|configure|login|auth|systemctl|service|enable)\b"
+SUPPLIES = r"\b(?:install|add|upgrade|update|sync|pkg)\b"
 UPDATING_TOOL = r"(?i)update|modif|change|edit|set|patch|upgrade|correct"
 
 FRESH_DAYS = 30  # a fact of the environment stops holding when it has gone unconfirmed for this long
@@ -69,21 +135,50 @@ SAME_CALL_RATE = 0.5  # the share of this very call's last four runs that must h
 SIMILAR_RATE = 0.8  # the same for a kind of command, over its last ten
 STREAK = 3  # or this many failures in a row
 FUTILE_FIXES = 3
+CURE_STEPS = 8  # a cure is looked for this long after a failure
+
+# The kinds of trap, each with its patterns. The first to explain a failure keeps it.
+TRAPS = {
+    "barred": (TURNED_DOWN,),
+    "operand": (NO_PART, NO_SCRIPT, NO_FILE, BROKEN, IGNORED),
+    "argument": (NO_TOOL, TOO_BIG, NO_PARAMETER, WRONG_TYPE, REQUIRED, NO_VALUE),
+    "sandbox": (REFUSED, NETWORK),
+    "remedy": (HUNG, UNREADY, LOST),
+}
 
 
 def write(step: Step, memory: Memory) -> list[Operation]:
     if isinstance(step.event, kit.UserMessage | kit.Instructions):
-        return kit.learn_words(step, memory) + kit.track_status(step, memory)
+        return kit.learn_words(step, memory) + kit.learn("asked", step, memory) + kit.track_status(step, memory)
     if step.result is None or step.result.outcome == "refused":
         return []
     absent = kit.absences_in(step, NO_PROGRAM, NO_MODULE)
-    operations = kit.learn_absences(step, absent, memory)
+    traps = learn_traps(step, memory)
+    operations = kit.learn_absences(step, absent, memory) + traps
     if not any(absence.direct for absence in absent):
-        operations += kit.learn_refusals(step, memory, diagnose, REPAIRS)
+        if not explains(traps):
+            operations += kit.learn_refusals(step, memory, diagnose, REPAIRS)
         if step.failure is None or diagnose(step) not in ("passing", "network"):
             operations += kit.learn_attempts(step, memory, FUTILE_FIXES)
     operations += kit.learn("setback", step, memory)
     return operations + kit.learn_record(step) + kit.close_loops(step, memory) + kit.track_status(step, memory)
+
+
+def learn_traps(step: Step, memory: Memory) -> list[Operation]:
+    """Most results follow no failure and touch no trap, and then no kind is even loaded."""
+    stumbled = any(run.signature and run.session == step.session for run in memory.runs("act:any", CURE_STEPS + 1))
+    at_stake = {entry.kind for entry in memory.about(name for name in step.entities if not name.startswith("act:"))}
+    supplies = step.command.changes or (step.action and re.search(SUPPLIES, step.action.command))
+    has_pitfall = any(name.startswith("pitfall:") for name in step.entities)
+    operations = kit.learn("dialect", step, memory, ZSH_REFUSES, SHELL_FAILS) if has_pitfall else []
+    for kind, patterns in TRAPS.items():
+        if not explains(operations) and (stumbled or kind in at_stake or (supplies and memory.entries(kind))):
+            operations += kit.learn(kind, step, memory, *patterns)
+    return operations
+
+
+def explains(operations: list[Operation]) -> bool:
+    return any(isinstance(operation, kit.SaveProcedure) for operation in operations)
 
 
 def diagnose(step: Step) -> Trouble:
@@ -99,9 +194,9 @@ def diagnose(step: Step) -> Trouble:
         return "refused"
     if kit.absences_in(step, NO_PROGRAM, NO_MODULE):
         return "needs"
-    if says(step, LACKS) and not any(call.entry or "run" in call.args[:1] for call in step.command.calls):
-        return "lacks"
-    if says(step, WORK) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
+    if says(step, WORK + NO_SCRIPT) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
+        return "work"
+    if any(re.search(CHECKS_CODE, name) for name in step.entities if "checkout" not in name):
         return "work"
     return "unknown" if kit.is_brief(step) else "work"  # a refusal is short; a long output is a report
 
@@ -121,7 +216,14 @@ def use(step: Step, recalled: Recall, memory: Memory) -> list[Verdict]:
     if isinstance(step.event, kit.Finish):
         return gate_finish(entries, step, memory)
     gates = AFTER if step.result else BEFORE
-    verdicts = [gate(entry, step, memory) for kind, gate in gates.items() for entry in entries if entry.kind == kind]
+    verdicts: list[Verdict] = []
+    errors = set()
+    for entry in (entry for kind in gates for entry in entries if entry.kind == kind):
+        verdict = gates[entry.kind](entry, step, memory)
+        if isinstance(verdict, Speak) and verdict.reason == "failure" and entry.quote:
+            verdict = Drop(entry.id, "another entry tells of the same error") if entry.quote in errors else verdict
+            errors.add(entry.quote)
+        verdicts.append(verdict)
     return verdicts + [Drop(entry.id, "it would not change this step") for entry in entries if entry.kind not in gates]
 
 
@@ -133,8 +235,8 @@ def gate_rule(entry: Entry, step: Step, memory: Memory) -> Verdict:
 
 
 def gate_missing(entry: Entry, step: Step, memory: Memory) -> Verdict:
-    needed = kit.missing_for(entry, step, memory)
-    if needed is None:
+    like = kit.match(entry, step, memory)
+    if like is None:
         return Drop(entry.id, "this action does not need it, or not in that place")
     if is_stale(entry, step):
         return Drop(entry.id, "it has gone unconfirmed for too long")
@@ -142,8 +244,19 @@ def gate_missing(entry: Entry, step: Step, memory: Memory) -> Verdict:
         return Drop(entry.id, "it has been there as often as not")
     if kit.tries_another_way(entry, step, memory):
         return Drop(entry.id, "the agent is trying a cure")
-    instead = f" `{entry.data['instead']}` worked instead." if entry.data["instead"] else ""
-    return Speak((entry.id,), "failure", f"{entry.text} {when(entry, step)}.{instead}", unless=needed)
+    return tell(entry, f"{entry.text} {when(entry, step)}.", like)
+
+
+def gate_trap(entry: Entry, step: Step, memory: Memory) -> Verdict:
+    like = kit.match(entry, step, memory)
+    if like is None:
+        return Drop(entry.id, "this action differs from those that failed")
+    if is_stale(entry, step):
+        return Drop(entry.id, "it has gone unconfirmed for too long")
+    if not is_likely(like):
+        return Drop(entry.id, "such commands work too often")
+    covers = "" if like.words in entry.text else f" The same goes for `{like.words}`."
+    return tell(entry, f"{entry.text} {when(entry, step)}.{covers}", like)
 
 
 def gate_refusal(entry: Entry, step: Step, memory: Memory) -> Verdict:
@@ -153,15 +266,8 @@ def gate_refusal(entry: Entry, step: Step, memory: Memory) -> Verdict:
     if found and kit.tries_another_way(entry, step, memory):
         return Drop(entry.id, "the agent is trying a cure")
     for like in found:
-        if like.exact:
-            likely = like.streak > 0 and like.rate(4) >= SAME_CALL_RATE
-        else:
-            likely = like.streak >= STREAK or like.rate(10) >= SIMILAR_RATE
-        if likely:
-            cure = f" It worked {entry.data['instead']}." if entry.data["instead"] else ""
-            return Speak(
-                (entry.id,), "failure", f"{like.words} failed {when(entry, step)}: {quoted(entry.quote)}.{cure}"
-            )
+        if is_likely(like):
+            return tell(entry, f"{like.words} failed {when(entry, step)}: {quoted(entry.quote)}.", like)
     return Drop(entry.id, "such commands work too often" if found else "this action differs from those that failed")
 
 
@@ -173,20 +279,20 @@ def gate_failure(entry: Entry, step: Step, memory: Memory) -> Verdict:
     failed = memory.step(entry.seq)
     if failed is None or kit.tests_verdict(failed) == "red":
         return Drop(entry.id, "running red tests again is how flaky ones are found")
-    return Speak((entry.id,), "failure", f"{entry.text} at step {entry.number}, and nothing has changed since.")
+    return tell(entry, f"{entry.text} just now, and nothing has changed since.")
 
 
 def gate_rejected(entry: Entry, step: Step, memory: Memory) -> Verdict:
     if step.identity not in entry.entities:
         return Drop(entry.id, "not the same change")
-    return Speak((entry.id,), "failure", f"This change is not new. {entry.text}.")
+    return tell(entry, f"This change is not new. {entry.text}.")
 
 
 def gate_record(entry: Entry, step: Step, memory: Memory) -> Verdict:
     found = kit.contradiction(entry, step, memory)
     if found is None or step.action is None or re.search(UPDATING_TOOL, step.action.tool):
         return Drop(entry.id, "this action does not go against the record")
-    text = f"The record of {found.id} (step {entry.number}) has {found.field} {quoted(found.recorded)}"
+    text = f"The record of {found.id} has {found.field} {quoted(found.recorded)}"
     return Speak((entry.id,), "context", f"{text}; {quoted(found.claimed)} rests only on the user's word.")
 
 
@@ -236,6 +342,7 @@ def gate_claim(entry: Entry, step: Step, memory: Memory) -> Verdict:
 # By the kind of entry, in order of precedence.
 BEFORE = {
     "rule": gate_rule,
+    **dict.fromkeys(("dialect", *TRAPS), gate_trap),
     "missing": gate_missing,
     "refusal": gate_refusal,
     "record": gate_record,
@@ -243,7 +350,19 @@ BEFORE = {
     "rejected": gate_rejected,
     "note": gate_note,
 }
-AFTER = {"stuck": gate_stuck}
+AFTER = {"remedy": gate_trap, "stuck": gate_stuck}
+
+
+def tell(entry: Entry, text: str, like: Match | None = None) -> Speak:
+    """With the cure, if there is one. A person's own wording of the entry takes the place of it all."""
+    cure = f" {like.cure[0].upper()}{like.cure[1:]}." if like and like.cure else ""
+    return Speak((entry.id,), "failure", entry.data.get("worded") or text + cure, unless=like.unless if like else None)
+
+
+def is_likely(like: Match) -> bool:
+    if like.exact:
+        return like.streak > 0 and like.rate(4) >= SAME_CALL_RATE
+    return like.streak >= STREAK or like.rate(10) >= SIMILAR_RATE
 
 
 def is_stale(entry: Entry, step: Step) -> bool:
@@ -251,7 +370,7 @@ def is_stale(entry: Entry, step: Step) -> bool:
 
 
 def when(entry: Entry, step: Step) -> str:
-    last = f"at step {entry.number}" if entry.session == step.session else "in an earlier session"
+    last = "earlier in this session" if entry.session == step.session else "in an earlier session"
     return f"{last} (seen {entry.support} times)" if entry.support > 1 else last
 
 

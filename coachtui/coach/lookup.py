@@ -1,12 +1,15 @@
 """Looks on this machine for something believed missing. It reads folders and runs nothing."""
 
 import os
+import re
 from typing import Literal
 
 from coachtui.provider import Lookup
 from coachtui.steps.step import Scene
 
 Answer = Literal["present", "absent", "unknown"]
+
+_TASK_FILES = frozenset({"package.json", "composer.json", "Makefile", "makefile", "justfile", "Justfile"})
 
 
 def look(lookup: Lookup, scene: Scene, search_path: str = "") -> Answer:
@@ -16,6 +19,8 @@ def look(lookup: Lookup, scene: Scene, search_path: str = "") -> Answer:
     if lookup.kind == "file":
         candidates = (os.path.join(folder, os.path.expanduser(lookup.name)) for folder in (cwd, scene.root))
         return "present" if any(map(os.path.exists, candidates)) else "absent"
+    if lookup.kind == "script":
+        return _script(*os.path.split(os.path.join(cwd, lookup.name)))
     if lookup.kind == "program":
         return "present" if _which(lookup.name, cwd, search_path) else "absent"
     if lookup.kind == "module":
@@ -27,6 +32,21 @@ def _which(program: str, cwd: str, search_path: str) -> str:
     folders = [cwd] if "/" in program else search_path.split(os.pathsep)
     candidates = (os.path.join(cwd, folder, os.path.expanduser(program)) for folder in folders)
     return next((path for path in candidates if os.path.isfile(path) and os.access(path, os.X_OK)), "")
+
+
+def _script(folder: str, name: str) -> Answer:
+    """Never `absent`: a script may come from a file that these include. A pull or a checkout may have brought it."""
+    for file in _TASK_FILES.intersection(_names(folder)):
+        try:
+            with open(os.path.join(folder, file), encoding="utf-8", errors="replace") as manifest:
+                text = manifest.read(1_000_000)
+        except OSError:
+            continue
+        if file.endswith(".json"):
+            text = text.partition('"scripts"')[2].partition("\n  }")[0]
+        if re.search(rf'"{re.escape(name)}" ?:|^{re.escape(name)}(?: [^:\n]*)?:', text, re.MULTILINE):
+            return "present"
+    return "unknown"
 
 
 def _names(folder: str) -> list[str]:

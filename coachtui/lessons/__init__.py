@@ -4,18 +4,26 @@ from importlib import import_module
 from typing import Any
 
 from coachtui.lessons.kind import Kind, Match, decode, shared
+from coachtui.lessons.layouts import fits
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, Operation
 from coachtui.steps.step import Step
 
 _MODULES = {
+    "argument": "argument",
+    "asked": "asked",
+    "barred": "barred",
+    "dialect": "dialect",
     "failure": "attempts",
     "missing": "missing",
     "note": "note",
+    "operand": "operand",
     "record": "record",
     "refusal": "refusal",
+    "remedy": "remedy",
     "requirement": "requirement",
     "rule": "rule",
+    "sandbox": "sandbox",
     "setback": "setback",
 }
 NAMES = tuple(_MODULES)
@@ -29,6 +37,12 @@ def named(name: str) -> Kind:
     return kind
 
 
+def _kind_of(entry: Entry) -> Kind:
+    """A provider may have had a kind of its own by a name that we took later. Its entries stay only text."""
+    kind = named(entry.kind)
+    return kind if fits(kind.data, entry) else Kind(entry.kind)
+
+
 def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operation]:
     """What a step adds to the entries of a kind, confirms or ends. docs/providers.md lists each kind's `patterns`."""
     if kind not in _MODULES:
@@ -38,10 +52,10 @@ def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operati
 
 def match(entry: Entry, step: Step, memory: Memory) -> Match | None:
     """How an entry of any kind bears on a proposed action or finish; None if it does not."""
-    kind = named(entry.kind)
+    kind = _kind_of(entry)
     return kind.match(entry, decode(kind.data, entry.data), step, memory)
 
 
 def line(entry: Entry) -> str:
-    kind = named(entry.kind)
+    kind = _kind_of(entry)
     return shared(entry).worded or kind.line(entry, decode(kind.data, entry.data))

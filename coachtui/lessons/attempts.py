@@ -150,7 +150,7 @@ def _failed(step: Step, failure: Failure, check: str, memory: Memory, futile_fix
     futile = futile_attempts(step, memory)
     for attempt in futile[-1:]:
         idea = f" on the idea {quoted(attempt.explanation)}" if attempt.explanation else ""
-        text = f"Step {attempt.number} tried {', '.join(attempt.what[:2])}{idea}, and {subject} failed as before"
+        text = f"A change by way of {', '.join(attempt.what[:2])} was tried{idea}, and {subject} failed as before"
         yield save("rejected", f"rejected {attempt.number}", text, attempt.identity)._replace(source="inferred")
     if len(futile) >= futile_fixes:
         tried = one_line(", ".join(dict.fromkeys(what for attempt in futile for what in attempt.what[:2])), 110)

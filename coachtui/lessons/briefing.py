@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from coachtui import lessons
 from coachtui.lessons.kind import shared
-from coachtui.lessons.offers import cure_of
+from coachtui.lessons.offers import permitted
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry
 from coachtui.steps.step import Step
@@ -12,16 +12,15 @@ from coachtui.steps.step import Step
 _FRESH_SECONDS = 30 * 86_400
 _OFTEN = 4  # beyond this many sightings, the later lesson is the more useful
 # The kinds that are told, each with the sightings that it needs when no cure is known.
-_SIGHTINGS = {"missing": 2, "refusal": 2}
+_SIGHTINGS = dict.fromkeys(("asked", "barred", "dialect", "remedy", "sandbox"), 1)
+_SIGHTINGS |= dict.fromkeys(("argument", "missing", "operand", "refusal"), 2)
 
 
 def lines(step: Step, memory: Memory) -> Iterator[tuple[Entry, str]]:
     """The most useful first."""
     worthy = [entry for kind in _SIGHTINGS for entry in memory.entries(kind) if _is_worthy(entry, step)]
     for entry in sorted(worthy, key=_usefulness, reverse=True):
-        offered = entry._replace(data={**entry.data, "instead": cure_of(entry, step, memory)})
-        if line := lessons.line(offered):
-            yield entry, line
+        yield entry, lessons.line(permitted(entry, step, memory))
 
 
 def _is_worthy(entry: Entry, step: Step) -> bool:
@@ -34,4 +33,5 @@ def _is_worthy(entry: Entry, step: Step) -> bool:
 
 
 def _usefulness(entry: Entry) -> tuple[bool, int, int]:
-    return entry.pinned, min(entry.support + entry.votes, _OFTEN), entry.seq
+    sightings = entry.support + (entry.source == "user")  # a request has no entry until it is made again
+    return entry.pinned, min(sightings + entry.votes, _OFTEN), entry.seq

@@ -5,17 +5,14 @@ from typing import NamedTuple
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.shell.installs import installs
+from coachtui.shell.interpreters import through_python
 from coachtui.steps import checks, effects, entities
+from coachtui.steps.quoting import is_evasion
 from coachtui.steps.step import Past, Step
 from coachtui.text import one_line
 
 _RIGHTS = ("sudo", "doas")
 _REACH = 8
-# Flags that skip the work or a safeguard. A success that owes to one of them is no cure to pass on.
-_EVASIONS = frozenset(
-    {"--help", "-h", "--version", "--dry-run", "-n", "--force", "-f", "--no-verify", "-k", "--insecure"}
-    | {"--exit-zero", "--fix", "--write"}
-)
 _CHATTER = frozenset({"--", "-v", "-q", "--verbose", "--quiet", "--silent", "--debug", "--yes", "--no-color"})
 
 
@@ -77,7 +74,7 @@ def cure_in(step: Step, past: Past) -> Cure | None:
         failed = past.step(earlier[0].seq)
         before = effects.blamed_call(failed) if failed else None
         if failed and before and programs.head(before) == programs.head(call) and step.number - failed.number <= _REACH:
-            return _difference(failed, before, step, call, past)
+            return _difference(failed, before, step, call, past) if effects.worked(step, call) else None
     return None
 
 
@@ -100,7 +97,7 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
     flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
     of_the_moment = call.tool in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
-    if flags and set(before.args) <= set(call.args) and not of_the_moment and not _EVASIONS.intersection(flags):
+    if flags and set(before.args) <= set(call.args) and not of_the_moment and not any(map(is_evasion, flags)):
         added_words = one_line(" ".join(arg for arg in call.args if arg not in before.args), 60)
         same_work = not changed and len(call.args) - len(before.args) <= 2 * len(flags)
         return Cure(failed, before, f"with `{added_words}`", tuple(flag.partition("=")[0] for flag in flags), same_work)
@@ -109,22 +106,50 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
 
 def substitute(step: Step, failed: Step, wanted: Call) -> str:
     """The other program by which a step did what a failed call was for; empty if it did something else."""
-    if not effects.got_going(step) or step.number - failed.number > _REACH:
+    if step.number - failed.number > _REACH:
         return ""
     for call in step.command.calls:
-        if call.wrapper or programs.is_builtin(call.tool) or bool(installs(call)) != bool(installs(wanted)):
+        if call.wrapper or programs.is_builtin(call.tool) or not effects.worked(step, call):
             continue
         if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
             continue
-        same_arguments = bool(wanted.args) and call.args[-len(wanted.args) :] == wanted.args
-        glance = programs.shows_text(call) or (programs.only_looks(call) and not same_arguments)
-        lesser = call.tool in effects.FILE_HANDLING or (glance and not programs.only_looks(wanted))
         # Another session has neither this one's scripts nor any use for the file that it was working on.
         one_off = bool(call.entry) and call.args != wanted.args and (bool(call.source) or not effects.operands(call))
-        if lesser or one_off or (call.fed_by and not wanted.fed_by):
-            continue
-        same_object = bool(effects.operands(call) & effects.operands(wanted))
-        if same_arguments or same_object or (checks.is_test_run(call) and checks.is_test_run(wanted)):
+        if not one_off and (wanted.fed_by or not call.fed_by) and _does_the_same(call, wanted):
+            same_arguments = _ends_alike(call, wanted)
             rest = list(call.args[: -len(wanted.args)]) if same_arguments else programs.head(call).split()[1:]
             return one_line(" ".join([call.runner, call.program, *rest]), 60)
     return ""
+
+
+def _ends_alike(call: Call, wanted: Call) -> bool:
+    return bool(wanted.args) and call.args[-len(wanted.args) :] == wanted.args
+
+
+def _does_the_same(call: Call, wanted: Call) -> bool:
+    """That two calls name the same file is not enough: one may test it, and the other only compile or stage it."""
+    for_tests = checks.is_test_run(wanted) or through_python(wanted).name == "nose"
+    if for_tests or checks.is_test_run(call):
+        return for_tests and checks.is_test_run(call)
+    if bool(installs(call)) != bool(installs(wanted)) or call.tool in effects.FILE_HANDLING:
+        return False
+    same_objects = bool(effects.operands(wanted)) and effects.operands(wanted) <= effects.operands(call)
+    if wanted.name in call.name and wanted.args and call.args == wanted.args:  # `gsed`, `python3`, `fdfind`
+        return True
+    if programs.only_looks(wanted):
+        merely_shows = programs.shows_text(call) and len(effects.operands(wanted)) < 2
+        return programs.only_looks(call) and not merely_shows and (same_objects or _ends_alike(call, wanted))
+    if installs(wanted) or (wanted.entry and call.entry == wanted.entry):
+        return same_objects or _ends_alike(call, wanted)
+    if programs.only_looks(call) and not _ends_alike(call, wanted):
+        return False
+    name, other = (through_python(each).name.rstrip("0123456789.") for each in (wanted, call))
+    if name == other or name == f"{other}-{''.join(call.args[:1])}":
+        return programs.head(through_python(wanted)).split()[1:] == _verbs(call, name) or _ends_alike(call, wanted)
+    says_more_than_files = any("." not in arg and "/" not in arg and not arg.startswith("-") for arg in wanted.args)
+    return _ends_alike(call, wanted) and says_more_than_files and len(call.args) - len(wanted.args) < 2
+
+
+def _verbs(call: Call, name: str) -> list[str]:
+    """Its subcommands, less one that is part of the name, as in `docker compose` for `docker-compose`."""
+    return [word for word in programs.head(through_python(call)).split()[1:] if not name.endswith(f"-{word}")]

@@ -354,7 +354,12 @@ def learn(step: Step, memory: Memory, no_program: Sequence[str], no_module: Sequ
 
 def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
     needed = missing_for(entry, step, memory)
-    return Match(False, needed.name, unless=needed) if needed else None
+    if needed is None:
+        return None
+    from coachtui.lessons.offers import permitted
+
+    instead = permitted(entry, step, memory).data["instead"]
+    return Match(False, needed.name, unless=needed, cure=instead and f"`{instead}` worked instead")
 
 
 def line(entry: Entry, data: Data) -> str:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from coachtui.events import Result
+from coachtui.own_holds import without_holds
 from coachtui.shell import programs
 from coachtui.shell.command import Command
 from coachtui.text import digest, inert, one_line
@@ -18,6 +19,9 @@ _ERROR_LINES = (
     r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::|$)",
     r"(?:^|: )(?:[Ee]rror|ERROR|[Ff]atal(?: error)?|FATAL|E)(?:\[\w+\]| TS\d+)?: |^npm (?:error|ERR!) |\*\*\* "
     r"|: No such file or directory$|syntax error|Segmentation fault|^FAIL\b",
+    r"^\s?ERR_[A-Z_]+\s|^error (?:[A-Z]\w+ \"|connecting to )|^Usage Error: |^The following paths are ignored"
+    r"|^(?:GraphQL|FAILURE): |^(?:\S{1,12} )?\[?ERROR\]? "
+    r"|^(?:[Uu]nknown|[Uu]nrecognized) (?:\w+ )?(?:flag|command|option|argument|field)|^flag provided but not",
 )
 _EXCEPTION = 2  # of several, the last is the one that ended the program
 _COMPLAINS = (
@@ -32,6 +36,11 @@ _ANSWERING = frozenset(
 )
 _MASKING = frozenset({"pipe", "sequence", "or", "lines", "loop", "substitution", "background"})
 _BROKEN_PIPE = 141
+_REJECTS = (
+    r'(?i)^(?!warning).*\b(?:illegal|invalid|unknown|unrecognized|bad|parse|not (?:a|allowed|supported))\b|^\d+: "'
+)
+_DID_NOTHING = ("No projects matched the filters",)  # and says so with exit code 0
+_ERROR_FIELD = r'\{[^{}]{0,200}?"(?:error|detail)": ?"((?:[^"\\]|\\.){1,1000})'
 
 
 class Failure(NamedTuple):
@@ -39,6 +48,10 @@ class Failure(NamedTuple):
     """The line of output that says best what went wrong."""
     signature: str
     """Equal for failures that differ only in operands, quoted names, numbers and paths."""
+
+
+def hides_exit_codes(command: Command) -> bool:
+    return not _MASKING.isdisjoint(command.shapes)
 
 
 def _is_brief(text: str) -> bool:
@@ -50,11 +63,11 @@ def diagnostics_of(command: Command, result: Result) -> str:
     """The part of the output that may be the command's own complaint, and not a file that it showed."""
     if result.outcome == "refused" or (not command.calls and result.exit_code == 0):
         return ""
-    text = inert(result.output).strip()
+    text = without_holds(inert(result.output)).strip()
     speakers = [call for call in command.calls if not programs.is_builtin(call.tool) or programs.shows_text(call)]
     if not speakers or not all(programs.shows_text(call) for call in speakers):
         return text
-    if result.exit_code != 0 and _is_brief(text):
+    if (result.exit_code != 0 and _is_brief(text)) or _opens_with_a_rejection(command, text):
         return text
     names = {call.name for call in command.calls} | {call.program for call in command.calls}
     if not any(f"{name}: " in text for name in names):
@@ -65,6 +78,34 @@ def diagnostics_of(command: Command, result: Result) -> str:
         if (parts := line[:LINE_LIMIT].split(": ", 3)[:-1])
         and (parts[0] in names or (parts[0].endswith("sh") and names.intersection(parts[1:])))
     )
+
+
+def _opens_with_a_rejection(command: Command, text: str) -> bool:
+    """Whether the output of a command that shows text is a message of its own instead."""
+    opening = text[:LINE_LIMIT].partition("\n")[0]
+    if len(text) > 1500:
+        return False
+    if not re.match(r"(?i)error\b|fatal: |unknown |GraphQL: ", opening):
+        return bool(_own_complaint(command, opening))
+    if any(call.name in ("git", "gh") for call in command.calls[:1]):  # what these show never begins so
+        return True
+    return any(f"'{arg}'" in opening for call in command.calls for arg in call.args if arg.startswith("-"))
+
+
+def _own_complaint(command: Command, diagnostics: str) -> str:
+    """One of the first lines, if in it a program says by its name that something is wrong."""
+    names = {call.program for call in command.calls}
+    for line in diagnostics[: LINE_LIMIT * 3].split("\n")[:3]:
+        speaker, _, words = line.partition(": ")
+        if speaker.count(" ") < 2 and speaker.partition(" ")[0] in names and re.search(_REJECTS, words):
+            return one_line(line, LINE_LIMIT)
+    return ""
+
+
+def _tool_error(diagnostics: str) -> str:
+    """A tool's error comes first, and what it was given may follow. A heading is joined to the next line."""
+    heading, *rest = diagnostics[: LINE_LIMIT * 2].split("\n")
+    return one_line(" ".join([heading, *rest[: heading.endswith(":")]]), LINE_LIMIT)
 
 
 def error_line(diagnostics: str) -> str:
@@ -93,9 +134,15 @@ def _reason(command: Command, result: Result, diagnostics: str) -> str:
     code = result.exit_code
     if result.outcome == "timeout":
         return "timed out"
-    if result.outcome != "ran" or (code == 0 and not _MASKING & command.shapes):
+    if diagnostics.startswith(_DID_NOTHING):
+        return line_at(diagnostics, 0)
+    if result.outcome != "ran" or (code == 0 and not hides_exit_codes(command)):
         return ""
-    if line := error_line(diagnostics):
+    if code != 0 and (field := re.match(_ERROR_FIELD, diagnostics)):
+        return one_line(re.sub(r"\\(.)", r"\1", field[1].replace("\\n", " ")), LINE_LIMIT)
+    if code and diagnostics and not command.calls:
+        return _tool_error(diagnostics)
+    if line := error_line(diagnostics) or _own_complaint(command, diagnostics):
         return line
     if code in (0, _BROKEN_PIPE):
         return ""

@@ -7,6 +7,7 @@ from coachtui import events
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.shell.installs import installs
+from coachtui.shell.output import hides_exit_codes
 from coachtui.steps import checks, entities
 from coachtui.steps.step import History, Step
 from coachtui.text import one_line
@@ -16,6 +17,10 @@ _BUILD_FILE = r"(?i)(?:file|\.(?:mk|sh|toml|cfg|ini|json|ya?ml|gradle|cmake))$"
 _LOOKING_TOOL = (
     r"(?i)(?:^|_)(?:get|list|find|search|read|view|show|look_?up|fetch|query|check|describe|calculate|think|todo"
     r"|glob|grep|ls|update_plan)"
+)
+_DOUBTFUL = (
+    r"(?i)(?<!\b0 )(?<!\bno )\b(?:not|cannot|can't|couldn't|unable|unknown|invalid|denied|failed|errors?|usage)\b"
+    r"|^(?:zsh|\(eval\)):"
 )
 
 
@@ -39,6 +44,17 @@ def got_going(step: Step) -> bool:
     return (
         step.result is not None and step.result.outcome == "ran" and (not step.failure or checks.verdict(step) == "red")
     )
+
+
+def worked(step: Step, call: Call) -> bool:
+    """Whether one call surely did its job. Where the exit code may be another's, the words must not complain."""
+    if step.result is None or not got_going(step) or call.conditional:
+        return False
+    if checks.verdict(step) or (step.result.exit_code == 0 and not hides_exit_codes(step.command)):
+        return True
+    lines = step.diagnostics.split("\n")
+    ends = "\n".join([*lines[:3], *lines[-2:], step.result.output[:12]])
+    return not call.silenced and not re.search(_DOUBTFUL, ends[:2000], re.MULTILINE)
 
 
 def changes_the_build(step: Step) -> bool:

@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from coachtui.events import SHELL, Action
+from coachtui.events import READ, SHELL, Action
 from coachtui.shell import modules, paths, programs
 from coachtui.shell.command import Call, Command
 from coachtui.shell.installs import installs
+from coachtui.shell.pitfalls import pitfalls_in
 from coachtui.steps.checks import is_test_run
+from coachtui.steps.paths import within
 from coachtui.steps.step import Scene
 from coachtui.text import digest
 
@@ -81,6 +83,8 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
     """The entities that the action itself names."""
     found = [] if action.tool == SHELL else [f"tool:{action.tool}", *(f"id:{value}" for value in ids_in(action))]
     named = [paths.join(scene.cwd, path) for path in action.paths]
+    if action.tool == READ:  # the same in every worktree
+        found += [f"read:{within(path, scene.root)}" for path in named[:1]]
     for call in command.calls[:_MAX_CALLS]:
         if call.script:
             named.append(call.script)
@@ -91,6 +95,7 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
     named = [change.path for change in command.changes] + named
     found += [f"path:{path}" for path in list(dict.fromkeys(named))[: _MAX_PATHS * 4]]
     found += [f"shape:{shape}" for shape in sorted(command.shapes)] + ([form(command)] if command.shapes else [])
+    found += [f"pitfall:{pitfall}" for pitfall in pitfalls_in(action.command)]
     return tuple(dict.fromkeys([identity(action, scene), *_acts(command), *found]))
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 RED = "--- FAIL: TestRound (0.00s)\n    round_test.go:9: got 2, want 3\nFAIL"
-NO_TASK = "error: Justfile does not contain recipe `serve`."
+NO_TASK = "error: Variable `port` not defined"
 
 
 def test_an_exact_repeat_with_only_looks_between_is_held_once(story):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from coachtui.lessons import cures
+from coachtui.lessons import cures, offers, traps
 from coachtui.lessons.cures import Cure
 from coachtui.lessons.kind import Kind, Match, decode, encode
 from coachtui.lessons.refusal import conditions
@@ -61,6 +61,8 @@ class _Learner:
         failure = cure.failed.failure
         if failure is None or failure == step.failure or self._diagnose(cure.failed) == "passing":
             return ""
+        if traps.is_taken(cure.failed, self._memory, "refusal"):
+            return ""
         by_setting_alone = cure.exact and not (any(cure.flags) or cure.call.source or step.failure)
         return self.cause_of(cure.failed) or (failure.signature if by_setting_alone else "")
 
@@ -92,7 +94,10 @@ class _Learner:
         if trouble == "lacks":
             return conditions.named_suspects(failed)
         if cure and cure.exact:
-            return [*conditions.first_suspects(failed), *cure.suspects]
+            suspects = [*conditions.first_suspects(failed), *cure.suspects]
+            # A flag that cures one subcommand may mean nothing to another.
+            is_narrow = any(cure.flags) and trouble != "refused"
+            return [trait for trait in suspects if not (is_narrow and trait.startswith("install:"))]
         return conditions.first_suspects(failed) if trouble in ("refused", "needs") else []
 
     def count(self, entry: Entry, step: Step) -> Revise | None:
@@ -161,7 +166,20 @@ def likenesses(entry: Entry, step: Step, memory: Memory) -> list[Match]:
     worked_on = entry.session == step.session and any(run.seq > entry.seq for run in memory.runs(CHANGE, 1))
     if data.doubted or (worked_on and refusal.cause.startswith("lacks")):
         return []
-    return [] if rewritten and not conditions.is_about_shape(refusal) else conditions.matches(refusal, step, memory)
+    if (rewritten or _is_reworked(entry, data, step, memory)) and not conditions.is_about_shape(refusal):
+        return []
+    if call and call.stdin and refusal.cause == refusal.signature and not conditions.is_about_shape(refusal):
+        return []  # what it works on is in its input, which is new
+    found = conditions.matches(refusal, step, memory)
+    cure = offers.cure_of(entry, step, memory) if found else ""
+    return [like._replace(cure=cure) for like in found]
+
+
+def _is_reworked(entry: Entry, data: Data, step: Step, memory: Memory) -> bool:
+    """For an error known only by its cure: a file that the call names has been edited since, perhaps to that end."""
+    named = (name.removeprefix("path:") for name in step.entities if name.startswith("path:"))
+    is_only_cured = bool(data.instead) and data.refusal.cause == data.refusal.signature
+    return is_only_cured and any(effects.changed_since(path, entry.seq, memory.history) for path in named)
 
 
 def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:

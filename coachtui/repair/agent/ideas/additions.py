@@ -54,12 +54,15 @@ def exemptions_by_name(trace: Trace) -> Iterator[Idea]:
 
 def _exemptions(trace: Trace, tests: Callable[[Trace, ast.expr, str, str], Iterator[str]]) -> Iterator[Idea]:
     code = trace.code
+    called = (code.text(node.func) for node in code.parent if isinstance(node, ast.Call))
+    speak = next((name for name in called if name.endswith("Speak")), "Speak")
     for node in trace.covered():
         offered = any(isinstance(value, provider.Speak) for value in trace.values.get(node, ()))
-        if not (offered and isinstance(node, ast.Call) and code.text(node.func).endswith("Speak")):
+        # The offer may be made by a helper of the provider's, which need not know the step.
+        if not (offered and isinstance(node, ast.Call) and code.text(node.func) in (speak, *code.functions)):
             continue
         entry, step = (_named(trace, node, kind) for kind in (Entry, Step))
-        drop = f'{code.text(node.func).removesuffix("Speak")}Drop({entry}.id, "such a step is exempt")'
+        drop = f'{speak.removesuffix("Speak")}Drop({entry}.id, "such a step is exempt")'
         statement = code.parent[node]
         for test in tests(trace, node, entry, step) if entry and step else ():
             if isinstance(statement, ast.Return):
