@@ -52,8 +52,8 @@ class Conventions(NamedTuple):
     """Also in the folders in which the agent comes to work."""
     import_depth: int = 0
     """How many times in a row `@path` is followed."""
-    renamed_by: Setting | None = None
-    """Names that take the place of `files` and `user_files`."""
+    also_named_by: Setting | None = None
+    """Further names for `files` and `user_files`."""
     fallbacks_by: Setting | None = None
     """Further names for the last choice of `files`."""
     added_by: Setting | None = None
@@ -101,13 +101,13 @@ GEMINI = Conventions(
     user_files=_each("GEMINI.md"),
     below=True,
     import_depth=5,
-    renamed_by=Setting("context.fileName", ("settings.json",), (".gemini/settings.json",)),
+    also_named_by=Setting("context.fileName", ("settings.json",), (".gemini/settings.json",)),
 )
 
 _COPILOT_RULES = RulesFolder(".github/instructions", ".instructions.md", "applyTo")
 COPILOT_HOME = Home("~/.copilot", "COPILOT_HOME")
 COPILOT = Conventions(
-    _each("AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),
+    _each("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"),
     (_COPILOT_RULES, _CLAUDE_RULES),
     COPILOT_HOME,
     _each("copilot-instructions.md"),

@@ -79,11 +79,11 @@ class Search:
         return users, projects
 
     def _as_configured(self, host: Conventions) -> Conventions:
-        users, projects = self._setting(host.renamed_by)
+        users, projects = self._setting(host.also_named_by)
         if names := projects or users:
             # A project's settings must not pick just any file out of the user's home.
             at_home = [name for name in names if os.sep not in name and name.endswith(_PROSE)]
-            host = host._replace(files=tuple(zip(names)), user_files=tuple(zip(at_home)))
+            host = host._replace(files=(*host.files, *zip(names)), user_files=(*host.user_files, *zip(at_home)))
         users, projects = self._setting(host.fallbacks_by)
         return host._replace(files=(*host.files[:-1], (*host.files[-1], *(projects or users))))
 

@@ -72,12 +72,12 @@ def test_an_override_replaces_the_file_beside_it_and_a_fallback_stands_in():
     assert list(load(CODEX, "web")) == ["AGENTS.override.md", "web/TEAM.md"]
 
 
-def test_the_hosts_settings_rename_add_and_exclude_files():
+def test_the_hosts_settings_add_and_exclude_files():
     write("AGENTS.md", "GEMINI.md", "docs/a.md", "docs/b.md", "CLAUDE.md")
     write("~/.gemini/settings.json", text='{ // mine\n"context": {"fileName": ["AGENTS.md",]}, "url": "a://b"}')
     write("opencode.json", text='{"instructions": ["docs/*.md", "https://example.com/a.md", 7]}')
     write(".claude/settings.json", text='{"claudeMdExcludes": ["**/AGENTS.md"]}')
-    assert list(load(GEMINI)) == ["AGENTS.md"] and list(load(CLAUDE_CODE)) == ["CLAUDE.md"]
+    assert list(load(GEMINI)) == ["GEMINI.md", "AGENTS.md"] and list(load(CLAUDE_CODE)) == ["CLAUDE.md"]
     assert list(load(OPENCODE)) == ["AGENTS.md", "docs/a.md", "docs/b.md"]
     write("~/.gemini/settings.json", text='{"context": {"fileName": ')
     assert list(load(GEMINI)) == ["GEMINI.md"]
