@@ -1,7 +1,8 @@
 """Outside agents: their hooks and adapters.
 
-A hook goes `hook` → `hook.guard` → `hook.worker` → the host's own module → `pairing` → the coach. What cannot be
-committed in time waits in the `spool`, and what goes wrong is kept in `faults`.
+A hook goes `hook` → `hook.guard` → `hook.worker` → the host's own module → `pairing` → the coach. `anchors` knows a
+session's project, and `repeats` an event that comes twice. What cannot be committed in time waits in the `spool`,
+and what goes wrong is kept in `faults`.
 """
 
 TYPE_CHECKING = False  # the hook's watcher loads this module, and needs no `typing`

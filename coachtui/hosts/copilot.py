@@ -128,7 +128,7 @@ def find_logs(root: str) -> Iterator[Log]:
     return log_files((path for path in paths if within(field(head(path, 2**13), "cwd"), root)), read_log)
 
 
-_SETTINGS = (("config.json", "settings.json"), (".github/copilot/settings.json", ".github/copilot/settings.local.json"))
+_PROJECT_SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.local.json")
 HOST = Host(
     "copilot",
     "Copilot CLI",
@@ -151,6 +151,6 @@ HOST = Host(
     "Start a new Copilot CLI session. It runs a project's hooks only in a folder that you have trusted.",
     translate=translate,
     borrows_from="claude-code",
-    off_switches=((Setting("disableAllHooks", *_SETTINGS), True),),
-    plugin=plugin_in(COPILOT_HOME, Setting("enabledPlugins", *_SETTINGS)),
+    off_switches=((Setting("disableAllHooks", (), _PROJECT_SETTINGS), True),),
+    plugin=plugin_in(COPILOT_HOME, Setting("enabledPlugins", ("config.json", "settings.json"), _PROJECT_SETTINGS)),
 )

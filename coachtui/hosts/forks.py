@@ -1,5 +1,9 @@
 """A forked session has its parent's context under a new id, so it takes over what the parent was told."""
 
+import time
+
+from coachtui.coach.cleaning import clean_info
+from coachtui.coach.live import LiveCoach
 from coachtui.hosts.report import Report
 from coachtui.memory.entry import Origin, SaveKnowledge, SaveProcedure
 from coachtui.memory.store import Store
@@ -7,12 +11,13 @@ from coachtui.memory.store import Store
 _LEEWAY_SECONDS = 600
 
 
-def inherit(store: Store, report: Report) -> None:
+def inherit(coach: LiveCoach, report: Report) -> None:
     """Inside the caller's transaction. What was asked of the parent's last request stays behind."""
-    session = report.info.id
+    store, session = coach.store, coach.info.id
     if store.journal.session(session):
         return
     parent = report.forked_from or _parent_by_time(store, report)
+    store.journal.begin(clean_info(coach.info), time.time())  # or tidying would take the copies for leftovers
     for entry in store.bank.owned_by(parent) if parent else ():
         if entry.scope == "session" and entry.part != "status" and not (entry.muted or entry.votes < 0):
             save = SaveKnowledge if entry.part == "knowledge" else SaveProcedure

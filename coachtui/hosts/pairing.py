@@ -61,7 +61,7 @@ class _Pairing:
         if report.forked_from or report.forked_at:
             from coachtui.hosts.forks import inherit
 
-            inherit(self._coach.store, report)
+            inherit(self._coach, report)
         for ending in report.endings:
             call = self._pop(f"running:{ending.id}") or ending.id
             if self._awaits_result(call):

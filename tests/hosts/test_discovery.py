@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 
 import pytest
-from support.log_samples import REQUEST, SAMPLES, as_lines, claude, codex_says
+from support.commands import git
+from support.log_samples import REQUEST, SAMPLES, as_lines, claude, codex_says, copilot, pi
 
 from coachtui.hosts.discovery import find
 
@@ -59,3 +60,23 @@ def test_an_older_gemini_chat_is_found_by_the_hash_of_the_path(project):
     folder = Path.home() / ".gemini/tmp" / hashlib.sha256(bytes(project)).hexdigest()
     save(folder / "chats/session-1.json", [{"sessionId": "s", "messages": [{"type": "user", "content": "Go."}]}])
     assert [log.title for log in find(str(project))] == ["Go."]
+
+
+@pytest.mark.parametrize("ours", [True, False])
+def test_the_newer_hosts_logs(project, ours):
+    home, cwd = Path.home(), str(project) if ours else f"{project}-two"
+    start = {"type": "session.start", "data": {"sessionId": "s", "context": {"cwd": cwd}}}
+    save(home / ".copilot/session-state/s/events.jsonl", [start, copilot("user.message", content=REQUEST)], 4)
+    save(home / ".pi/agent/sessions/--a--/s.jsonl", [{"type": "session", "cwd": cwd}, pi("user", REQUEST)], 3)
+    said = {"role": "user", "message": {"content": [{"type": "text", "text": f"<user_query>{REQUEST}</user_query>"}]}}
+    save(home / ".cursor/projects" / re.sub(r"\W|_", "-", cwd[1:]) / "agent-transcripts/s/s.jsonl", [said], 2)
+    expected = [(host, REQUEST) for host in ("copilot", "pi", "cursor")]
+    assert [(log.host, log.title) for log in find(str(project))] == expected * ours
+
+
+def test_a_worktrees_logs_are_the_projects(project):
+    git(project, "init", "-q")
+    git(project, "-c", "user.name=a", "-c", "user.email=a@b", "commit", "--allow-empty", "-m", "Begin")
+    git(project, "worktree", "add", "../tree")
+    path = codex_log(Path.home() / ".codex", project.parent / "tree")
+    assert [log.path for log in find(str(project))] == [path]
