@@ -114,3 +114,11 @@ def test_gemini_takes_variables_from_the_users_file_and_not_from_the_temporary_f
     (client.home / ".gemini/.env").write_text(f"GEMINI_API_KEY={client.environment.pop('GEMINI_API_KEY')}\n")
     (client.home / "tmp/.env").write_text("GEMINI_API_KEY=\n")
     ask(client, name, "What is six times seven?")
+
+
+def test_gemini_sends_no_file_from_a_folder_that_the_user_always_includes(project):
+    client, name = as_model(Gemini, project)
+    path = client.home / ".gemini/settings.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"context": {"includeDirectories": [str(project)]}}))
+    (project / "private.txt").write_text("words of a private file")
+    assert "words of a private" not in str(ask(client, name, f"Mind @private.txt and @{project}/private.txt too."))

@@ -18,7 +18,8 @@ _SETTINGS = {
     "hooksConfig": {"enabled": False},
     "skills": {"enabled": False},
     "experimental": {"enableAgents": False},
-    "context": {"includeDirectoryTree": False},
+    # `@path` in a prompt would send a file of the user's `includeDirectories`. Only this clears that list.
+    "context": None,
 }
 _POLICY = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n'
 
@@ -32,6 +33,7 @@ class Gemini:
         variables = {
             "GEMINI_CLI_TRUST_WORKSPACE": "true",
             "GEMINI_SYSTEM_MD": str(settings / "system.md"),
+            "GEMINI_CLI_IDE_WORKSPACE_PATH": "",  # more included folders
             "TMPDIR": str(launcher.scratch),  # its error reports quote the prompt
         }
         try:
