@@ -13,8 +13,6 @@ from coachtui.hosts.payload import answer as usual_answer
 from coachtui.hosts.report import Report
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import CLAUDE_CODE, CLAUDE_CODE_HOME, Setting
-from coachtui.logs.claude_code import claude_poll, claude_reply
-from coachtui.logs.claude_code import read as read_log
 from coachtui.logs.replies import Reply, data_reply
 from coachtui.logs.tools import polled_handle
 from coachtui.logs.values import Json, between, embedded, first_string, integer, listed, mapping, output_of, string
@@ -60,6 +58,8 @@ def read(payload: Payload) -> Report:
 
 
 def _prompt(payload: Payload, report: Report) -> Report:
+    from coachtui.logs.claude_code import claude_poll
+
     prompt = payload.text("prompt")
     if prompt.startswith("<task-notification>"):
         handle = between(prompt, "<task-id>", "</task-id>") or ""
@@ -83,6 +83,8 @@ def _forked(payload: Payload, report: Report) -> Report:
 
 
 def _result(payload: Payload) -> Report:
+    from coachtui.logs.claude_code import claude_poll
+
     action, response = payload.action(), mapping(payload.fields.get("tool_response"))
     reply = _reply(action, payload.fields, failed=payload.event_name == "PostToolUseFailure")
     report = payload.result(action, reply, response)
@@ -95,6 +97,8 @@ def _result(payload: Payload) -> Report:
 
 
 def _reply(action: Action, fields: Json, *, failed: bool) -> Reply:
+    from coachtui.logs.claude_code import claude_reply
+
     shell, response = action.tool == SHELL, fields.get("tool_response")
     details = mapping(response)
     task = first_string(details, "backgroundTaskId", "taskId") if shell else ""
@@ -129,6 +133,7 @@ def _version() -> list[int]:
 
 
 def find_logs(root: str) -> Iterator[Log]:
+    from coachtui.logs.claude_code import read as read_log
     from coachtui.logs.discover import HEAD_BYTES, field, files, spellings, within
     from coachtui.logs.source import head
 

@@ -11,7 +11,6 @@ from coachtui.hosts.report import Report
 from coachtui.hosts.session_log import beginning, newest_with
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import CODEX, CODEX_HOME, Setting
-from coachtui.logs.codex import read as read_log
 from coachtui.logs.codex.replies import codex_reply, command_reply
 from coachtui.logs.replies import Reply, reads_as_error
 from coachtui.logs.tools import to_action
@@ -81,6 +80,7 @@ def _logged(payload: Payload, word: str) -> Iterator[Json]:
 
 
 def find_logs(root: str) -> Iterator[Log]:
+    from coachtui.logs.codex import read as read_log
     from coachtui.logs.discover import field, files, within
     from coachtui.logs.source import head
 

@@ -12,8 +12,6 @@ from coachtui.hosts.payload import answer as usual_answer
 from coachtui.hosts.report import Report
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import COPILOT, COPILOT_HOME, Setting
-from coachtui.logs.copilot import copilot_reply
-from coachtui.logs.copilot import read as read_log
 from coachtui.logs.replies import Reply
 from coachtui.logs.tools import polled_handle
 from coachtui.logs.values import Json, first_string, mapping, moment, string
@@ -79,6 +77,8 @@ def read(payload: Payload) -> Report:
 
 
 def _result(payload: Payload) -> Report:
+    from coachtui.logs.copilot import copilot_reply
+
     action, result = payload.action(), mapping(payload.fields.get("tool_result"))
     text = first_string(result, "textResultForLlm", "text_result_for_llm") or string(payload.fields.get("error"))
     verdict = first_string(result, "resultType", "result_type")
@@ -121,6 +121,7 @@ def answer(payload: Payload, report: Report, say: Say) -> dict[str, Any]:
 
 
 def find_logs(root: str) -> Iterator[Log]:
+    from coachtui.logs.copilot import read as read_log
     from coachtui.logs.discover import field, files, within
     from coachtui.logs.source import head
 

@@ -13,7 +13,6 @@ from coachtui.hosts.report import Report
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import CURSOR, CURSOR_HOME
 from coachtui.logs.cursor import cursor_reply
-from coachtui.logs.cursor import read as read_log
 from coachtui.logs.values import Json, first_string, listed, string
 
 _EVENTS = {
@@ -63,6 +62,7 @@ def answer(payload: Payload, report: Report, say: Say) -> dict[str, Any]:
 
 def find_logs(root: str) -> Iterator[Log]:
     """Only the folder's name tells the project, so a session that began in a subfolder is not found."""
+    from coachtui.logs.cursor import read as read_log
     from coachtui.logs.discover import files, spellings
 
     for name in {re.sub(r"[^A-Za-z0-9]", "-", spelling.lstrip("/")) for spelling in spellings(root)}:

@@ -13,8 +13,6 @@ from coachtui.hosts.report import Report
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import GEMINI, GEMINI_HOME, Setting
 from coachtui.instructions.settings import value_in
-from coachtui.logs.gemini import gemini_reply, typed_into
-from coachtui.logs.gemini import read as read_log
 from coachtui.logs.replies import Reply
 from coachtui.logs.values import mapping, output_of, string
 
@@ -33,6 +31,8 @@ def read(payload: Payload) -> Report:
 
 
 def _result(payload: Payload) -> Report:
+    from coachtui.logs.gemini import gemini_reply
+
     action, response = payload.action(), mapping(payload.fields.get("tool_response"))
     error = response.get("error")
     if not (error or "llmContent" in response):
@@ -43,6 +43,8 @@ def _result(payload: Payload) -> Report:
 
 def _as_typed(prompt: str, cwd: str) -> str:
     """A custom command comes filled in, perhaps with a file's text or a program's output. No person typed those."""
+    from coachtui.logs.gemini import typed_into
+
     expanded = prompt.partition("</hook_context>")[2] if prompt.startswith("<hook_context>") else prompt
     for name, template in _custom_commands(cwd):
         if (typed := typed_into(expanded, template)) is not None:
@@ -71,6 +73,7 @@ def find_logs(root: str) -> Iterator[Log]:
     import hashlib
 
     from coachtui.logs.discover import field, files, spellings, within
+    from coachtui.logs.gemini import read as read_log
     from coachtui.logs.source import head
 
     digests = {hashlib.sha256(os.fsencode(spelling)).hexdigest() for spelling in spellings(root)}

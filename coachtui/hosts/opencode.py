@@ -11,7 +11,6 @@ from coachtui.hosts.shim import Shim, answer
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import OPENCODE, OPENCODE_HOME, Home
 from coachtui.logs.opencode import opencode_message, opencode_reply, sessions
-from coachtui.logs.opencode import read as read_log
 from coachtui.logs.speech import spoken
 from coachtui.logs.values import Json, listed, mapping, string
 
@@ -38,6 +37,7 @@ def _typed(fields: Json) -> UserMessage | None:
 
 def find_logs(root: str) -> Iterator[Log]:
     from coachtui.logs.discover import first_records, within
+    from coachtui.logs.opencode import read as read_log
 
     database = os.path.join(_DATA.path(), "opencode.db")
     for session in sessions(database) if os.path.isfile(database) else ():

@@ -11,7 +11,6 @@ from coachtui.hosts.shim import Shim, answer
 from coachtui.instructions import loader
 from coachtui.instructions.conventions import PI, PI_HOME
 from coachtui.logs.pi import pi_reply
-from coachtui.logs.pi import read as read_log
 from coachtui.logs.values import embedded, mapping, text_of
 
 
@@ -32,6 +31,7 @@ def read(payload: Payload) -> Report:
 
 def find_logs(root: str) -> Iterator[Log]:
     from coachtui.logs.discover import field, files, within
+    from coachtui.logs.pi import read as read_log
     from coachtui.logs.source import head
 
     moved = os.path.expanduser(os.environ.get("PI_CODING_AGENT_SESSION_DIR", ""))
