@@ -215,6 +215,28 @@ def test_doctor_knows_the_setting_that_switches_hooks_off(kind, project):
     assert "switches all hooks off" in doctor(client)["detail"]
 
 
+@pytest.mark.parametrize("kind", [Gemini, Copilot, Opencode, Pi])
+def test_file_tools_are_held_and_their_failures_are_heard(kind, project):
+    client, path = kind(project), str(project / "tests/a.py")
+    create = {
+        Gemini: ["write_file", {"file_path": path, "content": "x"}],
+        Copilot: ["create", {"path": path, "file_text": "x"}],
+        Opencode: ["write", {"filePath": path, "content": "x"}],
+        Pi: ["write", {"path": path, "content": "x"}],
+    }[kind]
+    requests = client.session("Do not modify anything under tests/.", client.read(project / "gone"), [create], "Done.")
+    assert HELD in requests[2].text and not Path(path).exists()
+    assert [result.exit_code for result in last_session(Result)] == [1]
+
+
+def test_a_command_that_outlasts_copilots_wait_gets_its_code_from_the_poll(project):
+    client = Copilot(project)
+    start = [["bash", {"command": "sleep 2; exit 3", "description": "Wait", "mode": "async", "shellId": "slow"}]]
+    client.session("Tidy up.", start, [["read_bash", {"shellId": "slow", "delay": 10}]], "Done.")
+    first, *later = last_session(Result)
+    assert first.outcome == "running" and [result.exit_code for result in later if result.id == first.id] == [3]
+
+
 def test_gemini_runs_hooks_from_settings_with_comments(project):
     write(".gemini/settings.json", '{\n  // mine\n  "ui": {}\n}\n')
     client = Gemini(project)

@@ -17,7 +17,10 @@ export const Coachtui = async ({ client, directory }) => {
   }
 
   function session(id) {
-    if (!sessions.has(id)) sessions.set(id, { running: new Set() }).get(id).ready = begin(id);
+    if (!sessions.has(id)) {
+      sessions.set(id, { running: new Set() });
+      sessions.get(id).ready = begin(id);
+    }
     return sessions.get(id).ready;
   }
 
@@ -94,7 +97,8 @@ export const Coachtui = async ({ client, directory }) => {
       state.running.delete(input.callID);
       const output = result.output ?? result.content.map((part) => part.text ?? "").join("\n");
       const tool_response = { status: result.isError ? "error" : "completed", output, metadata: result.metadata };
-      const { context } = await ask(state, "PostToolUse", { ...call(input.tool, input.callID, input.args), tool_response });
+      const told = call(input.tool, input.callID, input.args);
+      const { context } = await ask(state, "PostToolUse", { ...told, tool_response });
       if (context && result.output === undefined) result.content.push({ type: "text", text: context });
       else if (context) result.output += `\n\n${context}`;
     }),

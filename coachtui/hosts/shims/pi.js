@@ -44,13 +44,14 @@ export default function (pi) {
     const tool_response = { content, isError: event.isError, exit_code: event.structuredContent?.exit_code };
     const { context } = await ask(ctx, "PostToolUse", { ...call(event), tool_response });
     if (!context) return undefined;
-    return { content: [...event.content, { type: "text", text: `\n\n${context}` }], structuredContent: event.structuredContent };
+    const added = { type: "text", text: `\n\n${context}` };
+    return { content: [...event.content, added], structuredContent: event.structuredContent };
   });
 
   on("turn_end", async (event, ctx) => {
-    lastWords = event.message.content.map((part) => (part.type === "text" ? part.text : "")).join("");
     if (heldInBatch) await ask(ctx, "PostToolBatch");
     heldInBatch = false;
+    lastWords = event.message.content.map((part) => (part.type === "text" ? part.text : "")).join("");
   });
 
   on("session_compact", async (event, ctx) => {
@@ -62,6 +63,7 @@ export default function (pi) {
     if (event.outcome !== "completed" || event.continue) return undefined;
     const { hold } = await ask(ctx, "Stop", { last_assistant_message: lastWords, stop_hook_active: sentBack });
     sentBack = Boolean(hold);
-    return hold ? { entries: [...event.entries, { type: "custom_message", ...ours(hold) }], continue: true } : undefined;
+    if (!hold) return undefined;
+    return { entries: [...event.entries, { type: "custom_message", ...ours(hold) }], continue: true };
   });
 }
