@@ -43,6 +43,10 @@ class Surroundings:
         if crowded := [node for node in ring if self.degrees[node] > MAX_NEIGHBOURS]:
             self._read_crowded(sorted(crowded, key=self.degrees.__getitem__))
 
+    def all_neighbours(self, nodes: list[str]) -> dict[str, str]:
+        """However many there are, each with a node that leads to it."""
+        return {target: source for source, target, _ in self._ask(_EDGES, nodes)}
+
     def count_neighbours(self, nodes: Iterable[str]) -> None:
         """Find the degree of each neighbour of some nodes that have been read."""
         reached = {other: node for node in nodes for other in self.edges[node] if other not in self.degrees}

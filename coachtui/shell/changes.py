@@ -1,7 +1,8 @@
 """The files that well-known programs change."""
 
 import posixpath
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from coachtui.shell import git
@@ -49,7 +50,7 @@ def changes_of(call: Call, read: Read) -> list[Change]:
         valued += {"rsync": " -e", "install": " -t -o -g"}.get(name, " -t --target-directory")
         return _transfer(name, split(args, valued), call.cwd, read)
     if name in ("sed", "gsed"):
-        return _each(call.cwd, sed_targets(args), "edit")
+        return _substituted(call, sed_targets(args))
     if name == "dd":
         return _each(call.cwd, [arg[3:] for arg in args if arg.startswith("of=")], "write")
     if name == "find" and "-delete" in args:
@@ -68,6 +69,19 @@ def sed_targets(args: tuple[str, ...]) -> tuple[str, ...]:
     if not given.has("-i --in-place"):
         return ()
     return given.operands if given.has("-e -f --expression --file") else given.operands[1:]
+
+
+def _substituted(call: Call, paths: Sequence[str]) -> list[Change]:
+    """An edit in place, with the text that its `s/old/new/`, or sed's `a` and `i`, bring."""
+    script = "\n".join(arg for arg in call.args if arg not in paths and not arg.startswith("-"))[:4000]
+    pairs = re.findall(r"\bs([/|#,@!])((?:\\.|(?!\1)[^\\\n])*+)\1((?:\\.|(?!\1)[^\\\n])*+)\1", script) if paths else []
+    inserted = re.findall(r"(?m)^(?:\d+|\$|/[^/\n]*/) ?[aic](?:\\\n?| )(.+)", script) if paths else []
+
+    def plain(texts: Iterable[str]) -> str:
+        return re.sub(r"\\(\W)", r"\1", "\n".join(texts).replace("\\n", "\n"))
+
+    added, removed = plain([*(new for _, _, new in pairs), *inserted]), plain(old for _, old, _ in pairs)
+    return [change._replace(added=added or None, removed=removed) for change in _each(call.cwd, paths, "edit")]
 
 
 def _each(cwd: str, paths: Iterable[str], how: How, content: str | None = None) -> list[Change]:
@@ -132,7 +146,7 @@ def _git(call: Call, read: Read) -> list[Change]:
 def _interpreted(call: Call) -> list[Change]:
     run = invocation(call)
     if run and run.language in ("perl", "ruby") and run.arguments.has("-i"):
-        return _each(call.cwd, run.rest, "edit")
+        return _substituted(call, run.rest)
     if run and run.language == "python" and any(sign in call.source for sign in _PYTHON_CHANGES):
         from coachtui.shell import python_source
 

@@ -67,6 +67,12 @@ class Change(NamedTuple):
     """`restore` puts back what version control has."""
     content: str | None = None
     """The text written or appended, where the command holds it."""
+    added: str | None = None
+    """The lines that an edit brings, where they are known and are not the whole `content`."""
+    removed: str = ""
+    """The lines that these replace."""
+    existed: bool | None = None
+    """Whether the file is there before the step; None where nobody can look."""
 
 
 class Command(NamedTuple):
@@ -79,3 +85,5 @@ class Command(NamedTuple):
     """The shell's directory afterwards."""
     env: Mapping[str, str] = EMPTY
     """The variables exported afterwards."""
+    cut: bool = False
+    """It is too large to be followed to its end."""

@@ -20,8 +20,8 @@ def parse(
     from coachtui.shell.walk import Shell
 
     trace, state = Trace(read_script), State(cwd, env)
-    try:  # noqa: SIM105 (contextlib is slow to import)
+    try:
         Shell(trace, state, Setting()).run(text)
     except (Exhausted, RecursionError):
-        pass
-    return Command(tuple(trace.calls), tuple(trace.changes), frozenset(trace.shapes), state.cwd, state.env)
+        trace.cut = True
+    return Command(tuple(trace.calls), tuple(trace.changes), frozenset(trace.shapes), state.cwd, state.env, trace.cut)

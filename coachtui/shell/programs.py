@@ -69,6 +69,16 @@ def is_builtin(name: str) -> bool:
     return name in _BUILTINS
 
 
+def is_known(name: str) -> bool:
+    """Whether we know what its first argument means."""
+    return name == "git" or name in _NO_SUBCOMMAND or name in _SUBCOMMANDS
+
+
+def valued_options(name: str) -> list[str]:
+    """Those of a program's own options that are known to take a value."""
+    return ("-C -c --git-dir --work-tree" if name == "git" else _SUBCOMMANDS.get(name, "")).split()
+
+
 def only_looks(call: Call) -> bool:
     """Whether the call itself changes nothing. Redirections are not its own, nor is what a wrapper starts."""
     return call.wrapper or _only_looks(call.program, call.args)

@@ -45,6 +45,7 @@ class Trace:
         self.calls: list[Call] = []
         self.changes: list[Change] = []
         self.shapes: set[str] = set()
+        self.cut = False
         self._read_script = read_script
         self._files: dict[str, str | None] = {}
         self._looked_for: set[str] = set()
@@ -69,6 +70,7 @@ class Trace:
 
     def affordable(self, code: str) -> str:
         """As much of `code` as may still be parsed."""
+        self.cut |= len(code) > MOST_PARSED - self._parsed
         code = code[: MOST_PARSED - self._parsed]
         self._parsed += len(code)
         return code

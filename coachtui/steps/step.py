@@ -18,6 +18,23 @@ class Scene(NamedTuple):
     machine: str = ""
     branch: str = ""
     """The git branch last seen; empty when unknown."""
+    trees: tuple[tuple[str, bool], ...] = ()
+    """The tops of the working trees that the step touches, deepest first, each with whether it is the project's."""
+
+
+def top_of(scene: Scene) -> str:
+    """Of the working tree in which the session began."""
+    return next((top for top, _ in scene.trees if f"{scene.root}/".startswith(f"{top}/")), scene.root)
+
+
+def in_project(path: str, scene: Scene) -> str | None:
+    """A path counted from the top of the project, or of one of its worktrees; None if it lies in neither."""
+    if not path.startswith("/"):
+        return None if path.startswith(("~", "$", "../")) or path == ".." else path
+    for top, ours in (*scene.trees, (scene.root, True)):
+        if top and f"{path}/".startswith(f"{top.rstrip('/')}/"):
+            return path[len(top) :].lstrip("/") if ours else None
+    return None
 
 
 class Step(NamedTuple):
@@ -52,6 +69,8 @@ class Step(NamedTuple):
         return self.entities[0] if self.action else ""
 
 
+ALL_REMEMBERED = 200
+"""History reaches back only so far. Beyond that, not finding a step does not show that there was none."""
 History = Callable[[str], Sequence[Step]]
 """This session's finished actions that have an entity, newest first. File contents and stdin are left out."""
 

@@ -7,17 +7,24 @@ from coachtui.shell.output import Failure, diagnostics_of
 from coachtui.steps.step import Scene, Step
 
 _MAX_KEPT = 80
+_MAX_CALLS = 1000
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
-    return {**scene._asdict(), "env": dict(scene.env)}
+    data = {**scene._asdict(), "env": dict(scene.env)}
+    return {name: value for name, value in data.items() if value}
+
+
+def scene_from(data: dict[str, Any]) -> Scene:
+    trees = tuple((top, ours) for top, ours in data.get("trees", ()))
+    return Scene(**{**data, "trees": trees})
 
 
 def findings_of(step: Step) -> dict[str, Any]:
     found: dict[str, Any] = {"scene": scene_data(step.scene)}
     if step.result:
-        found["calls"] = [_call_data(call) for call in step.command.calls[:_MAX_KEPT]]
-        found["changes"] = [change[:2] for change in step.command.changes[: _MAX_KEPT * 4]]
+        found["calls"] = [_call_data(call) for call in step.command.calls[:_MAX_CALLS]]
+        found["changes"] = [change[:2] for change in step.command.changes[:_MAX_CALLS]]
         found["shapes"] = sorted(step.command.shapes)
         found["own"] = sorted(step.own)
         found["entities"] = step.entities
@@ -40,7 +47,7 @@ def with_findings(step: Step, found: dict[str, Any]) -> Step:
     changes = tuple(Change(*change) for change in found.get("changes", ()))
     command = Command(tuple(calls), changes, frozenset(found.get("shapes", ())))
     return step._replace(
-        scene=Scene(**found.get("scene", {})),
+        scene=scene_from(found.get("scene", {})),
         command=command,
         diagnostics=diagnostics_of(command, step.result) if step.result and found.get("failure") else "",
         own=frozenset(found.get("own", ())),
