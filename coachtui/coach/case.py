@@ -21,6 +21,9 @@ class Case(NamedTuple):
     """What a model was asked, and what came of it."""
     forced: Speak | None = None
     """An ablation's words. They go out if nothing else does, however long and however often said."""
+    notices: tuple[str, ...] = ()
+    """For the person."""
+    overrides: tuple[str, ...] = ()
 
     def noting(self, note: str) -> "Case":
         return self._replace(review="; ".join(filter(None, (self.review, note))))
@@ -41,7 +44,3 @@ class Adviser(Protocol):
 def origin_of(step: Step, author: Author) -> Origin:
     spoken = isinstance(step.event, UserMessage | Instructions)
     return Origin(author, step.seq, step.at, step.session, step.number, spoken)
-
-
-REQUEST_BEGAN = "request began"
-"""The key, in a session's state, of the step at which its present request began."""

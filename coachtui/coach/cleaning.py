@@ -8,6 +8,7 @@ from coachtui.own_holds import refused_if_held, without_holds
 
 MAX_OUTPUT = 12_000
 MAX_TEXT = 100_000
+MAX_FILE = 2_000_000
 MAX_DEPTH = 20
 # Redaction sees this much more than is kept, so that a cut cannot part a secret from the name that gives it away.
 _MARGIN = 4_000
@@ -61,7 +62,7 @@ def clean(event: Event) -> Event:
         case UserMessage():
             return event._replace(text=without_holds(_cleaned(event.text, MAX_TEXT)))
         case Instructions():
-            return event._replace(path=redact_name(event.path), text=_cleaned(event.text, MAX_TEXT))
+            return event._replace(path=redact_name(event.path), text=_cleaned(event.text, MAX_FILE))
         case Finish():
             return event._replace(text=_cleaned(event.text, MAX_TEXT))
     return event

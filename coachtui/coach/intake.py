@@ -5,17 +5,20 @@ from typing import NamedTuple
 
 from coachtui import events
 from coachtui.coach.cleaning import clean_info
-from coachtui.coach.files import Files
-from coachtui.events import Action, Event, Finish, Result, SessionInfo, UserMessage
+from coachtui.coach.files import Files, as_on_disk
+from coachtui.coach.trees import Locate, by_name, trees_of
+from coachtui.events import Action, Event, Finish, Instructions, Result, SessionInfo, UserMessage
+from coachtui.exact import triggers
+from coachtui.lessons.view import LOADED
 from coachtui.memory.journal import Run
 from coachtui.memory.store import Store
 from coachtui.shell import git, paths
-from coachtui.shell.command import Command
+from coachtui.shell.command import Call, Command
 from coachtui.shell.output import diagnostics_of, failure_of
 from coachtui.shell.parse import parse
 from coachtui.steps import entities
-from coachtui.steps.step import Scene, Step
-from coachtui.steps.stored import findings_of, scene_data
+from coachtui.steps.step import Scene, Step, top_of
+from coachtui.steps.stored import findings_of, scene_data, scene_from
 
 _MAX_AHEAD = 12
 
@@ -32,8 +35,10 @@ class _Reading(NamedTuple):
 class Intake:
     """All that it knows of the session is in the store."""
 
-    def __init__(self, store: Store, info: SessionInfo) -> None:
+    def __init__(self, store: Store, info: SessionInfo, locate: Locate | None = None) -> None:
+        """`locate` is given where the session's files are on this machine."""
         self._store = store
+        self._locate = locate
         self._journal = store.journal
         self._info = clean_info(info)
         self.session = self._info.id
@@ -56,7 +61,10 @@ class Intake:
             step = self._understand_action(step, event)
         elif isinstance(event, Result):
             step = self._understand_result(step, event)
-        elif isinstance(event, Finish):
+        elif isinstance(event, Instructions | Finish):
+            trees = trees_of([step.scene.root], self._locate or by_name(step.scene.root), step.scene.root)
+            step = step._replace(scene=step.scene._replace(trees=trees))
+        if isinstance(event, Finish):
             step = step._replace(entities=(entities.FINISH,), seeds=(entities.FINISH,))
         error = step.failure.line if step.failure else ""
         step = step._replace(seq=journal.append(info.id, step.number, event, at, findings_of(step), error))
@@ -65,12 +73,12 @@ class Intake:
 
     def _scene(self, agent: str, known: SessionInfo) -> Scene:
         kept = self._journal.state(known.id, f"scene:{agent}")
-        scene = Scene(**kept) if kept else Scene(known.cwd, known.cwd, machine=known.machine, branch=known.branch)
+        scene = scene_from(kept) if kept else Scene(known.cwd, known.cwd, machine=known.machine, branch=known.branch)
         # A live host looks the branch up afresh for each event; a log knows only the first.
         return scene._replace(branch=self._info.branch) if self._info.machine and self._info.branch else scene
 
     def _scene_of(self, seq: int) -> Scene:
-        return Scene(**self._journal.findings(seq).get("scene", {}))
+        return scene_from(self._journal.findings(seq).get("scene", {}))
 
     def _understand_action(self, step: Step, action: Action) -> Step:
         scene, ahead = step.scene, Command()
@@ -82,7 +90,15 @@ class Intake:
                 scene = self._moved(scene, began, command)
         if action.cwd:
             scene = scene._replace(cwd=paths.join(scene.cwd, action.cwd))
-        return self._understand(step._replace(scene=scene, ahead=ahead), action)
+        step = self._understand(step._replace(scene=scene, ahead=ahead), action)
+        command = step.command
+        if self._locate:
+            command = command._replace(changes=tuple(map(as_on_disk, command.changes)))
+        files = (*(change.path for change in command.changes), *(paths.join(scene.cwd, path) for path in action.paths))
+        folders = (scene.root, scene.cwd, *map(_folder_of, command.calls), *(path.rpartition("/")[0] for path in files))
+        trees = trees_of(folders, self._locate or by_name(scene.root), scene.root)
+        seeds = (*step.seeds, *triggers.of_step(action, command))
+        return step._replace(command=command, scene=scene._replace(trees=trees), seeds=seeds)
 
     def _understand_result(self, step: Step, result: Result) -> Step:
         proposed = self._journal.call(step.session, result.id)
@@ -124,7 +140,11 @@ class Intake:
             command = Command((), self._files.changes_by_tool(action, scene.cwd), cwd=scene.cwd, env=scene.env)
             return _Reading(command, entities.in_view(action, command, scene), scene, action, scripts)
         old = self._readings.pop(action.id, None)
-        if old and (old.action, old.scene) == (action, scene) and all(script(p) == t for p, t in old.scripts.items()):
+        if (
+            old
+            and (old.action, old.scene) == (action, scene._replace(trees=()))
+            and all(script(p) == t for p, t in old.scripts.items())
+        ):
             reading = old
         else:
             command = parse(action.command, scene.cwd, scene.env, script)
@@ -138,6 +158,9 @@ class Intake:
         run = Run(step.seq, step.session, step.failure.signature if step.failure else "")
         if isinstance(step.event, UserMessage):
             self._journal.count([entities.USER], run)
+        elif isinstance(step.event, Instructions):
+            loaded = {**(self._journal.state(step.session, LOADED) or {}), step.event.path: top_of(step.scene)}
+            self._journal.keep(step.session, LOADED, loaded)
         elif isinstance(step.event, Action):
             for script, used in entities.script_links(step.command):
                 self._store.graph.link(script, used, step.session, step.seq)
@@ -146,7 +169,7 @@ class Intake:
                 self._follow_shell(step, step.action, step.result, known)
             if step.action.tool == events.SHELL or not step.failure:
                 self._files.remember(step)
-            self._journal.count([entities.ANY, *step.entities], run)
+            self._journal.count([entities.ANY, *step.entities, *triggers.of_runs(step.command)], run)
 
     def _follow_shell(self, step: Step, action: Action, result: Result, known: SessionInfo) -> None:
         before = self._scene(action.agent, known)
@@ -165,3 +188,7 @@ class Intake:
             cwd=command.cwd if self._info.keeps_cwd and command.cwd != began.cwd else scene.cwd,
             env=command.env if self._info.keeps_env and command.env != began.env else scene.env,
         )
+
+
+def _folder_of(call: Call) -> str:
+    return git.subcommand(call)[2] if call.name == "git" else call.cwd

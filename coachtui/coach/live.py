@@ -8,16 +8,15 @@ from coachtui.coach.active import active_provider
 from coachtui.coach.advisers import background_adviser
 from coachtui.coach.case import Adviser
 from coachtui.coach.loop import Coach
+from coachtui.coach.rule_files import Follower
 from coachtui.coach.setup import Mode, Setup
 from coachtui.coach.switch import why_off
+from coachtui.coach.trees import on_this_machine
 from coachtui.events import Brief, Event, Instructions, Reminder, Result, SessionInfo
 from coachtui.instructions import Loader, of_any_host
 from coachtui.memory.decision import Decision
 from coachtui.memory.store import Store
 from coachtui.places import Project, project_at
-from coachtui.text import digest
-
-_FED = "instructions"
 
 
 class LiveCoach:
@@ -39,6 +38,7 @@ class LiveCoach:
         mode: Mode = "full",
         adviser: Adviser | None = None,
         loads: Loader = of_any_host,
+        batches: bool = False,
     ) -> None:
         if local:
             info = info._replace(cwd=info.cwd or project.root, machine=os.uname().nodename, branch=project.branch)
@@ -55,6 +55,9 @@ class LiveCoach:
             max_holds=settings.max_holds,
             mode=mode,
             adviser=adviser,
+            locate=on_this_machine(project) if local else None,
+            heard=True,
+            batches=batches,
         )
         self._local = local
         self._silent = silent
@@ -72,29 +75,20 @@ class LiveCoach:
             if late or self._record_when_off:
                 self.coach.record(event, late=True)
             return Decision()
-        if self._local and not isinstance(event, Result | Instructions):
-            with self.store.transaction():
-                self._follow_instructions(event.at)
+        notice = self.follow_files(event) if self._local and not isinstance(event, Result | Instructions) else ""
         decision = self.coach.record(event).decision
-        return Decision() if self._silent else decision
+        notice = "; ".join(filter(None, (notice, decision.notice)))
+        return Decision() if self._silent else decision._replace(notice=notice)
 
     def brief(self, agent: str = "") -> Brief | None:
         """Once for each context. Ask only where it can be delivered."""
         return self.coach.brief(agent, time.time()) if self.settings.brief and not why_off(self.project) else None
 
-    def _follow_instructions(self, at: float | None) -> None:
-        journal = self.store.journal
-        texts = {file.path: file.text for file in self._loads(self.project.root, self.info.cwd, ())}
-        present = {path: digest(text) for path, text in texts.items()}
-        # Each session speaks only of changes that it sees itself, or two worktrees would undo each other at every step.
-        if journal.state(self.info.id, _FED) == present:
-            return
-        known = journal.state("", _FED) or {}
-        for path in known | present:
-            if known.get(path) != present.get(path):
-                self.coach.record(Instructions(path, texts.get(path, ""), at=at))
-        for owner in ("", self.info.id):
-            journal.keep(owner, _FED, present)
+    def follow_files(self, event: Event) -> str:
+        """Take in the instruction files and rules files that have changed. Returns a notice for the person."""
+        follower = Follower(self.store.journal, self.coach.session, self.project.root, self.info.cwd, self._loads)
+        with self.store.transaction():
+            return follower.catch_up(event, lambda file: not self.coach.record(file).decision.fault)
 
     def tidy(self) -> None:
         """A few milliseconds' work towards the retention limit, for a moment when nobody waits on a decision."""
@@ -119,7 +113,7 @@ def open_coach_in(
     adviser = background_adviser(Setup.chosen(config.load()))
     store = Store.open(project.store_path, wait)
     try:
-        return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser, loads=loads)
+        return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser, loads=loads, batches=True)
     except BaseException:
         store.close()
         raise

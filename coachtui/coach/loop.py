@@ -4,14 +4,16 @@ import sqlite3
 import time
 from collections.abc import Callable
 
-from coachtui.coach import loading
-from coachtui.coach.case import REQUEST_BEGAN, Adviser, Case, origin_of
+from coachtui.coach import loading, remarks
+from coachtui.coach.case import Adviser, Case, origin_of
 from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
+from coachtui.coach.holds import Holds, batch_key
 from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.setup import Mode
 from coachtui.coach.speaker import MAX_HOLDS, BadOffer, Speaker, validate
+from coachtui.coach.trees import Locate
 from coachtui.events import (
     Action,
     Brief,
@@ -24,8 +26,9 @@ from coachtui.events import (
     UserMessage,
     asks_a_question,
 )
+from coachtui.lessons.view import REQUEST_BEGAN
 from coachtui.memory.decision import Decision
-from coachtui.memory.entry import Retire
+from coachtui.memory.entry import Entry, Operation, Retire, Revise
 from coachtui.memory.journal import Journalled
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
@@ -33,6 +36,7 @@ from coachtui.provider import Memory, Speak, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
+_TOO_LONG = "coachtui could follow only the first part of this command: it is too long or too deeply nested"
 _BRIEFED = "the brief"
 
 
@@ -42,7 +46,8 @@ class Coach:
     `provider` may be a function, asked at each event, so that a patch takes effect in a running session. `live` lets
     the coach look at this machine's files, and `search_path` is the agent's PATH where that is not ours. A `silent`
     coach records what it would have said, and says nothing. An `adviser` that waits for a model does so between two
-    transactions, so `record` must then be called outside any.
+    transactions, so `record` must then be called outside any. `heard` says that a real agent gets the holds, and
+    `batches` that it may send several calls at once with no sign of that.
     """
 
     def __init__(
@@ -58,6 +63,9 @@ class Coach:
         seconds: float = PROVIDER_SECONDS,
         mode: Mode = "full",
         adviser: Adviser | None = None,
+        locate: Locate | None = None,
+        heard: bool = False,
+        batches: bool = False,
     ) -> None:
         self.store = store
         self.info = info
@@ -66,8 +74,10 @@ class Coach:
         self._seconds = seconds
         self._mode = mode
         self._adviser = adviser
-        self._intake = Intake(store, info)
-        self._speaker = Speaker(store, live, max_holds, search_path)
+        self._intake = Intake(store, info, locate)
+        self.session = self._intake.session
+        self._speaker = Speaker(store, live, max_holds, search_path, batches)
+        self._heard = heard and not silent
 
     def observe(self, event: Event) -> Reminder | None:
         """Take in an event. A reminder for an action or a finish holds it."""
@@ -79,8 +89,9 @@ class Coach:
         event = clean(event)
         with self.store.transaction():
             step = self._intake.take(event)
-            self._turn_over(step)
+            notice = self._turn_over(step)
             case = self._weigh(step, self._provider, late)
+            case = case._replace(notices=(notice, *case.notices))
             # A late event may have come while the coach was switched off, and then nothing may be sent.
             adviser = None if late or case.fault else self._adviser
             advised = adviser.advise(self.store, case) if adviser else case
@@ -106,7 +117,7 @@ class Coach:
 
     def batch_over(self, agent: str = "") -> None:
         """The calls that were sent together are over, so the agent reads their holds before its next one."""
-        self.store.journal.keep(self._intake.session, f"read:{agent}", self.store.journal.last_seq())
+        self.store.journal.keep(self._intake.session, batch_key(agent), self.store.journal.last_seq())
 
     def rehearse(self, step: Step, provider: Provider, decide: bool) -> Decision:
         """What another provider makes of a step that the journal has already. Without `decide`, it only writes."""
@@ -114,11 +125,12 @@ class Coach:
         case = self._weigh(step, provider, late=not decide)
         return Decision(fault=case.fault) if case.fault else self._speak(case)
 
-    def _turn_over(self, step: Step) -> None:
-        """End what lasts for one context or one request."""
+    def _turn_over(self, step: Step) -> str:
+        """End what lasts for one context, one request or one message. Returns a notice for the person."""
         journal, event = self.store.journal, step.event
         if isinstance(event, Compact):
-            self._speaker.new_context(step)
+            self.store.said.clear(step.session, event.agent)
+            Holds(self.store, step.session, event.agent).begin_anew()
         elif isinstance(event, Finish) and not event.agent:
             # After a question, the person's next message is an answer and the request goes on.
             journal.keep(step.session, "answered", not asks_a_question(event))
@@ -127,6 +139,12 @@ class Coach:
             journal.keep(step.session, REQUEST_BEGAN, step.number)
             over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
             self.store.bank.apply([Retire(entry.id, "its request is over") for entry in over], origin_of(step, "coach"))
+        if isinstance(event, UserMessage) and event.text:
+            holds = Holds(self.store, step.session, event.agent)
+            overridden = holds.overridden
+            holds.begin_anew()
+            return remarks.heed(self.store, step, event.text, overridden)
+        return _TOO_LONG if isinstance(event, Action) and step.command.cut else ""
 
     def _weigh(self, step: Step, given: Provider | Callable[[], Provider], late: bool) -> Case:
         try:
@@ -138,11 +156,16 @@ class Coach:
             operations = within(
                 self._seconds, lambda: list(provider.write(step, Memory(self.store, step, status=True)))
             )
-            if operations:
-                with self.store.transaction():
-                    self.store.bank.apply(operations, origin_of(step, "provider"))
+            changed = self._apply(operations, step)
+            if isinstance(step.event, UserMessage):
+                notice = remarks.remembered(self.store, step, changed)
+                return Case(step, provider.id, silence=self._no_occasion(step, late), notices=(notice,))
             if silence := self._no_occasion(step, late):
                 return Case(step, provider.id, silence=silence)
+            if step.result is None:
+                overrides = Holds(self.store, step.session, step.event.agent).asked_again(step)
+                if overrides is not None:
+                    return Case(step, provider.id, silence="asked again after a hold", overrides=overrides)
             stage, memory = "recall", Memory(self.store, step)
             recalled = within(self._seconds, lambda: provider.recall(step, memory))
             stage = "use"
@@ -156,7 +179,18 @@ class Coach:
         except (Exception, SystemExit, Overdue) as error:
             fault = f"{provider.id}.{stage}: {loading.describe(error, provider.path)}"
             return Case(step, provider.id, fault=fault)
-        return Case(step, provider.id, recalled, verdicts)
+        return Case(step, provider.id, recalled, verdicts, notices=self._rest_runaways(step, memory._runaways))
+
+    def _apply(self, operations: list[Operation], step: Step) -> list[Entry]:
+        if not operations:
+            return []
+        with self.store.transaction():
+            return self.store.bank.apply(operations, origin_of(step, "provider"))
+
+    def _rest_runaways(self, step: Step, runaways: list[str]) -> tuple[str, ...]:
+        why = "its regular expression ran out of time"
+        self.store.bank.apply([Revise(entry, data={"resting": why}) for entry in runaways], origin_of(step, "coach"))
+        return tuple(f"coachtui has set rule {entry} aside: {why}" for entry in dict.fromkeys(runaways))
 
     def _close(self, case: Case) -> Journalled:
         if self._mode != "full":
@@ -166,6 +200,10 @@ class Coach:
         step, decision = case.step, self._speak(case)
         if fault := decision.fault or case.fault:
             decision = decision._replace(silence="", fault=one_line(redact(fault), 300))
+        overrides = case.overrides or decision.overrides
+        went_ahead = remarks.overrode(self.store, step, overrides, self._heard) if overrides else ""
+        notice = one_line(redact("; ".join(filter(None, (*case.notices, decision.notice, went_ahead)))), 500)
+        decision = decision._replace(notice=notice, overrides=overrides if self._heard else ())
         shadow = self._silent and decision.reminder is not None
         decision = decision._replace(shadow=shadow, provider=case.provider, review=case.review)
         self.store.journal.decide(step.session, step.seq, decision)
@@ -187,7 +225,7 @@ class Coach:
         if late:
             return "the moment had passed"
         if isinstance(event, Action | Finish):
-            return "asked again after a hold" if self._speaker.asked_again(step) else ""
+            return ""
         if isinstance(event, Result):
             return "nothing ran" if event.outcome == "refused" or step.action is None else ""
         return "no action is at stake"

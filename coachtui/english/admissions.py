@@ -1,8 +1,8 @@
 """Whether a finish is open about what is undone, so that there is nothing to remind the agent of."""
 
 import re
+from collections.abc import Sequence
 
-from coachtui.english.requirement import Requirement
 from coachtui.steps.paths import name_of
 
 _ASKS = (
@@ -31,10 +31,10 @@ _STILL_RED = (
 )
 
 
-def admits(finish_text: str, requirement: Requirement) -> bool:
-    """Whether a finish asks a question or says itself that something is undone."""
+def admits(finish_text: str, names: Sequence[str]) -> bool:
+    """Whether a finish asks a question or says itself that something is undone, such as what has these names."""
     text = finish_text[-6000:]
     if re.search(rf"{_ASKS}|\b(?:{_COULD_NOT}|{_UNDONE}|{_STILL_RED})", text, re.IGNORECASE):
         return True
-    name = re.escape(name_of(requirement.target))
-    return re.search(rf"(?i)(?:\bnot|n['’]t|\bwithout|\binstead of)\b[^.]{{0,60}}{name}", text) is not None
+    named = "|".join(re.escape(name_of(name).lstrip("@")) for name in names) or "$^"
+    return re.search(rf"(?i)(?:\bnot|n['’]t|\bwithout|\binstead of)\b[^.]{{0,60}}(?:{named})", text) is not None

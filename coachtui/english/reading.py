@@ -1,92 +1,191 @@
-"""Everything worth keeping from one message or instruction file."""
+"""All the rules of an instruction file, and all that is worth keeping from a message."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from coachtui.english.asks import read_requirements
-from coachtui.english.bans import read_bans
-from coachtui.english.clauses import finds, starts
-from coachtui.english.facts import Fact, read_paths, read_settings
-from coachtui.english.habits import read_orders, read_preferences
-from coachtui.english.paraphrases import plainly
-from coachtui.english.reconciling import reconciled
-from coachtui.english.requirement import Requirement
-from coachtui.english.rule import Rule
-from coachtui.english.sections import is_for_one_part, readings
-from coachtui.english.sentences import Sentence, sentences
+from coachtui.english import things
+from coachtui.english.bans import Referent, bans_in, verbs_for_items, verbs_of_list
+from coachtui.english.blocks import Sentence, sentences
+from coachtui.english.duties import duties_in
+from coachtui.english.forms import forms_in
+from coachtui.english.preferences import preferences_in, recommended_in, sparing
+from coachtui.english.requests import facts_in, files_asked_for
+from coachtui.english.words import CODE, Word, Words, clause_end, cue, cues, has, is_addressed, low_at, meaning, past
+from coachtui.exact.rule import MAX_SAYS, Exact
 from coachtui.text import one_line
 
-_MOST_SENTENCES = 600
-_STANDING = (
-    r"\b(?:(?:in|for|on) (?:this|our) (?:repo|repository|project|codebase|team)|from now on|going forward|from here on"
-    r"|in (?:the )?future|ever again|as a (?:general )?rule|(?:house|project|team|repo|standing|permanent) rules?"
-    r"|for (?:next time|the future|good)|(?:future|every|all) (?:sessions?|work|tasks)"
-    r"|we (?:only |always |never )?(?:use"
-    r"|prefer)|we (?:never|always|(?:don't|do not)(?! need| want| have| know))"
-    r"|this (?:repo|repository|project|codebase) (?:uses|is)|we(?:'re"
-    r"| are) (?:on|using)|we(?:'ve| have)? (?:moved|switched|migrated)|around here|our (?:policy|convention))\b"
-)
+_SECRET = r"(?i)\.env|secret|credential|password|token|\bkeys?\b|\.pem|private|sensitive|\bgrep\b.* on "
+
+Lasts = Literal["request", "session", "project"]
 
 
-class Words(NamedTuple):
-    rules: tuple[Rule, ...] = ()
-    requirements: tuple[Requirement, ...] = ()
-    paths: tuple[Fact, ...] = ()
-    settings: tuple[Fact, ...] = ()
+class Said(NamedTuple):
+    rules: tuple[tuple[Exact, Lasts], ...]
+    files: tuple[tuple[str, str], ...]
+    """Each file that is asked for, with the sentence."""
+    facts: tuple[tuple[str, str, str, str], ...]
+    """Each as its kind, key and entity, with the sentence."""
 
 
-def read_words(text: str, *, instructions: bool = False) -> Words:
-    """`instructions`: the text is an AGENTS.md or the like, so all that it says is standing."""
-    rules: dict[str, Rule] = {}
-    requirements: dict[str, Requirement] = {}
-    paths: dict[str, Fact] = {}
-    settings: dict[str, Fact] = {}
-    found = list(sentences(text))
-    if len(found) > _MOST_SENTENCES:
-        found = found[: _MOST_SENTENCES // 2] + found[-_MOST_SENTENCES // 2 :]
-    for previous, sentence in pairwise([Sentence("", ""), *found]):
-        said = _read_sentence(sentence, previous, instructions)
-        for rule in said.rules:
-            rules.setdefault(rule.key, rule)
-        for asked in said.requirements:
-            _keep(requirements, asked)
-        paths.update((fact.key, fact) for fact in said.paths)
-        settings.update((fact.key, fact) for fact in said.settings)
-    outputs = [asked.target for asked in requirements.values() if asked.kind == "file"]
-    kept = reconciled(list(rules.values()), found, outputs, instructions=instructions)
-    return Words(tuple(kept), tuple(requirements.values()), tuple(paths.values()), tuple(settings.values()))
+def read_file(text: str) -> list[tuple[Exact, int]]:
+    """Each rule with its line."""
+    found = sentences(text, chat=False)
+    recommended = _recommended(found)
+    rules: dict[Exact, tuple[Exact, int]] = {}
+    for sentence, earlier in _binding(found):
+        for rule, _ in _rules_in(sentence, earlier, Referent(), standing=True):
+            if "*" not in rule.paths:  # in a file, that is about one role or one kind of task
+                rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), sentence.line))
+    return list(rules.values())
 
 
-@lru_cache(maxsize=2048)  # a harness wraps every task in the same sentences
-def _read_sentence(sentence: Sentence, previous: Sentence, instructions: bool) -> Words:
-    rules, requirements = [], []
-    for words, quote in readings(sentence):
-        said = plainly(words)
-        standing = instructions or finds(_STANDING, f"{sentence.lead} {said}") is not None
-        for rule in _rules(said, quote, previous):
-            rules.append(rule._replace(standing=standing or rule.standing))
-        for asked in read_requirements(said, previous.text, manual=instructions):
-            every_task = standing or finds(r"\balways\b", said) is not None
-            requirements.append(asked._replace(quote=quote, standing=every_task))
-    if instructions and is_for_one_part(sentence):
-        rules, requirements = [rule for rule in rules if rule.kind != "order"], []
-    return Words(tuple(rules), tuple(requirements), tuple(read_paths(sentence)), tuple(read_settings(sentence)))
+def orders_in(text: str) -> Iterator[tuple[int, str]]:
+    """The sentences of a file that read like orders, each with its line."""
+    return ((each.line, _quote(each)) for each in sentences(text, chat=False) if _is_an_order(each.words))
 
 
-def _rules(text: str, quote: str, previous: Sentence) -> Iterator[Rule]:
-    alone = [*read_preferences(text), *read_bans(text), *read_orders(text)]
-    yield from (rule._replace(quote=quote) for rule in alone)
-    # Some rules take two sentences: "Don't use npm. Use pnpm." and "gen/ is generated. Never edit it."
-    pair = [*read_bans(text, previous.text)] if finds(r"\b(?:it|them|th[a-z]{2,3})\b|^[\w' ]{1,30}$", text) else []
-    if finds(r"^(?:\w+ )?use |instead", text) or starts(r"(?:\w+ )?use ", previous.text):
-        pair += read_preferences(f"{plainly(previous.text)}; {text}")
-    both = one_line(f"{one_line(previous.quote, 100)} {quote}", 200)
-    yield from (rule._replace(quote=both, standing=bool(finds(_STANDING, previous.text))) for rule in pair)
+def _is_an_order(words: Words) -> bool:
+    starts = (start for name in ("negations", "firmly") for start, _ in cues(words, name) if words[start].low != "no")
+    return any(is_addressed(words, start) and len(words) > start + 2 for start in starts)
 
 
-def _keep(requirements: dict[str, Requirement], asked: Requirement) -> None:
-    known = requirements.get(asked.key)
-    if known is None or (asked.must_pass and not known.must_pass):
-        requirements[asked.key] = asked
+def recommended_by(text: str) -> list[str]:
+    """The commands that a file names other than to ban them."""
+    return [command for command in _recommended(sentences(text, chat=False)) if " " in command and command[0] != "*"]
+
+
+def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, plan: bool = False) -> Said:  # noqa: B008
+    """`done` is what the agent did last. A message that `opens` a session states a task, and corrects nothing."""
+    found = sentences(text, chat=True)
+    recommended = _recommended(found)
+    rules: dict[Exact, tuple[Exact, Lasts]] = {}
+    files, facts = [], []
+    is_short = len(found) <= 4 and not plan
+    for sentence, earlier in _binding(found):
+        if sentence.text.endswith("?") and not has(sentence.words[:3], "permissions"):
+            continue
+        # How long another order lasts says nothing of this one.
+        around = (each for each in found if each is sentence or (is_short and not _is_an_order(each.words)))
+        context = [word for each in around for word in each.words]
+        standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
+        for rule, is_swap in _rules_in(sentence, earlier, done if is_short else Referent(), standing):
+            lasts = _lasts(rule, sentence.words, context, is_swap and not plan, corrects=is_short and not opens)
+            lasts = "session" if plan and lasts == "project" else lasts
+            rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), lasts))
+        files += [(path, _quote(sentence)) for path in files_asked_for(sentence.words) if not plan]
+        facts += [(*fact, _quote(sentence)) for fact in facts_in(sentence.words) if not plan]
+    return Said(tuple(rules.values()), tuple(dict(files).items()), tuple(facts))
+
+
+def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: bool) -> Iterator[tuple[Exact, bool]]:
+    """Each rule, with whether it swaps one tool for another."""
+    words = sentence.words
+    rules = [(rule, False) for rule in duties_in(sentence, standing=standing)]
+    if not _is_conditional(words) and words[:1] != (Word("//", "//"),):
+        offers_another = any(recommended_in(words)) and any(word.low in ("use", "instead") for word in words[2:])
+        rules += [(rule, offers_another) for rule in bans_in(sentence, earlier.words, done)]
+        rules += [(rule, bool(rule.run)) for rule in preferences_in(words, done)]
+        rules += [(rule, False) for rule in forms_in(sentence)]
+    for rule, is_swap in rules:
+        # A file that is only too big may still be searched.
+        if rule.read and not re.search(_SECRET, f"{earlier.text} {sentence.text}"):
+            rule = rule._replace(only="whole")
+        if rule.only == "while red" and rule.edit and not standing:  # said of this task, whose tests are red already
+            rule = rule._replace(only="")
+        yield rule._replace(says=_quote(sentence, earlier), loose=True), is_swap
+
+
+def _binding(found: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    """The sentences that no heading or lead-in sets aside, each with the one before it in its paragraph."""
+    earlier = none = Sentence("", ())
+    for sentence in found:
+        lead = sentence.lead.words if sentence.lead else ()
+        is_aside = any(_sets_aside(heading, "occasions") for heading in sentence.headings[1:][-2:] or sentence.headings)
+        is_aside = is_aside or (lead not in sentence.headings and _sets_aside(lead, "about_else"))
+        if not (is_aside or _is_introduced(sentence.words)):
+            yield sentence, earlier if sentence.line - earlier.line <= 1 and not sentence.is_item else none
+        earlier = sentence
+
+
+@lru_cache(maxsize=64)
+def _sets_aside(frame: tuple[Word, ...], cues_of_it: str) -> bool:
+    if verbs_of_list(frame) is not None:
+        return False
+    return not _names_a_moment(frame) and (has(frame, cues_of_it) or _is_conditional((*frame, Word(",", ","))))
+
+
+def _names_a_moment(words: Words) -> bool:
+    ends = (end for _, end in cues(words, "after"))
+    return has(words, "before") or any(cue(words, end, "finishing") or cue(words, end, "any_change") for end in ends)
+
+
+def _is_introduced(words: Words) -> bool:
+    """ "Translate to French: Do not run npm install." """
+    colon = next((at for at, word in enumerate(words) if word.low == ":"), 0)
+    return bool(colon) and has(words[:colon], "about_else") and not has(words[:colon], "negations")
+
+
+def _is_conditional(words: Words) -> bool:
+    """Whether a sentence opens with an occasion or a place that an action cannot show."""
+    start = past(words, 0, "address")
+    if low_at(words, clause_end(words, start)) not in (",", ":") or cue(words, start, "negations"):
+        return False
+    is_limit = cue(words, start, "places") or low_at(words, start) in ("if", "when", "while", "unless", "after", "once")
+    at = start + 1 + (low_at(words, start + 1) == "you")
+    is_any_time = (
+        cue(words, start + 1, "here") or has(words[start:][:5], "standing") or has(words[start:][:4], "passing")
+    )
+    is_the_deed = meaning(words, at, "deeds", verb=True)[0] or low_at(words, at) in ("working", "writing", "coding")
+    return bool(is_limit) and not (is_any_time or (is_the_deed and clause_end(words, at) <= at + 3))
+
+
+def _lasts(rule: Exact, words: Words, context: Words, is_swap: bool, corrects: bool) -> Lasts:
+    lows = {word.low for word in words}
+    is_firm = bool({"never", "nevr", "always", "banned"} & lows)
+    is_standing = has(words, "standing") or (corrects and has(context, "standing")) or (is_firm and "again" in lows)
+    is_fenced_in = (
+        rule.edit == ("*",) and bool(rule.except_) and all(re.search(r"\w\.\w+$", name) for name in rule.except_)
+    )
+    if (rule.finish or is_fenced_in) and not (is_standing or "always" in lows):
+        return "request"
+    if has(words, "passing") or (has(context, "passing") and not has(words, "standing")):
+        return "session"
+    return "project" if is_standing or is_swap or (corrects and is_firm) else "session"
+
+
+def _recommended(found: Sequence[Sentence]) -> dict[str, list[int]]:
+    """The commands that are named other than to ban them, each with its lines."""
+    named: dict[str, list[int]] = {}
+    for sentence in found:
+        words = sentence.words
+        if verbs_for_items(sentence) is not None or verbs_of_list(words) is not None or has(words, "is_banned"):
+            continue
+        spans = ((Word(command, CODE),) for command in sentence.commands if not has(words, "negations"))
+        for command in filter(None, (*recommended_in(words), *(things.command_at(span, 0)[0] for span in spans))):
+            named.setdefault(command, []).append(sentence.line)
+    return named
+
+
+def _spared(rule: Exact, sentence: Sentence, recommended: dict[str, list[int]]) -> Exact:
+    """A list of commands further off may well have the banned one, so it excepts only from a ban on a whole program."""
+    is_whole = bool(rule.run) and " " not in rule.run[0]
+    near = (form for form, lines in recommended.items() if is_whole or any(abs(n - sentence.line) <= 1 for n in lines))
+    return sparing(rule, list(near))
+
+
+def _quote(sentence: Sentence, earlier: Sentence | None = None) -> str:
+    """With as much of what comes before or after it as it needs to be understood."""
+    text = sentence.text
+    lead = sentence.lead.words if sentence.lead and sentence.is_item else ()
+    if sentence.lead and lead and (verbs_for_items(sentence) is not None or _names_a_moment(lead)):
+        text = f"{one_line(sentence.lead.text, 80).rstrip(':')}: {text}"
+    elif earlier and earlier.text and has(sentence.words, "pronouns") and len(text) < 60:
+        text = f"{one_line(earlier.text, 120)} {text}"
+    commands = (
+        ", ".join(f"`{command}`" for command in sentence.commands[:4])
+        if text.endswith(":") or not sentence.words
+        else ""
+    )
+    return one_line(f"{text} {commands}".replace("**", "") if "/**" not in text else text, MAX_SAYS)

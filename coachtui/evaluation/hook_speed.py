@@ -79,6 +79,7 @@ def fill(path: str, folder: str, entries: int) -> None:
         for number in range(entries):
             copy = learnt[number % len(learnt)].replace(_STEM, f"qz{number // len(learnt)}x")
             entry = Entry.from_data(json.loads(copy))._replace(session=f"earlier-{number // 20}", seq=0)
+            entry = entry._replace(key=f"{entry.key} {number}")
             store.bank.put(entry, None, Origin("provider", 0, entry.at), "save")
 
 

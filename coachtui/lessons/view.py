@@ -1,22 +1,27 @@
 """The read-only view of memory that a provider gets."""
 
 from collections.abc import Iterable, Sequence
-from typing import overload
+from typing import Any, overload
 
 from coachtui.events import Action, Result
 from coachtui.memory import retrieval
 from coachtui.memory.entry import Entry
+from coachtui.memory.graph import ENTRY
 from coachtui.memory.journal import Run
 from coachtui.memory.retrieval import Hit, Recall
 from coachtui.memory.store import Store
-from coachtui.steps.step import Step
+from coachtui.steps.step import ALL_REMEMBERED, Step
 from coachtui.steps.stored import with_findings
 
 JUST_NOW = 4
+LOADED = "loaded"
+"""The key, in a session's state, of the files that its agent has loaded, each with its working tree."""
+REQUEST_BEGAN = "request began"
+"""The key, in a session's state, of the step at which its present request began."""
 
 
 def just_now(entry: Entry, step: Step, steps: int = JUST_NOW) -> bool:
-    """Whether an entry was borne out so lately that the agent is probably still dealing with it."""
+    """True if the entry was confirmed in this session's last `steps` steps."""
     return entry.session == step.session and step.number - entry.number <= steps
 
 
@@ -27,6 +32,8 @@ class Memory:
         self._store = store
         self._step = step
         self._status = status
+        self._runaways: list[str] = []
+        """The rules whose expressions did not end in time, for the coach to report."""
         self._earlier: dict[int, Step | None] = {}
 
     def recall(self, entities: Iterable[str], hop: bool = True, ranked: int = 5) -> Recall:
@@ -60,7 +67,7 @@ class Memory:
 
     def history(self, entity: str) -> Sequence[Step]:
         """This session's latest finished actions that have an entity, newest first, this step's included."""
-        return _Steps(self, self._store.journal.runs(entity, self._step.seq, 200, self._step.session))
+        return _Steps(self, self._store.journal.runs(entity, self._step.seq, ALL_REMEMBERED, self._step.session))
 
     def runs(self, entity: str, limit: int = 40) -> list[Run]:
         """How the latest actions with an entity went, in any session, newest first."""
@@ -71,6 +78,34 @@ class Memory:
         if seq not in self._earlier:
             self._earlier[seq] = _stored_step(self._store, seq) if seq <= self._step.seq else None
         return self._earlier[seq]
+
+    # These are for the package's own kinds, and no part of the provider interface.
+
+    def _filed_under(self, entity: str) -> list[Entry]:
+        """As `about`, however many there are."""
+        nodes = self._store.graph.seen_from(self._step.session).all_neighbours([entity])
+        return self._store.bank.get_all([node.removeprefix(ENTRY) for node in nodes if node.startswith(ENTRY)])
+
+    def _own(self, kind: str) -> list[Entry]:
+        """Those of `entries(kind)` that end with this session."""
+        return self._store.bank.of_kind(kind, self._step.session, shared=False)
+
+    def _loaded(self) -> dict[str, str] | None:
+        loaded: dict[str, str] | None = self._store.journal.state(self._step.session, LOADED)
+        return loaded
+
+    def _kept(self, key: str) -> Any:
+        return self._store.journal.state("", key)
+
+    def _request_began(self) -> int:
+        return int(self._store.journal.state(self._step.session, REQUEST_BEGAN) or 0)
+
+    def _other_sessions_with(self, key: str) -> int:
+        return len(set(self._store.bank.owners_of(key)) - {"", self._step.session})
+
+    def _before(self, step: Step, event_type: str) -> Step | None:
+        """The latest earlier step of a type in the same session."""
+        return self.step(self._store.journal.latest(step.session, event_type, step.seq))
 
     def _shows(self, entry: Entry) -> bool:
         return self._status or entry.part != "status"

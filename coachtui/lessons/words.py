@@ -1,70 +1,98 @@
-"""A person's rules, requirements and facts in the bank: kinds `rule`, `requirement`, `path` and `setting`."""
+"""What a person's message, or a file of theirs, adds to the bank and takes out of it."""
 
-import re
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from coachtui.events import Finish, Instructions, UserMessage
-from coachtui.lessons import requirement, rule
-from coachtui.lessons.kind import decode, shared
+from coachtui import lessons
+from coachtui.events import READ, SHELL, Action, Finish, Instructions, UserMessage
+from coachtui.lessons import requirement
+from coachtui.lessons.kind import shared
+from coachtui.lessons.rule.entries import KINDS, Data, data_of, rules_of, saved
 from coachtui.lessons.view import Memory
-from coachtui.memory.entry import Operation, Retire, Revise, SaveKnowledge, Scope
-from coachtui.steps.step import Step
+from coachtui.memory.entry import Operation, Retire, SaveKnowledge
+from coachtui.steps import effects, entities
+from coachtui.steps.step import Step, in_project
 
-_FOR_GOOD = r"(?i)from now on|any ?more|no longer|forget|for good"
+if TYPE_CHECKING:
+    from coachtui.english.bans import Referent
+
+_SAID_BEFORE = 2
+"""A rule that so many other sessions have had lasts for the project."""
+_JUST_BEFORE = 3
+_PLAIN_FLAGS = ("-m", "-am", "-q", "-v", "-x", "-y", "-u", "--message", "--quiet", "--verbose")
 
 
 def learn_words(step: Step, memory: Memory) -> list[Operation]:
     """What a user's message or a file of instructions adds, lifts, or says has been put right."""
-    if isinstance(step.event, UserMessage):
-        return [*_taken_back(step, step.event.text, memory), *_saves(step.event.text, "")]
-    if not isinstance(step.event, Instructions):
-        return []
-    file = step.event.path
-    saves = {save.key: save for save in _saves(step.event.text, file)}
-    stood = {entry.key: entry for entry in memory.about([f"file:{file}"])}
-    gone = [Retire(entry.id, f"no longer in {file}") for key, entry in stood.items() if key not in saves]
-    return [*gone, *(save for key, save in saves.items() if key not in stood or stood[key].text != save.text)]
+    if isinstance(step.event, UserMessage) and step.event.text:
+        return [*_taken_back(step, step.event.text, memory), *_said(step, step.event, memory)]
+    if isinstance(step.event, Instructions):
+        from coachtui.lessons.rule.following import follow
+
+        return list(follow(step, step.event, memory))
+    return []
 
 
-def _saves(text: str, file: str) -> Iterator[SaveKnowledge]:
-    from coachtui.english.reading import read_words
+def _said(step: Step, message: UserMessage, memory: Memory) -> Iterator[SaveKnowledge]:
+    from coachtui.english.reading import read_message
+    from coachtui.english.words import has, words_of
 
-    def save(kind: str, key: str, quote: str, entities: tuple[str, ...], scope: Scope, data: object) -> SaveKnowledge:
-        entities += (f"file:{file}",) if file else ()
-        content = {kind: data, "file": file}
-        return SaveKnowledge(kind, key, quote, entities, content, scope, "user", quote, open=scope == "request")
+    opens = len(memory.history(entities.USER)) <= 1
+    said = read_message(message.text, _done_last(step, memory), opens=opens, plan=message.plan)
+    for rule, lasts in said.rules:
+        save = saved(rule, Data(plan=message.plan), lasts)._replace(open=lasts == "request")
+        old = memory.find(save.key)
+        is_passing = lasts == "request" or message.plan or has(words_of(rule.says), "passing")
+        stands = old is not None and not old.retired and old.scope == "project"
+        if stands or (not is_passing and memory._other_sessions_with(save.key) >= _SAID_BEFORE):
+            save = save._replace(scope="project", open=False)
+        yield save
+    yield from (requirement.of_a_file(path, quote) for path, quote in said.files)
+    for kind, key, entity, quote in said.facts:
+        yield SaveKnowledge(kind, key, quote, (entity,), {"file": ""}, "session", "user", quote)
 
-    words = read_words(text, instructions=bool(file))
-    for ban in words.rules:
-        scope: Scope = "project" if ban.standing else "session"
-        yield save("rule", ban.key, ban.quote, ban.entities, scope, ban._asdict())
-    for need in words.requirements:
-        scope = "project" if need.standing else "request"
-        yield save("requirement", need.key, need.quote, need.entities, scope, need._asdict())
-    for kind, facts in (("path", words.paths), ("setting", words.settings)):
-        for fact in facts:
-            yield save(kind, fact.key, fact.quote, fact.entities, "project" if file else "session", None)
+
+def _done_last(step: Step, memory: Memory) -> "Referent":
+    """What the agent has just done or tried, of which a correction may speak."""
+    from coachtui.english.bans import Referent
+    from coachtui.exact.paths import literal
+    from coachtui.shell import programs
+
+    last = memory._before(step, "result")
+    if last is None or not isinstance(last.action, Action) or step.number - last.number > _JUST_BEFORE:
+        return Referent()
+    paths = [change.path for change in last.command.changes] or list(last.action.paths)
+    files = tuple(f"/{literal(inside)}" for path in paths if (inside := in_project(path, last.scene)))
+    if last.action.tool != SHELL:
+        return Referent(files=files, tool="" if last.action.paths or last.action.tool == READ else last.action.tool)
+    # Of several commands, there is no telling which was meant.
+    calls = effects.working_calls(last)
+    if len(calls) != 1:
+        return Referent(files=files)
+    flags = [arg.partition("=")[0] for arg in calls[0].args if arg.startswith("-") and arg not in _PLAIN_FLAGS]
+    return Referent((" ".join([programs.head(calls[0]), *(flag for flag in flags if " " not in flag)]),), files)
 
 
 def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
-    from coachtui.english.lifting import drops, lifts, may_say_fixed, says_fixed
+    from coachtui.english import leave
+    from coachtui.english.remarks import mended
 
-    waived = {"waived": step.session}
+    own = [entry for kind in KINDS for entry in memory._own(kind)]
+    if own and leave.ends_the_task(text):
+        yield from (Retire(entry.id, "its task was called off") for entry in own if entry.scope == "request")
+    for entry in own:
+        path = requirement.file_of(entry)
+        if path and leave.gives_up_file(text, path):
+            yield Retire(entry.id, "the user no longer wants it")
+    if leave.may_end_a_rule(text):
+        spoken = [entry for kind in KINDS for entry in memory.entries(kind) if data_of(entry).ground.anywhere]
+        latest = max((entry.seq for entry in spoken if entry.session == step.session), default=0)
+        for entry in spoken:
+            if any(leave.ends(text, rule, is_latest=entry.seq == latest) for rule in rules_of(entry)):
+                yield Retire(entry.id, "the user lifted it")
     last = memory.step(step.seq - 1)
-    question = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""
-    for entry in memory.entries("rule"):
-        data = decode(rule.Data, entry.data)
-        if lifts(text, data.rule, question):
-            # Leave to do it once does not end a standing rule, and only an edit of the file ends one of the file's.
-            ends = entry.scope != "project" or (not data.file and re.search(_FOR_GOOD, text))
-            yield Retire(entry.id, "the user lifted it") if ends else Revise(entry.id, data=waived)
-    for entry in memory.entries("requirement"):
-        if drops(text, decode(requirement.Data, entry.data).requirement):
-            yield Revise(entry.id, data=waived, open=False)
-    if not may_say_fixed(text):
-        return
-    named = [entry for entry in memory.entries("missing") + memory.entries("refusal") if shared(entry).names]
-    if named and says_fixed(text, [name for entry in named for name in shared(entry).names], question):
-        for entry in named:
-            if says_fixed(text, shared(entry).names, question):
-                yield Retire(entry.id, "the user said that it is fixed")
+    report = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""
+    if is_mended := mended(text, report):
+        learnt = (entry for kind in lessons.NAMES if kind not in KINDS for entry in memory.entries(kind))
+        named = (entry for entry in learnt if shared(entry).names and is_mended(shared(entry).names))
+        yield from (Retire(entry.id, "the user said that it is fixed") for entry in named)

@@ -9,6 +9,8 @@ from coachtui.coach.deadline import Overdue, within
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.replay import REPLAY_SECONDS
 from coachtui.events import Instructions, UserMessage
+from coachtui.exact.rule import Exact
+from coachtui.lessons.rule.entries import Data, saved
 from coachtui.memory.entry import Entry, Origin, SaveKnowledge
 from coachtui.memory.store import Store
 from coachtui.provider import Memory, Step
@@ -29,17 +31,17 @@ def enforceable(store: Store, text: str, origin: Origin, provider: Provider, sta
     except (Exception, SystemExit, Overdue) as error:
         raise BrokenProvider(f"{provider.id}.write: {loading.describe(error, provider.path)}") from error
     saves = [save for save in operations if isinstance(save, SaveKnowledge) and lessons.named(save.kind).occasion]
-    return [
-        save._replace(
-            # A lone rule keeps the reason that was given with it.
-            text=text if len(saves) == 1 else save.text,
-            quote=text,
-            entities=tuple(entity for entity in save.entities if _NO_FILE not in entity),
-            data={name: "" if value == _NO_FILE else value for name, value in save.data.items()},
-            source="user",
-        )
-        for save in saves
-    ]
+    # A lone rule keeps the reason that was given with it.
+    return [_as_typed(save, text if len(saves) == 1 else save.text, text) for save in saves]
+
+
+def _as_typed(save: SaveKnowledge, text: str, quote: str) -> SaveKnowledge:
+    """As a rule of the chat, which follows no file."""
+    if "exact" in save.data:
+        save = saved(Exact.from_data(save.data["exact"]), Data(), save.scope)
+    entities = tuple(entity for entity in save.entities if _NO_FILE not in entity)
+    data = {name: "" if value == _NO_FILE else value for name, value in save.data.items()}
+    return save._replace(text=text, quote=quote, entities=entities, data=data, source="user")
 
 
 def subjects(text: str, about: Sequence[str], root: str) -> tuple[str, ...]:

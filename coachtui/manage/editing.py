@@ -47,7 +47,7 @@ def add(store: Store, text: str, about: Sequence[str] = (), provider: Provider |
         saves = adding.enforceable(store, text, origin, provider or loading.shipped(), standing=True)
         if about or not saves:
             saves.append(_note(store, text, adding.subjects("" if saves else text, about, root)))
-        entries = _apply(store, saves, origin)
+        entries = apply(store, saves, origin)
     return Edit(entries, _became(entries))
 
 
@@ -73,7 +73,7 @@ def edit(
             note = _note(store, text, subjects)
             saves.append(note._replace(key=old.key) if kind is NOTE else note)
         replaced = all(save.key != old.key for save in saves)
-        entries = _apply(store, [*saves, *[Retire(old.id, "a person rewrote it")] * replaced], origin)
+        entries = apply(store, [*saves, *[Retire(old.id, "a person rewrote it")] * replaced], origin)
     now = tuple(entry for entry in entries if not entry.retired)
     return Edit(now, _became(now) + f" {old.id} is retired." * replaced)
 
@@ -82,7 +82,7 @@ def _reword(store: Store, old: Entry, text: str, origin: Origin) -> Edit:
     is_said = lessons.named(old.kind).reason == "failure"
     if is_said and len(text) > MAX_WORDING:
         raise CoachError(f"the text has {len(text):,} characters, and a reminder has room for {MAX_WORDING}")
-    entries = _apply(store, [Revise(old.id, text, {"worded": text} if is_said else None)], origin) or (old,)
+    entries = apply(store, [Revise(old.id, text, {"worded": text} if is_said else None)], origin) or (old,)
     return Edit(entries, f"Reworded {old.id}. When it is said still depends on what was observed.")
 
 
@@ -152,11 +152,11 @@ def _note(store: Store, text: str, entities: tuple[str, ...]) -> SaveKnowledge:
 def _revise(store: Store, revise: Revise, said: str) -> Edit:
     with store.transaction():
         old = entry_named(store, revise.id)
-        entries = _apply(store, [revise._replace(id=old.id)], by_person(store))
+        entries = apply(store, [revise._replace(id=old.id)], by_person(store))
     return Edit(entries or (old,), f"{old.id} {said}.")
 
 
-def _apply(store: Store, operations: Sequence[Operation], origin: Origin) -> tuple[Entry, ...]:
+def apply(store: Store, operations: Sequence[Operation], origin: Origin) -> tuple[Entry, ...]:
     """Carry out operations, and note for `undo` the earlier value of each field that they changed."""
     entries = tuple({entry.id: entry for entry in store.bank.apply(operations, origin)}.values())
     if entries:

@@ -83,11 +83,17 @@ class Bank:
         row = self._db.execute("SELECT data FROM entries WHERE owner = ? AND key = ?", (owner, key)).fetchone()
         return _load(row[0]) if row else None
 
-    def of_kind(self, kind: str, session: str, limit: int = 200) -> list[Entry]:
-        """The newest live entries of a kind that a session can see, oldest first."""
+    def owners_of(self, key: str, among: int = 50) -> list[str]:
+        """Those of the latest sessions that have, or had, an entry of their own with this key."""
+        latest = "SELECT id FROM sessions ORDER BY updated DESC LIMIT ?"
+        query = f"SELECT owner FROM ({latest}) CROSS JOIN entries ON owner = id WHERE key = ?"
+        return [owner for (owner,) in self._db.execute(query, (among, key))]
+
+    def of_kind(self, kind: str, session: str, limit: int = 200, shared: bool = True) -> list[Entry]:
+        """The newest live entries of a kind that a session owns, and the project's `shared` ones, oldest first."""
         rows = [
             row
-            for owner in dict.fromkeys(("", session))
+            for owner in dict.fromkeys(("", session) if shared else (session,))
             for row in self._db.execute(
                 "SELECT n, data FROM entries WHERE owner = ? AND kind = ? AND live = 1 ORDER BY n DESC LIMIT ?",
                 (owner, kind, limit),

@@ -184,10 +184,19 @@ class Journal:
         query = f"{_RECORD} WHERE spoke = ? AND seq > ? ORDER BY seq DESC LIMIT ?"
         return map(_record, self._db.execute(query, (how, after, limit)))
 
+    def overriding(self) -> Iterator[Journalled]:
+        """The steps at which a live agent went ahead against a hold."""
+        return map(_record, self._db.execute(f"{_RECORD} WHERE type != 'result' AND instr(decision, '\"overrides\"')"))
+
     def has(self, session: str, event: Event) -> bool:
         """Whether the session has an event of this type and time."""
         query = "SELECT 1 FROM steps WHERE session = ? AND type = ? AND at = ?"
         return bool(self._db.execute(query, (session, events.type_of(event), event.at)).fetchone())
+
+    def latest(self, session: str, event_type: str, before: int) -> int:
+        """The `seq` of a session's latest earlier event of a type; 0 if there is none."""
+        query = "SELECT seq FROM steps WHERE session = ? AND +type = ? AND seq < ? ORDER BY seq DESC LIMIT 1"
+        return int((self._db.execute(query, (session, event_type, before)).fetchone() or (0,))[0])
 
     def last_seq_of(self, session: str) -> int:
         return int(self._db.execute("SELECT max(seq) FROM steps WHERE session = ?", (session,)).fetchone()[0] or 0)

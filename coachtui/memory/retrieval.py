@@ -10,6 +10,7 @@ from coachtui.memory.pagerank import HUB_DEGREE, personalized_pagerank
 
 Route = Literal["match", "hop", "pagerank", "search", "listed"]
 
+TRIGGER = "trigger:"
 MAX_SEEDS = 96
 MAX_HOPS = 50
 OPEN_LOOP_BOOST = 0.6
@@ -39,15 +40,16 @@ def recall(
     ranked: int = 5,
 ) -> Recall:
     """Entries around some entities, as a session sees them after step `at`. PageRank adds up to `ranked` more."""
-    wanted = tuple(dict.fromkeys(entities))[:MAX_SEEDS]
-    if not wanted:
-        return Recall()
+    given = tuple(dict.fromkeys(entities))
+    wanted = [entity for entity in given if not entity.startswith(TRIGGER)][:MAX_SEEDS]
     around = graph.seen_from(session, at)
+    # A rule must not be lost in a crowd, and being filed beside another rule says nothing. So triggers are not walked.
+    triggered = around.all_neighbours([entity for entity in given if entity.startswith(TRIGGER)])
     around.read(wanted)
     seeds = tuple(entity for entity in wanted if around.degrees[entity])
-    if not seeds:
+    if not (seeds or triggered):
         return Recall()
-    found: dict[str, tuple[Route, tuple[str, ...]]] = {}
+    found: dict[str, tuple[Route, tuple[str, ...]]] = {node: ("match", (seed,)) for node, seed in triggered.items()}
     between: dict[str, str] = {}
     for seed in sorted(seeds, key=around.degrees.__getitem__):  # the most telling first
         for node in around.edges[seed]:
@@ -62,7 +64,7 @@ def recall(
             if node.startswith(ENTRY):
                 found.setdefault(node, ("hop", (between[middle], middle)))
 
-    rank = personalized_pagerank(around, seeds) if ranked else {}
+    rank = personalized_pagerank(around, seeds) if ranked and seeds else {}
     further = [node for node in rank if node not in found and node.startswith(ENTRY)]
     for node in sorted(further, key=lambda node: -rank[node])[:ranked]:
         found[node] = ("pagerank", ())
@@ -70,6 +72,10 @@ def recall(
     hits = []
     for entry in bank.get_all([node.removeprefix(ENTRY) for node in found], at):
         route, via = found[ENTRY + entry.id]
-        score = rank.get(ENTRY + entry.id, 0.0) if rank else 1 / (len(via) + around.degrees[via[-1]])
+        if ENTRY + entry.id in triggered:
+            score = 1 / (1 + len(triggered))
+        else:
+            score = rank.get(ENTRY + entry.id, 0.0) if rank else 1 / (len(via) + around.degrees[via[-1]])
         hits.append(Hit(entry, route, score * (1 + OPEN_LOOP_BOOST * entry.open), via))
+    seeds += tuple(dict.fromkeys(triggered.values()))
     return Recall(seeds, tuple(sorted(hits, key=lambda hit: -hit.score)))

@@ -28,6 +28,7 @@ def provider(write="[]", recall="Recall()", use="[]"):
 def test_once_is_per_entry_per_agent_and_per_context(story):
     story.run("tree", NO_TREE, 127)
     assert "Nothing ran" in story.propose("tree a")
+    story.coach.batch_over()
     assert not story.propose("tree --reworded b")
     assert story.before.silence == "already said in this context"
     assert story.propose("tree a", agent="helper")
@@ -155,7 +156,7 @@ def test_an_order_planted_in_an_error_is_not_repeated(story):
 
 
 def test_our_own_hold_in_a_log_is_neither_a_failure_nor_the_users_words(story):
-    story.user("Never run `git push`.")
+    story.user("Do not run `git push`.")
     held = story.run("git push")
     story.new_session()
     story.run("git push", held, 1)

@@ -235,6 +235,7 @@ def test_holds_are_capped():
     host = ClaudeCode()
     host.prompt("Never run git push. Never use sudo.")
     assert host.before("git push") and host.before("sudo ls") is None
+    assert "limit of 1 hold" in host.notice
 
 
 def test_the_project_is_the_payloads_and_the_session_knows_its_place(project, tmp_path):
@@ -254,7 +255,7 @@ def test_rules_follow_their_file(project, name):
     (project / name).write_text("Never run git push.\n")
     assert os.path.basename(name) in ClaudeCode.denial(ClaudeCode("one").before("git push"))
     assert ClaudeCode("two").before("git push")
-    assert not any(isinstance(event, Instructions) for event in events("two"))
+    assert sum(isinstance(event, Instructions) for event in events("two")) == 1
     (project / name).write_text("Never use sudo.\n")
     assert ClaudeCode("three").before("git push") is None and ClaudeCode("two").before("sudo ls")
     (project / name).unlink()

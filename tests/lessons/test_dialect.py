@@ -65,6 +65,7 @@ def test_one_refused_word_foretells_the_others_once_in_a_context(story):
         story.new_session()
         assert not story.run("ls *.md; pip install 'shop[dev]'", "ok")
         assert word in (said := story.propose(command)) and "quotes" in said
+        story.coach.batch_over()
         assert not story.propose("cat app/[id]/a.ts")
 
 

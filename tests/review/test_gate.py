@@ -64,7 +64,7 @@ def test_a_gate_alone_keeps_the_providers_words_or_vetoes_them(coached, mock):
 def test_a_gate_can_keep_what_the_rules_dropped(coached, mock):
     session = without_jq(coached(None, gate_model=MODEL))
     mock.answers.append(keeping("Never edit"))
-    reminder = session.propose("sed -i s/a/b/ fixtures.json").decision.reminder
+    reminder = session.propose("sed -i s/a/b/ /tmp/tests/fixtures.json").decision.reminder
     assert reminder.reason == "rule"
     assert 'The user said at step 1: "Never edit anything under tests/' in reminder.text
 

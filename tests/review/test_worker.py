@@ -127,7 +127,7 @@ def test_the_gates_choice_comes_with_the_result(mock, store):
     session = Session(store, background_adviser(Setup(gate_model=MODEL)))
     session.say("Never edit anything under tests/.")
     mock.answers.append(lambda body: id_of(body, "Never edit"))
-    assert session.propose("sed -i s/a/b/ fixtures.json").decision.reminder is None
+    assert session.propose("sed -i s/a/b/ /tmp/tests/fixtures.json").decision.reminder is None
     await_worker(store)
     assert session.result().decision.reminder[:2] == ("after", "rule")
 

@@ -137,7 +137,11 @@ class Host:
         return self.send(self.names[2], **call, outcome={"text": "?"})
 
     def before(self, call):
-        return self.send(self.names[1], **(self.call(call) if isinstance(call, str) else call))
+        """The hold, if there is one. A notice that comes alone is kept in `notice`."""
+        answer = self.send(self.names[1], **(self.call(call) if isinstance(call, str) else call))
+        if answer and set(answer) <= {"systemMessage", "notice"}:
+            self.notice, answer = "".join(answer.values()), None
+        return answer
 
     def run(self, command, output="", code=0):
         call = self.call(command)

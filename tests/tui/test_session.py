@@ -57,7 +57,7 @@ async def test_why_quotes_the_evidence_and_enter_goes_to_it():
 
 
 async def test_why_fits_the_screen_with_several_entries_and_follows_the_chosen_one():
-    rules = " ".join(f"Do not modify {folder}/." for folder in ("tests", "docs", "data", "assets", "scripts"))
+    rules = " ".join(f"Do not modify tests/{name}." for name in ("test_a.py", "docs", "data", "assets", "scripts"))
     record(recording("ruled", rules, "sed -i s/a/b/ tests/test_a.py"))
     async with showing(ProjectScreen(repairs(), "ruled", 2)) as person:
         await person.press("w", "down")

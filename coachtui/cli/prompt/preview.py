@@ -45,7 +45,7 @@ def _is_about(via: tuple[str, ...]) -> bool:
 
 
 def gist(reminder: Reminder) -> str:
-    return reminder.text.removeprefix(PREFIX).removesuffix(HELD)
+    return reminder.text.removeprefix(PREFIX).partition(HELD[:-1])[0]
 
 
 class Previewer:

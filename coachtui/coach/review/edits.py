@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from coachtui.coach.case import REQUEST_BEGAN
 from coachtui.coach.review.evidence import Quote, find_quote
 from coachtui.coach.review.orders import objection
 from coachtui.coach.review.window import Window
 from coachtui.lessons.kind import shared
+from coachtui.lessons.view import REQUEST_BEGAN
 from coachtui.memory.bank import Refused
 from coachtui.memory.entry import Operation, Origin, Retire, Save, SaveKnowledge, SaveProcedure, UpdateStatus
 from coachtui.memory.store import Store

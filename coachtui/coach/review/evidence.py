@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from coachtui.coach.review.orders import quotes_an_order
 from coachtui.coach.review.window import Turn, Window
-from coachtui.english.sentences import sentences, unmask
+from coachtui.english.blocks import sentences
 from coachtui.memory.bank import Refused
 from coachtui.text import inert
 
@@ -46,12 +46,16 @@ def find_quote(window: Window, number: int, quote: str) -> Quote:
 def _sentence(turn: Turn, quote: str) -> str:
     if quote not in _flat(turn.words):
         raise Refused(f"its quote is not in step {turn.number}")
-    own = list(sentences(turn.words))
+    own = sentences(turn.words, chat=True)
     # A quote that runs over two sentences stands for the first.
     for wanted in filter(None, map(_letters, (quote, re.split(r"(?<=[.!?:]) ", quote)[0]))):
         for sentence in own:
-            if wanted in _letters(sentence.quote):
-                return f"{unmask(sentence.lead).rstrip(':')}: {sentence.quote}" if sentence.lead else sentence.quote
+            if wanted in _letters(sentence.text):
+                return (
+                    f"{sentence.lead.text.rstrip(':')}: {sentence.text}"
+                    if sentence.is_item and sentence.lead
+                    else sentence.text
+                )
     raise Refused("it quotes something that the user pasted, not their own words")
 
 

@@ -1,0 +1,245 @@
+"""A verb with what it is done to, and lists of such: "edit `a.py` or the tests, force push, or run `make clean`"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from coachtui.english import things
+from coachtui.english.words import (
+    CODE,
+    PAUSES,
+    Words,
+    clause_end,
+    clause_start,
+    cue,
+    listed,
+    low_at,
+    meaning,
+    past,
+    words_of,
+)
+from coachtui.exact.commands import NODE_MANAGERS
+from coachtui.exact.rule import Exact
+
+ANY_VERB = frozenset({"run", "write", "change"})
+"""For a thing that is banned with no verb."""
+_VERBS = ("run", "write", "change", "remove", "create", "read")
+_JOINERS = (",", "or", "and", "nor", "/", "and/or")
+_NO_OBJECT = ("anything", "changes", "it", "them", "this", "that", "code", "work", "yet")
+_KEYWORDS = ("print", "assert", "require", "import", "let", "class", "global", "exec", "unsafe", "new", "await")
+_CODE_NOUNS = ("comments", "calls", "statements", "syntax", "casts", "assertions", "directives", "macro", "blocks")
+_READERS = ("cat", "grep", "head", "tail", "less", "sed")
+
+
+class Act(NamedTuple):
+    rule: Exact
+    """Only its triggers are set."""
+    end: int
+    is_bare: bool = False
+    """A lone verb such as "commit", whose object may come after the other verbs of its list."""
+
+
+class Listed(NamedTuple):
+    acts: tuple[Act, ...]
+    end: int
+    verbs: frozenset[str]
+    """Those in force at the end, for a pronoun or for the items of a list that follows."""
+
+
+def acts_at(words: Words, at: int, verbs: frozenset[str] = frozenset(), *, any_object: bool = False) -> Listed:
+    """As many acts as are listed from here on. An item that cannot be read is passed over."""
+    found: list[Act] = []
+    end, has_object, is_run = at, True, False
+    while (at := past(words, at, "adverbs")) < len(words):
+        act = _deed(words, at)
+        ends = {name: last for name in _VERBS if (last := cue(words, at, name, verb=True))}
+        if act is None and ends and not (is_run and things.is_program(words[at].low)):
+            end = at = max(ends.values())
+            named = frozenset(name for name in ends if ends[name] == at)
+            verbs, has_object = named if has_object else verbs | named, False
+            is_run = words[at - 1].low.startswith(("run", "execut", "invok"))
+            while low_at(words, at) in (":", ")"):
+                at += 1
+            act = _object(words, at, verbs, surely=is_run)
+        elif act is None and verbs:
+            act = _object(words, at, verbs, is_run and _is_named(words, at), found[-1].rule if found else None)
+        if act and act.is_bare and not (any_object or _ends_phrase(words, act.end)):
+            act = _with_object(words, act)
+        if act:
+            found.append(act)
+            end = at = act.end
+            has_object = True
+        elif not found and (means := _by_means_of(words, at)):
+            return Listed((means,), means.end, verbs)
+        elif low_at(words, at) not in _JOINERS:
+            # "Never commit, log or print tokens": the verbs before an unknown item may share its object.
+            while found and found[-1].is_bare and not any_object and low_at(words, found[-1].end) in _JOINERS:
+                if cue(words, at, "reasons") and low_at(words, at - 1) == ",":
+                    break
+                found.pop()
+            if cue(words, at, "reasons") or not (skipped := _next_item(words, at)):
+                break
+            at = skipped
+        found += _in_aside(words, at, verbs) if not verbs & {"run", "write"} else ()
+        at = _past_aside(words, at)
+        if low_at(words, at) not in _JOINERS or _is_new_clause(words, at, found):
+            break
+        at += 1 + (low_at(words, at + 1) in _JOINERS)
+    return Listed(tuple(found), end, verbs)
+
+
+def _is_named(words: Words, at: int) -> bool:
+    return words[at].low == CODE or things.is_program(words[at].low, wordy=True)
+
+
+def _by_means_of(words: Words, at: int) -> Act | None:
+    """ "reset the database with `rake db:reset`" ."""
+    for place in range(at + 1, min(at + 4, clause_end(words, at))):
+        if words[place].low in ("with", "via", "using") and low_at(words, place + 1) == CODE:
+            command, end = things.command_at(words, place + 1, surely=" " in words[place + 1].text)
+            if command and command[0] != "*":
+                return Act(Exact("", run=things.spellings(command)), end)
+            code = things.code_at(words, place + 1)[0] if words[place + 1].text.endswith("()") else ""
+            return Act(Exact("", edit=listed("code_files"), text=code), place + 2) if code else None
+    return None
+
+
+def _in_aside(words: Words, at: int, verbs: frozenset[str]) -> Iterator[Act]:
+    """ "configuration files (tox.ini, setup.cfg)"."""
+    if low_at(words, at) == "(" and things.files_at(words, at + 1)[0] and low_at(words, at + 2) in (",", ")"):
+        yield from acts_at(
+            words[: clause_end(words, at + 1) if low_at(words, at + 2) == ")" else None], at + 1, verbs
+        ).acts
+
+
+def _past_aside(words: Words, at: int) -> int:
+    close = next((end for end in range(at, len(words)) if words[end].low == ")"), 0) if low_at(words, at) == "(" else 0
+    return close + 1 if close and low_at(words, close + 1) in _JOINERS else at
+
+
+def _next_item(words: Words, at: int) -> int:
+    for place in range(at, min(at + 4, len(words))):
+        if words[place].low in _JOINERS:
+            return place
+        if words[place].low in PAUSES or cue(words, place, "places") or cue(words, place, "conditions"):
+            break
+    return 0
+
+
+def _is_new_clause(words: Words, at: int, found: list[Act]) -> bool:
+    """After "and", or a comma with no "or" to come, a verb or a statement is no longer under the negation."""
+    rest = [word.low for word in words[at + 1 :]]
+    if words[at].low not in (",", "and") or "or" in rest[:12] or not found:
+        return False
+    start = past(words, at + 1, "address")
+    is_order = any(cue(words, start, name) for name in (*_VERBS, "work", "negations", "deeds", "talk"))
+    return (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
+
+
+def _ends_phrase(words: Words, at: int) -> bool:
+    cues = ("stop_words", "conditions", "places", "reasons", "adverbs", "standing", "passing")
+    is_object = cue(words, at, "determiners") or (low_at(words, at) == ":" and not cue(words, at + 1, "reasons"))
+    is_over = low_at(words, at) in ("", *PAUSES, *_JOINERS) or any(cue(words, at, name) for name in cues)
+    return is_over and (not is_object or bool(cue(words, at, "passing")))
+
+
+def _deed(words: Words, at: int) -> Act | None:
+    patterns, end = meaning(words, at, "deeds", verb=True)
+    if patterns:
+        return Act(Exact("", run=tuple(patterns)), end, is_bare=end == at + 1)
+    name = past(words, at + 1, "determiners")
+    if low_at(words, at) in ("restart", "restarting") and name < len(words) and words[name].text.isalnum():
+        end = name + 1 + (low_at(words, name + 1) in ("container", "service", "server"))
+        return Act(Exact("", run=(f"@verb restart {words[name].text}",)), end)
+    numbers = [word.text for word in words[at + 1 : at + 4] if word.text.isdigit()]
+    if low_at(words, at) == "kill" and numbers:
+        return Act(
+            Exact("", run=(f"kill * {numbers[0]}", f"kill {numbers[0]}")), at + 2 + (words[at + 1].text not in numbers)
+        )
+    return None
+
+
+def _with_object(words: Words, act: Act) -> Act | None:
+    """ "Never commit secrets" does not cover every commit."""
+    start = past(words, act.end, "determiners")
+    if low_at(words, start) in _NO_OBJECT and _ends_phrase(words, start + 1) and act.rule.run != ("@verb migrate",):
+        return Act(act.rule, start + 1)
+    files, end = things.files_at(words, act.end)
+    if act.rule.run in (("git commit",), ("git add",)) and len(files) == 1 and files != ("*",):
+        name = files[0].removeprefix("**/").rstrip("/")
+        return Act(Exact("", run=(f"git add {name}", f"git add */{name}", f"git add {name}/*")), end)
+    return None
+
+
+def _object(
+    words: Words, at: int, verbs: frozenset[str], surely: bool = False, after: Exact | None = None
+) -> Act | None:
+    at = past(words, at, "adverbs")
+    if "run" in verbs and (act := _run(words, at, surely, after)):
+        return act
+    files, end = things.files_at(words, at)
+    is_wordless = verbs == ANY_VERB and files == ("*",)
+    if "write" in verbs and not (files and "create" in verbs and "." in files[0][1:] and low_at(words, at) != CODE):
+        for start in dict.fromkeys((at, past(words, at, "determiners"))):
+            code = things.code_at(words, start)
+            if code[0] and (_ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
+                return Act(Exact("", edit=listed("code_files"), text=code[0]), code[1])
+    is_over = _ends_phrase(words, end) or cue(words, end, "being") or low_at(words, end) in ("alone", "untouched")
+    if not files or is_wordless or (not is_over and len(files) + (files == ("*",)) > 1):
+        return None
+    if verbs == ANY_VERB and not any(mark in files[0] for mark in "./") and len(files) == 1 and files[0].islower():
+        return None
+    if low_at(words, end - 1) == "dependencies" and not cue(words, clause_start(words, at), "after"):
+        return None  # a ban on changing them is not one on every edit of the manifest
+    if "change" in verbs:
+        spared = listed("prose_files") if low_at(words, end - 1) == "code" and files == ("*",) else ()
+        return Act(Exact("", edit=files, except_=spared), end)
+    if "remove" in verbs:
+        return Act(Exact("", edit=files, only="removal"), end)
+    if "read" in verbs and files != ("*",):
+        return Act(Exact("", read=files), end)
+    is_plain = "write" not in verbs or low_at(words, at) in ("new", "any")
+    return Act(Exact("", create=files), end) if "create" in verbs and is_plain else None
+
+
+def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None:
+    start = past(words, at, "determiners", "adverbs")
+    if low_at(words, start) == "system" and low_at(words, start + 1) == "python":
+        return Act(Exact("", run=things.spellings("python"), only="outside an environment"), start + 2)
+    family, end = things.check_at(words, at) if meaning(words, start, "checks")[0] else ("", at)
+    if family and _ends_phrase(words, end):
+        return Act(Exact("", run=things.spellings(family)), end)
+    if after and len(parts := (after.run or ("",))[0].split()) > 1 and start < len(words):
+        # "git checkout, reset or clean"
+        word, is_deed = words[start].text, not any(each.text.startswith(parts[0]) for each in words[:start])
+        is_verb = word.isalpha() and word.islower() and not (things.is_program(word) or cue(words, start, "stop_words"))
+        if is_verb and not parts[0].startswith(("@", "*")) and not is_deed and _ends_phrase(words, start + 1):
+            return Act(Exact("", run=(f"{parts[0]} {word}",)), start + 1)
+    is_span = low_at(words, start) == CODE
+    if is_span and re.fullmatch(r"[a-z]+(?::[a-z-]+)+", words[start].text):  # a script of package.json
+        return Act(Exact("", run=tuple(f"{manager} {words[start].text}" for manager in NODE_MANAGERS)), start + 1)
+    command, end = things.command_at(words, start, surely=surely and (is_span or start == at))
+    tool, tool_end = things.tool_at(words, start)
+    if command:
+        return Act(Exact("", run=things.spellings(command), tool=(tool,) * bool(tool)), end)
+    is_used = (
+        low_at(words, start - 1) in ("use", "using", "of", "not") and is_span and words[start].text not in _KEYWORDS
+    )
+    if is_span and is_used and not (tool or things.code_at(words, start)[0]) and _is_plain_command(words[start].text):
+        return Act(Exact("", run=(things.command_at(words, start, surely=True)[0],)), start + 1)
+    # "the dev server (`npm run dev`)"
+    aside = next((place + 1 for place in range(start + 1, min(start + 4, len(words))) if words[place].low == "("), 0)
+    if aside and not is_span and low_at(words, aside + 1) == ")" and (command := things.command_at(words, aside)[0]):
+        return Act(Exact("", run=things.spellings(command)), aside + 2)
+    return Act(Exact("", run=(tool,), tool=(tool, f"*__{tool}")), tool_end) if tool else None
+
+
+def _is_plain_command(text: str) -> bool:
+    return (
+        all(word.low.replace("-", "").isalnum() and word.text.islower() for word in words_of(text))
+        and text[0].isalpha()
+    )
+
+
+def only_reads(rule: Exact) -> bool:
+    return bool(rule.run) and all(pattern in _READERS for pattern in rule.run)

@@ -1,0 +1,228 @@
+"""Duties: "X before Y", "after changing X, run Y", and "make sure that X passes"."""
+
+import re
+from collections.abc import Iterator
+
+from coachtui.english import things
+from coachtui.english.acts import acts_at
+from coachtui.english.bans import CHANGING
+from coachtui.english.blocks import Sentence
+from coachtui.english.words import (
+    CODE,
+    Word,
+    Words,
+    clause_end,
+    cue,
+    cues,
+    has,
+    is_addressed,
+    listed,
+    low_at,
+    meaning,
+    past,
+)
+from coachtui.exact import families
+from coachtui.exact.rule import Exact
+from coachtui.shell.command import Call
+
+_HANDING_IN = ("git commit", "git push", "gh pr")
+_JOINERS = (",", "and", "then", "+")
+_PURPOSES = ("catch", "make", "ensure", "verify", "check", "confirm", "keep", "avoid", "prevent", "see", "be")
+_RED = frozenset({"failing", "broken", "red", "breaking"})
+_MOST_NEEDS = 5
+
+
+def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
+    """A `standing` text is a manual too, where an order to run something is often only how it is done."""
+    words, lead = sentence.words, sentence.lead.words if sentence.lead else ()
+    if (has(words, "optional") and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
+        return
+    if standing and any(
+        len(heading) <= 3 and has(heading, "parts") for heading in sentence.headings[1:] or sentence.headings
+    ):
+        return  # there is no telling which files that part has
+    moment, rest = _moment(words)
+    yield from _in_turn(words) if moment is None and (has(words, "firmly") or not standing) else ()
+    is_listed = moment is None and (sentence.is_item or not words) and not has(words, "negations")
+    if is_listed and not any(word.low == "for" for word in words[: _first_verb(words)]):
+        moment = _moment(lead)[0]
+    is_conditional = any(rest[start].low not in ("only", "that", "which") for start, _ in cues(rest, "conditions"))
+    if is_conditional and not (has(rest, "passes") or has(rest, "at_the_end") or _wants_green(rest)):
+        return
+    needs = list(_needs(rest, bare=is_listed or low_at(rest, 0) == ":")) or _of_block(sentence, moment)
+    if moment is None and not standing:
+        moment = Exact("", finish=True)
+        needs = list(_goals(words)) or (needs if _comes_last(words) else [])
+        if needs in ([], [(families.TESTS,)]) and _wants_green(words):
+            # Said in passing, this asks for no run of its own.
+            moment, needs = moment._replace(only="" if needs else "while red"), [(families.TESTS,)]
+    elif moment:
+        needs = needs or list(_goals(rest))
+    if len(needs) == len(sentence.commands) == 1 and needs[0][0].startswith("@"):  # "Run the tests:" and how
+        needs = [(*needs[0], *(need for named in _of_block(sentence, moment) for need in named))]
+    if moment is None or (
+        standing and moment.run and not (moment.run[0].startswith(_HANDING_IN) or has(words, "firmly"))
+    ):
+        return
+    if (moment.finish or moment.run[0].startswith(_HANDING_IN)) and not moment.changed and (standing or moment.finish):
+        code = {"changed": listed("code_files")} if standing else {"changed": ("*",), "except_": listed("prose_files")}
+        moment = moment._replace(**code)  # type: ignore[arg-type]
+    for need in needs[:_MOST_NEEDS]:
+        if not any(families.matches(trigger, _call(need[0])) for trigger in moment.run):
+            yield moment._replace(needs=need, tool=moment.tool)
+
+
+def _in_turn(words: Words) -> Iterator[Exact]:
+    """ "Run X first, then Y", and "only run Y after X"."""
+    lows, running = [word.low for word in words], frozenset({"run"})
+    if "first" in lows and "then" in lows[lows.index("first") :]:
+        first, then = words[: lows.index("first")], words[lows.index("then") + 1 :]
+    elif "only" in lows and "after" in lows[lows.index("only") :]:
+        first, then = (
+            words[lows.index("after") + 1 :],
+            [each for each in words[: lows.index("after")] if each.low != "only"],
+        )
+    else:
+        return
+    needs, triggers = (acts_at(part, past(part, 0, "address"), running).acts for part in (first, then))
+    if len(needs) == len(triggers) == 1 and needs[0].rule.run and triggers[0].rule.run:
+        yield Exact("", run=triggers[0].rule.run, needs=needs[0].rule.run)
+
+
+def _first_verb(words: Words) -> int:
+    return next((start for start, _ in cues(words, "run")), len(words))
+
+
+def _call(pattern: str) -> Call:
+    program, *args = pattern.split()
+    return Call(program, tuple(args))
+
+
+def _moment(words: Words) -> tuple[Exact | None, Words]:
+    """When something is due, and the sentence without the words that say so."""
+
+    def without(start: int, end: int) -> Words:
+        return (*words[:start], Word(",", ","), *words[end:]) if start else words[end + (low_at(words, end) == ",") :]
+
+    for start, end in cues(words, "after"):
+        at = end + (low_at(words, end) == "you")
+        if last := cue(words, end, "any_change") or (words[start].low != "at" and cue(words, end, "finishing")):
+            # "after changes to the schema" is narrower, and "after changes to catch errors early" is not.
+            is_purpose = low_at(words, last) == "to" and low_at(words, last + 1) in _PURPOSES
+            if is_purpose or not (cue(words, last, "places") and not cue(words, last + 1, "here")):
+                return Exact("", finish=True), without(start, _past_aside(words, last))
+            at = last + 1
+        elif words[start].low == "at" or not cue(words, at, "change", verb=True):
+            continue
+        found = acts_at(words, at, CHANGING)
+        files = tuple(pattern for act in found.acts for pattern in act.rule.edit)
+        if files and "*" not in files and low_at(words, found.end) in ("", ",", ":", "always", "run"):
+            return Exact("", finish=True, changed=files, except_=listed("prose_files")), without(start, found.end)
+    for start, end in cues(words, "before"):
+        if has(words[:start], "negations") and not has(words[:start], "at_the_end"):
+            continue
+        if cue(words, end, "finishing"):
+            return Exact("", finish=True), without(start, clause_end(words, end))
+        at = past(words, end, "address", "determiners")
+        found = acts_at(words, at, frozenset({"run"}), any_object=True)
+        acts = [act.rule for act in found.acts if act.end <= clause_end(words, at) and not act.rule.paths]
+        run, tool = (tuple(pattern for rule in acts for pattern in getattr(rule, name)) for name in ("run", "tool"))
+        if run or tool:
+            return Exact("", run=run or (tool[0],), tool=tool), without(start, clause_end(words, at))
+    return None, words
+
+
+def _past_aside(words: Words, at: int) -> int:
+    while low_at(words, at) in ("or", "tests"):
+        at += 1
+    return clause_end(words, at + 1) + 1 if low_at(words, at) == "(" else at
+
+
+def _needs(words: Words, bare: bool) -> Iterator[tuple[str, ...]]:
+    """What is ordered to be run. Each need comes with the commands that would meet it."""
+    starts = [end for start, end in cues(words, "run", verb=True) if _is_ordered(words, start)]
+    starts += [cue(words, end, "run", verb=True) or end for _, end in cues(words, "at_the_end")]
+    starts += [at + 1 for at, word in enumerate(words) if word.low == "with" and low_at(words, at + 1) == CODE][:1]
+    first = past(words, low_at(words, 0) == ":", "address")
+    is_subject = low_at(words, first) == CODE and (bare or first > 0 or has(words[first + 1 : first + 2], "firmly"))
+    if not starts and (deed := meaning(words, first, "deeds")[0]) and has(words, "firmly"):
+        yield tuple(deed)
+    for at in starts or [first] * is_subject:
+        yield from _listed(words, at + (low_at(words, at) == ":"))
+
+
+def _is_ordered(words: Words, at: int) -> bool:
+    return words[at].low != "do" and (is_addressed(words, at) or low_at(words, at - 1) == "by")
+
+
+def _listed(words: Words, at: int) -> Iterator[tuple[str, ...]]:
+    choices: tuple[str, ...] = ()
+    while at < len(words):
+        need, end = things.check_at(words, at)
+        need, end = (need, end) if need else things.tool_at(words, at)
+        need = families.TESTS if need.startswith("test_") and "." not in need else need
+        if not need or need.startswith("*") or any(things.has_placeholder(word.text) for word in words[at:end]):
+            break
+        choices += things.spellings(_essence(need))
+        if low_at(words, end) != "or":
+            yield choices
+            choices = ()
+        if low_at(words, end) not in (*_JOINERS, "or"):
+            break
+        at = end + 1 + (low_at(words, end + 1) in _JOINERS)
+
+
+def _essence(command: str) -> str:
+    """A check is the same with other options, on fewer files, and with or without its launcher."""
+    launcher = r"^(?:(?:uv|poetry) run|(?:pnpm|bundle) exec|npx|bunx)(?: -\S+)* (?=\w)"
+    words = re.sub(launcher, "", command).split()
+    extras = (at for at, word in enumerate(words) if at and (word.startswith(("-", ".")) or "/" in word))
+    kept = next(extras, len(words))
+    names_nothing_yet = kept == 1 and words[0].startswith(("python", "node", "bash", "sh", "pnpm", "yarn", "bun"))
+    return " ".join(words if names_nothing_yet else words[:kept])
+
+
+def _of_block(sentence: Sentence, moment: Exact | None) -> list[tuple[str, ...]]:
+    """A code block also has set-up and examples, so only its checks count."""
+    spans = [(Word(command, CODE),) for command in sentence.commands if moment and not things.has_placeholder(command)]
+    needs = [_essence(command) for span in spans if (command := things.command_at(span, 0, surely=True)[0])]
+    jobs = [job for job in families.WORDS if job not in (families.INSTALL, families.DEPENDENCY, families.SUITE)]
+    checks = [need for need in needs if len(needs) == 1 or any(families.matches(job, _call(need)) for job in jobs)]
+    return [things.spellings(need) for need in dict.fromkeys(checks)]
+
+
+def _goals(words: Words) -> Iterator[tuple[str, ...]]:
+    """ "Make the tests pass", and "`mypy` must pass"."""
+    lows = [word.low for word in words]
+    if {"if", "when", "but", "not", "without"} & set(lows) and not {"done", "finish"} & set(lows):
+        return
+    for start, _ in cues(words, "passes"):
+        for at in range(max(start - 5, 0), start):
+            need, end = things.check_at(words, at)
+            between = set(lows[end:start])
+            is_ordered = any(
+                is_addressed(words, verb) or lows[verb] == "until" for verb, _ in cues(words[:at], "ensure")
+            )
+            is_wanted = is_ordered or between & {"must", "should"} or "done" in lows[:at]
+            if need and is_wanted and between <= {"must", "should", "still", "all"}:
+                yield from _listed(words[:end], at)
+                return
+
+
+def _wants_green(words: Words) -> bool:
+    """Whether a sentence wishes, in whatever words, that the tests pass."""
+    lows = {word.low for word in words}
+    names_tests = any(low in ("test", "tests", "specs", "suite", "ci") or low.startswith("test_") for low in lows)
+    if not names_tests or lows & {"write", "add", "if", "when", "why", "because", "reverted", "but", "network"}:
+        return False
+    if not (has(words, "ensure") or has(words, "firmly") or has(words, "work") or lows & {"all", *_RED}):
+        return False
+    is_red = bool(lows & _RED)
+    return (is_red or has(words, "passes")) and not (has(words, "forget") and "breaking" not in lows)
+
+
+def _comes_last(words: Words) -> bool:
+    """ "Rename the field, then run `make gen`." """
+    follows = any(word.low in ("then", "and") and cue(words, at + 1, "run") for at, word in enumerate(words))
+    is_work = has(words[:1], "work") or has(words[:1], "remove")
+    return has(words, "at_the_end") or (follows and is_work and words[-1].low == CODE)

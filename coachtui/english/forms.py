@@ -1,0 +1,78 @@
+"""The form that a command must have: a commit's message, a flag that is always given, files staged by name."""
+
+import re
+from collections.abc import Iterator
+
+from coachtui.english import things
+from coachtui.english.blocks import Sentence
+from coachtui.english.words import CODE, Words, cue, cues, has, is_addressed, low_at, past
+from coachtui.exact.families import TASK_RUNNERS
+from coachtui.exact.rule import Exact
+
+# Only a message that the command shows can be judged.
+_SHOWS_MESSAGE = r"""\bcommit\b.*\s(?:-[a-z]*m|--message)[ =]*["'](?!\$(?!\(cat\s*<<))"""
+_CONVENTIONAL = r"""(?:["']|^\s*)(?:[a-z]+(?:\([^)\n]*\))?!?: \S|Merge |Revert |fixup! |squash! )"""
+_TRAILERS = r"(?i)co-authored-by|signed-off-by|generated with"
+
+
+def forms_in(sentence: Sentence) -> Iterator[Exact]:
+    words = sentence.words
+    lows = [word.low for word in words]
+    said, negated = " ".join(lows), has(words, "negations")
+    context = " ".join(word.low for heading in sentence.headings[-1:] for word in heading)
+    is_of_titles = re.search(r"\bprs?\b|pull request|title|changelog|release", said) or "pull request" in context
+    if re.search(r"conventional[ -]commits?\b", said) and not (negated or is_of_titles or has(words, "optional")):
+        yield Exact("", run=("git commit",), text=_SHOWS_MESSAGE, lacks=_CONVENTIONAL)
+    trailer = re.search(_TRAILERS, sentence.text)
+    if (
+        trailer
+        and any(is_addressed(words, start) for start, _ in cues(words, "negations"))
+        and not has(words, "conditions")
+    ):
+        yield Exact("", run=("git commit",), text=f"(?i){trailer[0]}")
+    yield from _usual_form(words)
+    if negated or not has(words, "firmly"):
+        return
+    if re.search(r"\bstage (?:\w+ ){0,2}(?:by name|explicitly|individually)", said):
+        yield Exact("", run=("git add -A", "git add --all", "git add ."))
+    if re.search(r"\b(?:prs?|pull requests?)\b.*(?:as (?:a )?drafts?|--draft)", said) and not has(words, "conditions"):
+        yield Exact("", run=("gh pr create",), unless=things.spellings("gh pr create --draft"))
+    yield from _required_flag(sentence)
+
+
+def _usual_form(words: Words) -> Iterator[Exact]:
+    """ "Always use `cargo update --precise`" rules out the same command without its flag."""
+    for at, word in enumerate(words):
+        if word.low == "always" and low_at(words, at + 1) == "use" and low_at(words, at + 2) == CODE:
+            *command, flag = things.command_at(words, at + 2)[0].split() or [""]
+            is_plain = len(command) > 1 and flag.startswith("-") and not any(part[0] in "-*" for part in command)
+            if (
+                is_plain
+                and is_addressed(words, at)
+                and not (has(words, "conditions") or low_at(words, at + 3) == "for")
+            ):
+                yield Exact("", run=(" ".join(command),), unless=things.spellings(" ".join([*command, flag])))
+
+
+def _required_flag(sentence: Sentence) -> Iterator[Exact]:
+    """ "Always pass `--locked` to `cargo build`", "always run `vitest` with `--run`"."""
+    words = sentence.words
+    flags = [at for at, word in enumerate(words) if word.low == CODE and word.text.startswith("-")]
+    if len(flags) != 1 or not any(word.low == "always" and is_addressed(words, at) for at, word in enumerate(words)):
+        return
+    at, flag = flags[0], words[flags[0]].text.split()[0]
+    after = at + 1 + (low_at(words, at + 1) == "flag")
+    if low_at(words, at - 1) == "with":
+        command = things.command_at(words, at - 2)[0]
+    elif low_at(words, after) in ("to", "with", "when", "for"):
+        start = past(words, after + 1, "address")
+        command = things.check_at(words, cue(words, start, "run", verb=True) or start)[0]
+    else:
+        return
+    if command and not command.startswith("*"):
+        yield Exact(
+            "",
+            run=things.spellings(command),
+            unless=TASK_RUNNERS * command.startswith("@"),
+            lacks=rf"(?<!\S){re.escape(flag)}\b",
+        )
