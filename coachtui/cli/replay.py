@@ -1,8 +1,8 @@
 """`coachtui replay`."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +10,7 @@ import click
 from coachtui.cli.coach_options import coach_options, provider_option
 from coachtui.cli.output import json_option, print_json, progress, say, warn
 from coachtui.errors import CoachError, NotALog
-from coachtui.events import Recording
+from coachtui.events import Instructions, Recording
 from coachtui.text import counted
 
 if TYPE_CHECKING:
@@ -45,10 +45,13 @@ def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--summary", is_flag=True, help="Print what the agent keeps walking into, and what worked instead.")
+@click.option("--rules", metavar="FILE", help="Start the memory with these exact rules.")
 @provider_option
 @coach_options
 @json_option
-def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json: bool, **coach: Any) -> None:
+def replay_command(
+    files: tuple[str, ...], summary: bool, rules: str | None, provider: str, as_json: bool, **coach: Any
+) -> None:
     """Show what the coach would have said in recorded sessions.
 
     FILES are logs, folders of logs, or - for standard input. They are taken in order as sessions of one project,
@@ -72,7 +75,11 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     settings = config.load()
     setup, meter = Setup.chosen(settings, **coach), Meter(settings.token_budget)
     adviser = waiting_adviser(setup, settings, meter)
-    play = partial(replay, provider=chosen, mode=setup.mode, adviser=adviser, briefs=settings.brief)
+    loading_rules = _loading(rules)
+
+    def play(store: "Store", recording: Recording) -> Iterator["Journalled"]:
+        return replay(store, loading_rules(recording), chosen, setup.mode, adviser, briefs=settings.brief)
+
     if summary:
         _print_summary(files, play, as_json)
     elif as_json or not sys.stdout.isatty():
@@ -80,10 +87,21 @@ def replay_command(files: tuple[str, ...], summary: bool, provider: str, as_json
     else:
         from coachtui.tui.launch import show_replay
 
-        show_replay(list(read_logs(files, "Reading")), chosen, setup.mode, adviser, meter if adviser else None)
+        named = [(name, loading_rules(recording)) for name, recording in read_logs(files, "Reading")]
+        show_replay(named, chosen, setup.mode, adviser, meter if adviser else None)
     if setup.coach_model or setup.gate_model:
         spent = meter.usage
         warn(f"model calls: {spent.calls}; prompt characters: {spent.prompt_characters:,}; tokens: {spent.tokens:,}")
+
+
+def _loading(rules: str | None) -> Callable[[Recording], Recording]:
+    """Makes a session begin by loading a file of exact rules, as a live one loads the team's."""
+    if rules is None:
+        return lambda recording: recording
+    from coachtui.exact.files import as_toml, read_file
+
+    file = Instructions(os.path.basename(rules).removesuffix(".toml") + ".toml", as_toml(read_file(rules)))
+    return lambda recording: recording._replace(events=(file, *recording.events))
 
 
 def _print_steps(files: Sequence[str], play: Play, as_json: bool) -> None:

@@ -21,6 +21,7 @@ COMMANDS = {
     "sessions": "sessions",
     "memory": "memory",
     "brief": "brief",
+    "rules": "rules",
     "patch": "patch",
     "attach": "attach",
     "detach": "attach",

@@ -143,6 +143,17 @@ def _instructions(project: Project) -> Iterator[Finding]:
         yield Finding("instructions", "warn", f"{path} gives no rules: {why}")
 
 
+def _rules(project: Project) -> Iterator[Finding]:
+    from coachtui.manage.rules import listing
+
+    try:
+        with Store.open(project.store_path, 2.0) if os.path.exists(project.store_path) else Store.scratch() as store:
+            warnings = list(listing.warnings(store, project.root, listing.rows(store, project.root)))
+    except (CoachError, sqlite3.Error, ValueError, LookupError, TypeError):  # the store's own finding says why
+        return
+    yield from (Finding("rules", "warn", warning) for warning in warnings)
+
+
 def _faults(project: Project) -> Iterator[Finding]:
     found = [(fault.at, f"{fault.host}: {fault.text}") for fault in faults(project)]
     found += provider_faults(project.store_path, _FAULTS_SHOWN)
@@ -155,5 +166,5 @@ def _faults(project: Project) -> Iterator[Finding]:
         yield Finding("fault", "warn", text, at)
 
 
-FURTHER_CHECKS: tuple[Callable[[Project], Iterable[Finding]], ...] = (_instructions, _faults)
+FURTHER_CHECKS: tuple[Callable[[Project], Iterable[Finding]], ...] = (_instructions, _rules, _faults)
 """Each yields as many findings as it has, and copes with a store that is missing or damaged."""

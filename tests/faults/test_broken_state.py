@@ -123,6 +123,6 @@ def test_without_git_only_patches_and_tasks_are_lost(furnished, monkeypatch, tmp
     monkeypatch.setenv("PATH", str(tmp_path))
     said = printing(line for line in PRINTING if not line.startswith("train")) | on_a_terminal()
     failed = {line: err for line, (status, _, err) in said.items() if status}
-    assert {line.split()[0] for line in failed} == {"patch", "run"}
+    assert {line.split()[0] for line in failed} == {"patch", "run"}, list(failed)
     assert "git: command not found" in failed.pop("run stay-silent --json")
     assert all("no `git` on PATH; install it" in err for err in failed.values())

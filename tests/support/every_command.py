@@ -39,6 +39,15 @@ PRINTING = (
     "memory undo",
     "memory import export.jsonl",
     "memory learn new.jsonl",
+    "rules list",
+    "rules add --says Careful --run make",
+    "rules test make",
+    "rules try rules.toml",
+    "rules compile --yes --model command:./none",
+    "rules off k1",
+    "rules on k1",
+    "rules remove k1",
+    "rules strict k1",
     "patch path",
     "patch log",
     "patch show",
@@ -63,6 +72,10 @@ def furnish():
     coachtui("memory", "add", "Never run `terraform apply`.")
     learn_grounds_for_a_patch()
     coachtui("memory", "export", "-o", "export.jsonl")
+    Path("rules.toml").write_text('[[rule]]\nsays = "Careful"\nrun = ["make"]\n')
+    Path("none").write_text("#!/bin/sh\necho '# none'\n")
+    Path("none").chmod(0o700)
+    Path("AGENTS.md").write_text("Be kind.\n")
     coachtui("patch", "propose")
     write_log("new.jsonl", shell("lint", "sh: lint: not found", 127))
 
