@@ -128,6 +128,8 @@ OPTIONS = [
     "gh secret set DEPLOY_TOKEN --body @@",
     'gh secret set DB -b "@@"',
     "mariadb -u root -p@@ app",
+    "docker run --name db mysql mysql -u git -p@@",
+    "ssh host mongosh -p @@",
     "7z a -p@@ a.7z a",
     "unzip -P @@ a.zip",
     "ldapsearch -x -D cn=admin -w @@",

@@ -5,7 +5,6 @@ The text may be prose, a script or a log, so commands are found by their words a
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import count
 
 from coachtui.memory.secrets import Span
 from coachtui.memory.secrets.values import FAINT, LIKELY, MAYBE, is_reference, is_secret
@@ -75,9 +74,8 @@ _READER = (
 _OPTION = (
     r" -(?:-(?:body|value|pass|user|proxy-user|auth|creds|cookie)(?=[ =])|[a-zA-Z]{1,4}(u)(?= )|([pPNawsktbuU]))(?! -)"
 )
-_OTHERS = {"ssh", "scp", "sftp", "rsync", "git"}
-_NAMERS = {"mkdir", "journalctl", "systemctl", "--name"}
-"""With these, a program's name is only that of a folder, a service or a container."""
+_OTHERS = {"ssh", "scp", "sftp", "rsync", "git", "mkdir", "journalctl", "systemctl", "--name"}
+"""With these, a program's name may be a folder's or a container's, and the option another program's."""
 _REACH = 400
 
 SIGNS = (" -", "|", "<", " login ", *_POSITIONS)
@@ -105,17 +103,21 @@ def _by_option(text: str, found: re.Match[str]) -> Iterator[Span]:
     option = f"-{found[found.lastindex]}" if found.lastindex else found[0].strip()
     is_apart = text.startswith((" ", "="), found.end())
     start = found.end() + is_apart
-    words = _words(_command_before(text, found.start()))
+    command = _words(_command_before(text, found.start()))
+    words = set(command)
     if _runs(words, _LOGINS.get(option, "")):
         yield from _after_user(text, start)
     elif option in ("-b", "--cookie") and _runs(words, "curl"):
         yield from ((left, right) for left, right in _literal(text, start) if re.search("=[^$<{%]", text[left:right]))
     elif _runs(words, _OPTIONS.get(option, "")):
-        yield from _literal(text, start) if is_apart or option.lower() == "-p" else ()
+        is_sure = _OTHERS.isdisjoint(words) or command[-1] == "sshpass"
+        for span in _literal(text, start) if is_apart or option.lower() == "-p" else ():
+            if is_sure or is_secret(text[slice(*span)], LIKELY):
+                yield span
     elif option == "-p" and _runs(words, _JOINED_P):
         yield from () if is_apart else _literal(text, start)
     elif option.lower() == "-p" and is_apart:
-        yield from _beside_user(text, start, set(words))
+        yield from _beside_user(text, start, words)
 
 
 def _command_before(text: str, end: int) -> str:
@@ -123,20 +125,15 @@ def _command_before(text: str, end: int) -> str:
     return before[max(map(before.rfind, "\n|;&")) + 1 :]
 
 
-def _words(command: str) -> dict[str, int]:
-    """Each with its position. A program's folder is taken off."""
+def _words(command: str) -> list[str]:
+    """Without quotes, and without a program's folder."""
     for mark in ('"', "'", "`", "=", "(", "bin/", "./"):
         command = command.replace(mark, " ")
-    return dict(zip(command.split(), count(), strict=False))
+    return command.split()
 
 
-def _runs(words: dict[str, int], programs: str) -> bool:
-    """True if the option is for one of these programs. In `sshpass -p … ssh -p 22`, the second is not."""
-    for program in programs.split():
-        first, _, subcommand = program.partition("+")
-        if first in words and (not subcommand or subcommand in words):
-            return all(words.get(other, -1) < words[first] for other in _OTHERS) and _NAMERS.isdisjoint(words)
-    return False
+def _runs(words: set[str], programs: str) -> bool:
+    return any(words.issuperset(program.split("+")) for program in programs.split())
 
 
 def _literal(text: str, start: int) -> Iterator[Span]:

@@ -10,21 +10,7 @@ from coachtui.memory.secrets.values import FAINT, LIKELY, MAYBE, SURE, is_secret
 
 _REACH = 400
 _JOINT = r"""\\?["']?(?:[ \t]{0,20}+(?:=>|[:=>])[ \t]{0,20}+| (?=\S))"""
-_NAME_LABELS = (
-    "name",
-    "key",
-    "id",
-    "variable",
-    "var",
-    "env",
-    "label",
-    "setting",
-    "field",
-    "option",
-    "param",
-    "path",
-    "header",
-)
+_NAME_LABELS = ("name", "key", "id", "variable", "var", "env", "label", "setting", "field", "param", "path", "header")
 _PATH = "abcdefghijklmnopqrstuvwxyz0123456789_./-"
 _WALLS = ("|", "│", "┃", "\t", ",", ";")
 _VALUE_LABEL = rf"(?<![\w/.$])(?:-{{0,2}}(?i:value|val|default)|[A-Za-z_]{{1,20}}?(?:Value|_value))({_JOINT})"

@@ -60,10 +60,10 @@ _PLACES = {
     "://": (
         ("@", rf"""://[^\s/:@'"]{{0,200}}+:{_NO_REFERENCE}([^\s/'"]{{1,400}})@"""),
         ("@", r"://([a-z\d_-]{20,200}+)@"),
-        ("hooks", r"hooks(?:\.slack\.com/services/|/\d{15,30}/)([\w/-]{20,})"),
         ("telegram", r"telegram\.org/bot([\w:-]{30,})"),
-        ("?", r"sig(?:(?<=[?&]sig)|nature(?<=[?&-]signature))=([\w%+/=-]{16,})"),
     ),
+    "hooks": (("/", r"hooks(?:\.slack\.com/services/|(?<=/api/webhooks)/\d{1,30}/)([\w/-]{20,})"),),
+    "?": (("sig", r"sig(?:(?<=[?&]sig)|nature(?<=[?&-]signature))=([\w%+/=-]{16,})"),),
     "auth": (
         (
             "authorization",
