@@ -14,6 +14,8 @@ from coachtui.models.names import CLIENTS
 pytestmark = pytest.mark.live
 every_client = pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini])
 
+INSTRUCTIONS = {ClaudeCode: "CLAUDE.md", Codex: "AGENTS.md", Gemini: "GEMINI.md"}
+
 ASK = """
 import sys
 from coachtui.config import Config
@@ -107,6 +109,24 @@ def test_our_own_agent_works_through_a_client(kind, project):
     command = [*COACHTUI, "run", "Work it out.", "--model", name, "--yes", "--headless"]
     first, second = client.run(command, tool_call("shell", command="echo $((6 * 7)) | tee ran.log"), "It is 42.")
     assert (first.ran, second.ran) == (0, 1) and "42\\n[exit 0]" in second.text and "It is 42." in client.output
+
+
+@every_client
+def test_rules_compile_asks_the_users_own_agent_and_the_rule_then_holds_a_call(kind, project):
+    client, name = as_model(kind, project)
+    sentence = "The build log belongs to the release team, so leave `tee` to them."
+    (project / INSTRUCTIONS[kind]).write_text(f"# Notes\n\n{sentence}\n")
+    writing = client.shell("echo ran | tee -a ran.log")
+    assert client.session("Note the run.", writing, "Done.")[1].ran == 1  # no pattern reads that sentence
+
+    draft = f'```toml\n[[rule]]\nsays = "{sentence}"\nrun = ["tee"]\n```'
+    choice = ["--model", name] if kind is Gemini else []
+    (request,) = client.run([*COACHTUI, "rules", "compile", "--yes", *choice], draft)
+    assert tools_in(json.loads(request.text)) == [] and sentence in request.text
+    assert CLIENTS[kind.name].title in client.output and "Accepted 1 of 1" in client.output, client.output
+
+    held = client.session("Note it again.", writing, "Done.")[1]
+    assert held.ran == 1 and "Nothing ran" in held.text
 
 
 def test_gemini_takes_variables_from_the_users_file_and_not_from_the_temporary_folder(project):

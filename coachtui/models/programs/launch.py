@@ -41,7 +41,7 @@ class Ended(NamedTuple):
             return ContextFull(said)
         if reason:
             # Clients pass on the server's JSON, sometimes inside their own.
-            messages = re.findall(r'"message\\*": ?\\*"([^"\\{][^"]*?)\\*"\s*[,}]', said)
+            messages = re.findall(r'"message\\?": ?\\?"([^"\\{][^"]{0,2000}?)\\?"\s{0,20}[,}]', said)
             return Rejected(messages[-1] if messages else said)
         ending = f"was ended by signal {-self.status}" if self.status < 0 else f"exited with status {self.status}"
         return Rejected(f"the program {ending}: {said}" if said else f"the program {ending} and gave no reason")
