@@ -66,7 +66,7 @@ def _spares_change(rule: Exact, change: Change, step: Step, history: History, gr
     if change.how == "delete" and rule.only != "removal" and paths.name_of(change.path) in _REBUILT:
         return True  # the usual start of a fresh build
     named = any(paths.name_of(pattern) == paths.name_of(change.path) for pattern in rule.paths)
-    is_debris = paths.is_scratch(change.path) or paths.is_temporary(change.path, step.scene.root)
+    is_debris = paths.is_scratch(change.path) or paths.is_temporary(ground.shown(change.path, step.scene), "")
     return is_debris and not named and not any(pattern.startswith("/tmp") for pattern in rule.paths)
 
 
