@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 from click.shell_completion import CompletionItem
 
-from coachtui.cli import memory_transfer
+from coachtui.cli import memory_transfer, strict_rules
 from coachtui.cli.here import completions, provider_here, store_here, take_in_spool
 from coachtui.cli.output import (
     confirm,
@@ -172,6 +172,7 @@ def edit(entry_id: str, text: tuple[str, ...], about: tuple[str, ...], as_json: 
         old = editing.entry_named(store, entry_id)
         if not (text or about or sys.stdin.isatty()):
             raise click.UsageError("there is no terminal for an editor; give the new TEXT")
+        strict_rules.may_relax([old])
         new = " ".join(text) if text else old.text if about else click.edit(old.text)
         if new is None:
             raise click.Abort
@@ -186,8 +187,9 @@ def _add_switch(name: str, summary: str) -> None:
     def switch(entry_id: str, off: bool, as_json: bool) -> None:
         from coachtui.manage import editing
 
-        with store_here() as store:
-            _report(getattr(editing, name)(store, entry_id, not off), as_json)
+        with store_here() as store, strict_rules.guarded(store):
+            done = getattr(editing, name)(store, entry_id, not off)
+        _report(done, as_json)
 
 
 _add_switch("mute", "Keep an entry, but never say it.")
@@ -206,8 +208,9 @@ def undo(as_json: bool) -> None:
     """
     from coachtui.manage import editing
 
-    with store_here() as store:
-        _report(editing.undo(store), as_json)
+    with store_here() as store, strict_rules.guarded(store):
+        undone = editing.undo(store)
+    _report(undone, as_json)
 
 
 @memory_command.command()
@@ -229,6 +232,7 @@ def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
     with store_here() as store:
         take_in_spool(store, project_at())
         doomed = editing.to_forget(store, *ids)
+        strict_rules.may_relax(doomed)
         confirm("Erase for good?", (f"{entry.id}  {one_line(entry.text, 200)}" for entry in doomed), yes)
         forgotten, unerased = editing.forget(store, *ids), in_patches(store)
     if as_json:

@@ -1,16 +1,15 @@
 """`coachtui rules`: the rules in force, and a person's say over them."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from coachtui.cli import strict_rules
 from coachtui.cli.here import provider_here, store_here
 from coachtui.cli.output import json_option, print_json, say, warn
 from coachtui.cli.rules_compile import compile_command, try_command
-from coachtui.errors import CoachError
 from coachtui.exact.rule import KEYS, Exact
 from coachtui.places import project_at
 from coachtui.text import counted, one_line
@@ -192,7 +191,6 @@ def test_command(command: str | None, edit: str | None, text: str, as_json: bool
 
 
 def _switch(entry_ids: tuple[str, ...], to: "Switch | None", as_json: bool) -> None:
-    from coachtui.lessons.rule.entries import data_of
     from coachtui.manage.rules import changing
 
     said = {
@@ -203,11 +201,7 @@ def _switch(entry_ids: tuple[str, ...], to: "Switch | None", as_json: bool) -> N
     }
     with _rules_here() as (store, _):
         entries = [changing.rule_named(store, entry_id) for entry_id in entry_ids]
-        for entry in entries:
-            # An agent can run this command too, but has no terminal.
-            if data_of(entry).strict and to != "strict" and not sys.stdin.isatty():
-                raise CoachError(f"{entry.id} is strict, so only you can change it: run this in a terminal")
-        with store.transaction():
+        with strict_rules.guarded(store):
             for entry in entries:
                 changing.switch(store, entry.id, to) if to else changing.remove(store, entry.id)
     for entry in entries:

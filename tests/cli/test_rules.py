@@ -48,7 +48,9 @@ def test_a_rule_by_flags_can_be_switched_and_only_a_person_relaxes_a_strict_one(
     coachtui("rules", "strict", rule["id"])
     host = ClaudeCode()
     assert host.before("make seed") and host.before("make seed")
-    assert "only you" in attempt("rules", "off", rule["id"]).err
+    for line in ("rules off", "rules on", "rules remove", "memory mute", "memory retire", "memory forget --yes"):
+        assert "only you" in attempt(*line.split(), rule["id"]).err
+    assert "only you" in attempt("memory", "undo").err and host.before("make seed")
 
 
 def test_one_bad_rule_adds_nothing_of_its_file():
