@@ -111,7 +111,7 @@ PASSING = (
     r"(?i)\b(?:temporarily|temporary (?:failure|error)|try again|retry)\b",
     r"(?i)connection (?:refused|reset|closed)|(?:failed to|could(?: not|n't)) connect|\bECONN|ETIMEDOUT|EAI_AGAIN",
     r"(?i)\b(?:not (?:yet )?ready|starting|pending|in progress|unavailable|busy|already in use|lock(?:ed)?)\b",
-    r"(?i)(?:requires?|needs?|awaiting) (?:\w+ )?approval|requested permissions|permission to use",
+    r"(?i)(?:requires?|needs?|awaiting) (?:\w+ )?approval|requested permissions|permission to use|^command contains",
 )
 # The code or the files under work are wrong, which says nothing of the machine.
 WORK = (

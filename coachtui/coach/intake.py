@@ -73,7 +73,8 @@ class Intake:
 
     def _scene(self, agent: str, known: SessionInfo) -> Scene:
         kept = self._journal.state(known.id, f"scene:{agent}")
-        scene = scene_from(kept) if kept else Scene(known.cwd, known.cwd, machine=known.machine, branch=known.branch)
+        first = Scene(known.cwd, known.cwd, machine=known.machine, branch=known.branch, host=known.host)
+        scene = scene_from(kept) if kept else first
         # A live host looks the branch up afresh for each event; a log knows only the first.
         return scene._replace(branch=self._info.branch) if self._info.machine and self._info.branch else scene
 

@@ -103,15 +103,16 @@ class Coach:
 
     def brief(self, agent: str = "", at: float | None = None) -> Brief | None:
         """The brief, if this agent's present context has not had it. Ask only where it can be delivered."""
-        from coachtui.coach.brief import compose
-
         session = self._intake.session
         with self.store.transaction():
             if self._silent or self._mode != "full" or _BRIEFED in self.store.said.by(session, agent):
                 return None
+            from coachtui.coach.brief import compose  # hooks ask at every result
+
             self.store.said.add(session, agent, [_BRIEFED], self.store.journal.last_seq())
             known = self.store.journal.session(session)
-            if brief := compose(self.store, session, agent, at or (known.updated if known else time.time())):
+            now = at or (known.updated if known else time.time())
+            if brief := compose(self.store, session, agent, now, self.info.host):
                 self.store.journal.add_brief(session, brief)
             return brief
 

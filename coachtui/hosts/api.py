@@ -48,6 +48,8 @@ class Session:
         self._coach: LiveCoach | None = None
         self._lock = threading.Lock()
         self._proposed: dict[str, Action] = {}
+        self._has_read = False
+        """The agent has read any hold before its next action, which so belongs to no earlier batch."""
         if task:
             self.user(task)
 
@@ -75,7 +77,8 @@ class Session:
         proposed = Action(call_id, SHELL, action) if args is None else to_action(call_id, action, dict(args))
         proposed = proposed._replace(cwd=proposed.cwd or _text(cwd), thought=_text(thought))
         self._proposed[call] = proposed
-        return self._tell(proposed, alone=not call)
+        self._has_read = self._has_read or not call  # a caller that names no calls sends one at a time
+        return self._tell(proposed)
 
     def after(
         self, result: str, exit_code: int | None = None, *, call: str = "", outcome: _Outcome = "ran", cut: bool = False
@@ -108,7 +111,7 @@ class Session:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _tell(self, event: Event, action: Action | None = None, alone: bool = False) -> str | None:
+    def _tell(self, event: Event, action: Action | None = None) -> str | None:
         if why_off(self._project):
             return None
         now = time.time()
@@ -116,8 +119,9 @@ class Session:
         with self._lock:
             try:
                 coach = self._open()
-                if alone:  # a caller that names no calls sends one at a time, and has read any earlier hold
+                if self._has_read and isinstance(event, Action):
                     coach.coach.batch_over()
+                    self._has_read = False
                 reminder = pairing.take(coach, report).reminder
                 if isinstance(event, Finish) and not reminder:
                     coach.tidy()

@@ -32,6 +32,7 @@ class Screen:
 
     def propose(self, batch: list[str], thought: str) -> tuple[int, list[str]]:
         """How many of a turn's keystrokes to type, and what to say in place of the rest."""
+        self._coach._has_read = True
         for number, keystrokes in enumerate(batch):
             self._count += 1
             action = to_action(f"keys{self._count}", "bash_command", {"keystrokes": keystrokes})

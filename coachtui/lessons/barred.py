@@ -16,6 +16,7 @@ from coachtui.shell.interpreters import language_of
 from coachtui.steps import effects, entities
 from coachtui.steps.quoting import quoted, suggested
 from coachtui.steps.step import Step
+from coachtui.text import one_line
 
 _COMPOUND = frozenset({"sequence", "and", "or", "pipe", "lines"})
 # The shapes that a refusal means by its words, and ours for them.
@@ -24,10 +25,12 @@ _SHAPES = {
     r"here-?doc": ("heredoc",),
     r"redirect": ("redirect",),
     r"\bpipe": ("pipe",),
-    r"\bchained|followed by|multiple commands": ("and", "or", "sequence"),
+    r"\bchained|multiple commands": ("and", "or", "sequence"),
+    r"followed by": ("and", "lines", "or", "sequence"),
     r"\bcomplex|\bcompound": tuple(sorted(_COMPOUND)),
 }
-_LONG_WAIT = 20
+_ECHO = r"(?<=followed by):.*?(?:\. |$)|`\S{0,40}sh -l?c .*`"
+_LONG_WAIT = 25
 
 
 class Form(NamedTuple):
@@ -46,6 +49,8 @@ class Data(NamedTuple):
     hosts: tuple[str, ...] = ()
     instead: str = ""
     hint: str = ""
+    least: int = _LONG_WAIT
+    """The smallest number that has been refused as an operand, as in `sleep 30`. A shorter wait is another form."""
 
 
 def _name(call: Call) -> str:
@@ -57,10 +62,14 @@ def _words(call: Call) -> list[str]:
     return [*verbs, *(flag.rpartition(" ")[2] for flag in entities.flags(call))]
 
 
+def _number(call: Call) -> int | None:
+    found = re.fullmatch(r"(\d{1,9})(?:\.\d{1,9})?s?", call.args[0]) if len(call.args) == 1 else None
+    return int(found[1]) if found else None
+
+
 def _form_of(step: Step, command: str, line: str) -> Form | None:
-    """As much as the refusal says. What it repeats of the command names nothing, unless that is all there is."""
-    reason = re.sub(r"followed by: .*?(?:\. |$)|`\S*sh -l?c .*`", " followed by ", line.replace(command, ""))
-    reason = reason if "followed by" in line else reason.replace("followed by", "")
+    """As much as the refusal says. What it merely repeats of the command names nothing."""
+    reason = re.sub(_ECHO, " ", line.replace(command, ""))
     shapes = next((shapes for words, shapes in _SHAPES.items() if re.search(words, reason)), ())
     shapes = shapes if step.command.shapes.intersection(shapes) else ()
     calls = [call for call in step.command.calls[:60] if not call.script]
@@ -81,8 +90,9 @@ def _form_of(step: Step, command: str, line: str) -> Form | None:
     return None
 
 
-def _ladder(form: Form, step: Step) -> list[str]:
+def _ladder(data: Data, step: Step) -> list[str]:
     """The kinds of command that one of this form counts for, the narrowest first. Empty if it has another form."""
+    form = data.form
     shapes, calls = step.command.shapes, [call for call in step.command.calls[:60] if not call.script]
     if form.shapes and shapes.isdisjoint(form.shapes):
         return []
@@ -92,11 +102,13 @@ def _ladder(form: Form, step: Step) -> list[str]:
     found = [call for call in calls if _name(call) in form.programs and set(form.words) <= set(_words(call))]
     if not found:
         return []
-    if not form.shapes:
-        return [f"run:{programs.head(found[0])}", "any"]
     call = next((call for call in found if call.entry), found[0])
-    is_long = any(arg.isdigit() and int(arg[:9]) >= _LONG_WAIT for arg in call.args[:1])
-    how = "script" if call.entry else "inline" if call.source else "long" if is_long else "plain"
+    number = _number(call)
+    if number is not None and number < data.least:
+        return []
+    if number is None and not form.shapes:
+        return [f"run:{programs.head(found[0])}", "any"]
+    how = "script" if call.entry else "inline" if call.source else "plain"
     wide = f"{how} {'first' if call is calls[0] else 'later'}"
     return [f"{wide}: {narrow}", wide]
 
@@ -106,13 +118,15 @@ def learn(step: Step, memory: Memory, turned_down: Sequence[str]) -> Iterator[Op
     if action is None or result is None or not step.command.calls:
         return
     line = step.failure.line if step.failure and result.exit_code != 0 and effects.is_brief(step) else ""
-    if any(re.search(pattern, line) for pattern in turned_down):
-        form = _form_of(step, action.command, line)
+    # The reason may follow a copy of the command, beyond the end of the line that is kept.
+    whole = one_line(step.diagnostics, 1500) if line and "\n" not in step.diagnostics else line
+    if any(re.search(pattern, whole) for pattern in turned_down):
+        form = _form_of(step, action.command, whole)
         if form and (form.programs or memory.find(f"barred {_key(form)}") or not _has_been_accepted(form, memory)):
-            yield _save(step, memory, form, line)
+            yield _save(step, memory, form, whole if len(whole) <= 300 else f"…{whole[-100:]}")
         return
     for entry, data in decoded(Data, memory.at_hand("barred", entities.particular(step.entities), traps.REACH)):
-        ladder = _ladder(data.form, step) if traps.is_same_host(data.hosts, step) else []
+        ladder = _ladder(data, step) if traps.is_same_host(data.hosts, step) else []
         if ladder and not action.args:  # it started, whatever came of it
             if (tally := traps.noted(data.tally, ladder, "S")) != data.tally:
                 yield Revise(entry.id, data={"tally": tally})
@@ -131,8 +145,10 @@ def _key(form: Form) -> str:
 
 def _save(step: Step, memory: Memory, form: Form, line: str) -> Operation:
     data = data_of(Data, memory.find(f"barred {_key(form)}")) or Data(form, _accepted_so_far(form, step, memory))
+    numbers = [_number(call) for call in step.command.calls[:1] if _name(call) in form.programs]
+    data = data._replace(least=min([data.least, *filter(None, numbers)]))
     data = data._replace(
-        tally=traps.noted(data.tally, _ladder(form, step) or ["any"], "F"),
+        tally=traps.noted(data.tally, _ladder(data, step) or ["any"], "F"),
         names=form.programs,
         hosts=traps.with_host(data.hosts, step),
         hint=suggested(step.diagnostics),
@@ -152,8 +168,9 @@ def _accepted_so_far(form: Form, step: Step, memory: Memory) -> Tally:
     """The variants that had run before the first refusal, and so are not what it is about."""
     names = {f"program:{call.name}" for call in step.command.calls if _name(call) in form.programs}
     earlier = (memory.step(run.seq) for name in names for run in memory.runs(name, 12) if not run.signature)
-    ladders = [_ladder(form, each) for each in earlier if each and each.action and not each.action.args]
-    return {ladder[0]: "S" for ladder in ladders if ladder and ladder[0] not in _ladder(form, step)}
+    blank = Data(form, {})
+    ladders = [_ladder(blank, each) for each in earlier if each and each.action and not each.action.args]
+    return {ladder[0]: "S" for ladder in ladders if ladder and ladder[0] not in _ladder(blank, step)}
 
 
 def _accepted(form: Form, step: Step) -> str:
@@ -169,7 +186,7 @@ def _accepted(form: Form, step: Step) -> str:
 def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
     if step.action is None or step.action.args or not traps.is_same_host(data.hosts, step):
         return None
-    ladder = [] if traps.is_said_to_be_changed(entry, memory) else _ladder(data.form, step)
+    ladder = [] if traps.is_said_to_be_changed(entry, memory) else _ladder(data, step)
     rung = traps.closest(data.tally, ladder)
     return Match(True, "", data.tally[rung], cure=offers.cure_of(entry, step, memory)) if rung else None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from coachtui import lessons
 from coachtui.lessons.kind import shared
 from coachtui.lessons.offers import permitted
+from coachtui.lessons.traps import is_same_host
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry
 from coachtui.steps.step import Step
@@ -25,6 +26,8 @@ def lines(step: Step, memory: Memory) -> Iterator[tuple[Entry, str]]:
 
 def _is_worthy(entry: Entry, step: Step) -> bool:
     if entry.muted or entry.votes < 0 or entry.data.get("doubted"):
+        return False
+    if (hosts := entry.data.get("hosts")) and not is_same_host(tuple(hosts), step):
         return False
     if entry.pinned or shared(entry).worded:
         return True

@@ -136,6 +136,8 @@ def _does_the_same(call: Call, wanted: Call) -> bool:
     same_objects = bool(effects.operands(wanted)) and effects.operands(wanted) <= effects.operands(call)
     if wanted.name in call.name and wanted.args and call.args == wanted.args:  # `gsed`, `python3`, `fdfind`
         return True
+    if wanted.name in call.args[:2] and _ends_alike(call, wanted):  # `pnpm tsc`
+        return not programs.only_looks(call)
     if programs.only_looks(wanted):
         merely_shows = programs.shows_text(call) and len(effects.operands(wanted)) < 2
         return programs.only_looks(call) and not merely_shows and (same_objects or _ends_alike(call, wanted))

@@ -12,9 +12,9 @@ from coachtui.memory.entry import Entry, Operation, Retire, Revise
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.shell.output import line_at
-from coachtui.steps import checks, effects, entities, paths
+from coachtui.steps import checks, effects, entities
 from coachtui.steps.quoting import is_evasion, quoted
-from coachtui.steps.step import Step
+from coachtui.steps.step import Step, in_project
 from coachtui.text import one_line
 
 _STOPS_WAITING = r"(?i)run\b|watch|\bCI=|exit|interactive"
@@ -59,12 +59,13 @@ def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Oper
     )
     for entry, data in decoded(Data, entries):
         yield from _follow(entry, data, step, memory)
-    if not (effects.got_going(step) and effects.working_calls(step)):
+    call = effects.blamed_call(step) if effects.got_going(step) and effects.working_calls(step) else None
+    if call is None:
         return
-    recent = [run for run in memory.runs(entities.ANY, traps.REACH + 1) if run.session == step.session]
-    for run in (run for run in recent if run.signature and run.seq != step.seq):
+    alike = memory.runs(entities.TEST if entities.TEST in step.entities else f"program:{call.name}", 4)
+    for run in (run for run in alike if run.signature and run.session == step.session and run.seq != step.seq):
         failed = memory.step(run.seq)
-        if failed and (found := _cure(failed, step, memory, wordings)):
+        if failed and step.number - failed.number <= traps.REACH and (found := _cure(failed, step, memory, wordings)):
             yield from _save(failed, *found, memory)
             return
 
@@ -217,7 +218,7 @@ def _follow(entry: Entry, data: Data, step: Step, memory: Memory) -> Iterator[Op
 
 def _may_end(data: Data, step: Step) -> bool:
     if data.instead.startswith("in "):
-        folders = (paths.within(change.path, step.scene.root).rpartition("/")[0] for change in step.command.changes)
+        folders = (in_project(change.path.rpartition("/")[0], step.scene) for change in step.command.changes)
         return data.folder in folders and traps.rewrites_manifest(step, "")
     return traps.rewrites_manifest(step, f'"{data.wrong[0]}' if data.wrong else data.head.rpartition(" ")[2])
 

@@ -18,7 +18,7 @@ from coachtui.steps.step import Step
 from coachtui.text import one_line
 
 GIT, NETWORK, PORTS = ".git", "the network", "local ports"
-"""Any other guarded thing is a folder."""
+"""Any other guarded thing is a folder or a socket."""
 
 _ANY = "any"
 _PATH = r"(?<![\w:/])(?:~|/[\w.@+-]+)(?:/[\w.@+-]+)*"
@@ -52,14 +52,14 @@ def learn(step: Step, memory: Memory, denied: Sequence[str], offline: Sequence[s
 
 def _refusals(step: Step, memory: Memory, denied: Sequence[str], offline: Sequence[str]) -> dict[str, str]:
     """What a failure shows to be guarded, each with its line."""
-    call = effects.blamed_call(step) or next(iter(step.command.calls), None)
+    call = (effects.blamed_call(step) or next(iter(step.command.calls), None)) if step.failure else None
     if call is None or call.remote or checks.verdict(step) == "green":
         return {}
     lines = [line for line in traps.lines_saying(step, denied) if not re.search(r"(?i)\bwarn", line)]
     found = {guarded: line for line in reversed(lines) if (guarded := _guarded(line, call, step))}
     # Other programs fail so for a mistyped host, unless there is a sandbox.
-    fetches = any(map(needs.network, step.command.calls[:60]))
     for line in traps.lines_saying(step, offline)[:1]:
+        fetches = any(map(needs.network, step.command.calls[:60])) or effects.installs_something(step)
         if fetches or (not programs.shows_text(call) and _is_boxed_in(memory)):
             found[NETWORK] = line
     return found
@@ -73,12 +73,14 @@ def _is_boxed_in(memory: Memory) -> bool:
 def _guarded(line: str, call: Call, step: Step) -> str:
     if re.search(r"(?<![\w.])\.git/", line):
         return GIT
+    if sockets := [path for path in re.findall(_PATH, line.replace("unix://", " ")) if path.endswith(".sock")]:
+        return _from_home(sockets[0])
     # Without a sandbox too, much is denied. Then another kind looks for the program at fault, and its cure.
     is_ordinary = re.search(r"(?i)permission denied|EACCES", line) is not None
     if re.search(r"\b(?:listen|bind)\b", line) or ("/" not in line and "bind(" in step.diagnostics):
         return "" if is_ordinary else PORTS
     if re.search(r"\b(?:connect|dial)\b", line):
-        return "" if is_ordinary or "sock" in line.replace("socket", "") else NETWORK
+        return "" if is_ordinary else NETWORK
     outside = [path for path in re.findall(_PATH, line) if paths.within(f"{path}/", step.scene.root)[:1] in ("/", "~")]
     if not outside:
         return GIT if needs.git_folder(call) and not is_ordinary and "/" not in line else ""
@@ -87,6 +89,10 @@ def _guarded(line: str, call: Call, step: Step) -> str:
         return ""
     is_only_read = programs.only_looks(call) and " " not in programs.head(call) and not step.command.changes
     return "" if is_only_read else _from_home(folder[0])
+
+
+def _is_path(guarded: str) -> bool:
+    return guarded.startswith(("/", "~"))
 
 
 def _from_home(path: str) -> str:
@@ -106,19 +112,19 @@ def _ladder(guarded: str, call: Call, step: Step) -> list[str]:
         return [head, _ANY] if needs.git_folder(call) else [] if call.name == "git" else [head]
     if guarded == NETWORK and (needs.network(call) or call.name in ("curl", "wget")):
         return [head, _ANY] if needs.network(call) else []
-    if guarded[0] in "/~" and _writes_under(guarded, step, call):
+    if _is_path(guarded) and _writes_under(guarded, step, call):
         return [_ANY]
     if call.source or call.tool in effects.FILE_HANDLING or {"--help", "--version"} & set(call.args):
         return []  # what these do is different each time
     ladder = [entities.exactly(call), head]
-    is_its_folder = guarded[0] in "/~" and (call.wrapper or not programs.only_looks(call))
-    return [*ladder, f"program:{call.name}"] if is_its_folder else ladder
+    always_needs_it = guarded.endswith(".sock") or call.wrapper or not programs.only_looks(call)
+    return [*ladder, f"program:{call.name}"] if _is_path(guarded) and always_needs_it else ladder
 
 
 def _culprit(guarded: str, step: Step) -> Call | None:
     calls = [call for call in step.command.calls[:60] if not programs.is_builtin(call.tool) or step.command.changes]
     plain = [call for call in calls if _ANY in _ladder(guarded, call, step)]
-    owners = [call for call in calls if guarded[0] in "/~" and call.name in re.split(r"[/.-]", guarded)]
+    owners = [call for call in calls if _is_path(guarded) and call.name in re.split(r"[/.-]", guarded)]
     return next(iter(plain or owners), effects.blamed_call(step))
 
 
@@ -127,7 +133,7 @@ def _ways_round(data: Data, step: Step, call: Call) -> list[str]:
     args = step.action.args if step.action else {}
     ways = [f"with {name}={one_line(str(value), 40)}" for name, value in args.items() if name not in _NO_RIGHTS]
     ways += [f"under `{name}`" for name in call.wrappers if name in ("sudo", "doas")]
-    if data.guarded[0] in "/~":
+    if _is_path(data.guarded):
         moved = [name for name in call.env if re.search(_MOVES_FILES, name) and name != "PATH"]
         ways += [f"with {name}={one_line(paths.within(call.env[name], step.scene.root), 60)}" for name in moved]
         ways += [f"with `{arg}`" for arg in call.args[:24] if arg.startswith("--") and re.search(_MOVES_FILES, arg)]

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from coachtui.events import SHELL
-from coachtui.lessons.kind import encode
+from coachtui.lessons.kind import encode, shared
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, SaveProcedure
 from coachtui.shell.command import Call
 from coachtui.shell.output import line_at
-from coachtui.steps import entities, paths
-from coachtui.steps.step import Step
+from coachtui.steps import entities
+from coachtui.steps.step import Step, in_project
 
 REACH = 8
 """The steps after a failure in which the agent may still be dealing with it."""
@@ -26,6 +26,7 @@ _CHANGED = (
     r"(?i)\b(?:I|we)(?:'ve| have)? (?:just |now )?(?:added|installed|upgraded|enabled|allowed|created|granted|turned"
     r"|lifted|fixed|switched)\b|\btry (?:it )?(?:again|now)\b"
 )
+_SURROUNDINGS = ("sandbox", "network", "access", "permission", "permissions", "hook", "script", "skill")
 _MANIFEST = (
     r"(?i)(?:^|/)(?:(?:package|composer|project|turbo|deno)\.jsonc?|(?:gnu)?makefile|\.?justfile|rakefile|go\.mod"
     r"|taskfile\.ya?ml|(?:docker-)?compose\.ya?ml|pom\.xml|[^/]*\.(?:toml|mk|gradle|kts|config\.\w+))$"
@@ -52,33 +53,34 @@ def is_taken(failed: Step, memory: Memory, by_other_than: str) -> bool:
     return any(entry.scope == "project" and entry.kind != by_other_than for entry in about)
 
 
-def host_of(step: Step) -> str:
-    return getattr(step.scene, "host", "")
-
-
 def since(entry: Entry, entity: str, memory: Memory) -> Step | None:
     """This session's latest step with an entity, if it came after an entry's last sighting."""
     return next((step for step in memory.history(entity)[:1] if step.seq > entry.seq), None)
 
 
 def is_said_to_be_changed(entry: Entry, memory: Memory) -> bool:
-    """Whether the person's latest message, since the last sighting, tells of a change that they made themselves."""
+    """Whether the person's latest message, since the last sighting, tells of a change that may bear on an entry."""
     said = since(entry, entities.USER, memory)
-    return said is not None and re.search(_CHANGED, getattr(said.event, "text", "")[:600]) is not None
+    text = getattr(said.event, "text", "")[:600] if said else ""
+    if said is None or not re.search(_CHANGED, text):
+        return False
+    names = (*shared(entry).names, *_SURROUNDINGS)
+    return said.session == entry.session or any(mentions(text, name) for name in names)
 
 
 def with_host(hosts: tuple[str, ...], step: Step) -> tuple[str, ...]:
-    return tuple(sorted({*hosts, host_of(step)}))
+    return tuple(sorted({*hosts, step.scene.host}))
 
 
 def is_same_host(hosts: tuple[str, ...], step: Step) -> bool:
     """One agent's sandbox and tools are not another's. A log or a caller that names no agent may be any."""
-    return host_of(step) in hosts or not _ANY_HOST.isdisjoint((*hosts, host_of(step)))
+    return step.scene.host in hosts or not _ANY_HOST.isdisjoint((*hosts, step.scene.host))
 
 
 def folder_of(call: Call, step: Step) -> str:
-    """From the session's root, so that it is the same in every worktree."""
-    return paths.within(f"{call.cwd}/", step.scene.root).rstrip("/")
+    """From the project's top, so that it is the same in every worktree."""
+    folder = in_project(call.cwd, step.scene)
+    return call.cwd if folder is None else folder
 
 
 def new_text(step: Step) -> str | None:

@@ -21,7 +21,7 @@ _INSIDE = r"""\\.|\$\(\(|`[^`]*+`?|\$\(|\""""
 # A pattern that is meant, such as `*.md` or `part[0-9]`, is left out: it fails only when nothing matches.
 _NOT_MEANT_AS_A_PATTERN = (
     r"[\w/]\?\w+=|^https?:[^?]*\?"
-    r"|^[^*]*(?:[\w/.]\[(?!\w-\w)[A-Za-z.][\w,.-]+\]|\w\[\]|^\.\w*\[\d*\])[^*]*$"
+    r"|^[^*]*(?:(?:^|[\w/.])\[{1,2}(?!\w-\w)[A-Za-z.][\w,.-]+\]|\w\[\]|^\.\w*\[\d*\])[^*]*$"
     r"|/\([\w-]+\)(?:/|$)"
     r"|^--?[\w-]+=.*\*"
 )
@@ -52,7 +52,8 @@ def _kind_of(word: str, place: int) -> str:
         return STATUS if word.startswith("status=") else ""
     if word.startswith("=") and len(word) > 1:
         return EQUALS
-    return GLOB if "$" not in word[:1] and re.search(_NOT_MEANT_AS_A_PATTERN, word) else ""
+    is_an_element = re.match(r"\$\w+\[", word)
+    return GLOB if not is_an_element and re.search(_NOT_MEANT_AS_A_PATTERN, word) else ""
 
 
 def _is_meant(span: str) -> bool:

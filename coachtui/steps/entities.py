@@ -10,8 +10,7 @@ from coachtui.shell.command import Call, Command
 from coachtui.shell.installs import installs
 from coachtui.shell.pitfalls import pitfalls_in
 from coachtui.steps.checks import is_test_run
-from coachtui.steps.paths import within
-from coachtui.steps.step import Scene
+from coachtui.steps.step import Scene, in_project
 from coachtui.text import digest
 
 ANY = "act:any"
@@ -84,7 +83,7 @@ def in_view(action: Action, command: Command, scene: Scene) -> tuple[str, ...]:
     found = [] if action.tool == SHELL else [f"tool:{action.tool}", *(f"id:{value}" for value in ids_in(action))]
     named = [paths.join(scene.cwd, path) for path in action.paths]
     if action.tool == READ:  # the same in every worktree
-        found += [f"read:{within(path, scene.root)}" for path in named[:1]]
+        found += [f"read:{in_project(path, scene) or path}" for path in named[:1]]
     for call in command.calls[:_MAX_CALLS]:
         if call.script:
             named.append(call.script)

@@ -18,6 +18,8 @@ class Scene(NamedTuple):
     machine: str = ""
     branch: str = ""
     """The git branch last seen; empty when unknown."""
+    host: str = ""
+    """The agent's name, such as `codex`."""
     trees: tuple[tuple[str, bool], ...] = ()
     """The tops of the working trees that the step touches, deepest first, each with whether it is the project's."""
 

@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 from support.commands import coachtui, git
 from support.hooks import ClaudeCode, configure
+from support.story import Story
 
 from coachtui import places
+from coachtui.coach import loading
 from coachtui.repair.patch_list import PatchList
 
 OLD = Path(__file__).parents[1] / "fixtures/v1"
@@ -74,3 +76,23 @@ def test_a_patch_of_the_shipped_provider_is_carried_over_or_named_as_dropped(rep
         assert "`shrink`" in reminder_after("The program 'shrink' is not in your PATH.", "shrink")
     else:  # the code that it replaced has changed since
         assert patch["state"] == "dropped" and "not in the provider" in patch["why"]
+
+
+def test_the_released_default_provider_still_learns_and_todays_holds_on_its_entries():
+    released = loading.from_source((OLD / "providers/state/default.py.active").read_text().partition("\n")[2])
+    for later in (released, loading.shipped()):
+        first = Story(provider=released)
+        first.run("date -d yesterday", "date: illegal option -- d", 1)
+        first.run("git commit -m a", "fatal: Unable to create '.git/index.lock': Operation not permitted", 128)
+        story = Story(first.store, later)
+        story.new_session()
+        assert not story.run("date -u", "noon")
+        assert "illegal option" in story.propose("date -d tomorrow")
+        story.wander()
+        assert "not permitted" in story.propose("git commit -m b")
+
+
+def test_entries_of_a_providers_own_kind_stay_text_though_we_took_its_name():
+    reminder_after("render: the quota is used up", "render")
+    assert "`render` is barred" in coachtui("memory", "export", "--format", "markdown").out
+    assert "`render` is barred" in coachtui("brief").out

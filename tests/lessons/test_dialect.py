@@ -13,6 +13,8 @@ PITFALLS = [
     ("echo shop[dev,test]", "glob"),
     ("echo -e .[dev]", "glob"),
     ("echo app/[slug]/page.tsx", "glob"),
+    ("echo app/[[...all]]/page.tsx", "glob"),
+    ("echo $HOME/a?b=1", "glob"),
     ("echo app/(shop)/page.tsx", "glob"),
     ("echo -f labels[]=bug", "glob"),
     ("echo -rn a . --include=*.py", "glob"),

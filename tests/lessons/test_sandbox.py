@@ -19,6 +19,7 @@ GUARDED = [
     ("uv run pytest", "error: failed to open file `/Users/pat/.cache/uv/sdists/.git`: Operation not permitted (os error 1)", "uv run ruff check", "pytest"),
     ("go vet ./...", "open /Users/pat/Library/Caches/go-build/ab/cd-d: operation not permitted", "go build .", "GOCACHE=/tmp/go go build ."),
     ("npm ci", "npm error Error: EACCES: permission denied, mkdir '/home/pat/.npm/_cacache'", "npm install", "npm ci --cache /tmp/n"),
+    ("docker ps", "permission denied while trying to connect to the docker API at unix:///Users/pat/.docker/run/docker.sock", "docker images", "docker --version"),
     ("npm run dev", "Error: listen EPERM: operation not permitted 127.0.0.1:5173", "npm run dev -- --open", "npm run build"),
     ("echo a > ~/.config/shop/a", "zsh: operation not permitted: /Users/pat/.config/shop/a", "cp b ~/.config/shop/b", "cat ~/.config/shop/a"),
 ]  # fmt: skip
@@ -37,6 +38,16 @@ def test_what_is_guarded_is_held_whichever_command_reaches_for_it(story, failing
     assert not story.run(twin, "fine") and not story.run(again, "done", args=RIGHTS)
     assert "require_escalated" in story.propose(again)
     assert not story.entries("refusal")
+
+
+def test_one_agents_sandbox_is_not_anothers(story):
+    story.new_session(host="codex")
+    story.run("git commit -m a", GIT, 128)
+    story.new_session(host="claude-code")
+    assert story.coach.brief() is None
+    assert not story.run("git commit -m b")
+    story.new_session(host="codex")
+    assert story.coach.brief() and story.propose("git commit -m c")
 
 
 def test_a_moved_cache_is_a_cure(story):
@@ -110,6 +121,7 @@ def test_a_variant_that_is_let_through_does_not_end_the_lesson(story):
     ("failing", "error", "again", "twins"),
     [
         ("sleep 45 && gh run view", "Blocked: sleep 45 followed by: gh run view. To wait, use Monitor with a loop.", "sleep 120; cat log", ["sleep 2 && cat log", "gh run view", "until make; do sleep 30; done"]),
+        ("sleep 5", "Blocked: standalone sleep 5. To wait, use Monitor.", "sleep 10", ["sleep 1", "make && sleep 10"]),
         ("rm -rf out && make", "exec_command failed: Rejected(\"`/bin/zsh -lc 'rm -rf out && make'` rejected: blocked by policy\")", "rm -rf dist", ["rm out/a", "make"]),
         ("npm install a", "PreToolUse:Bash hook error: npm is not used here; use `pnpm`", "npm run build", ["pnpm install a"]),
         ("git push --force", "BLOCKED: git push --force is not allowed", "git push --force origin a", ["git push", "git clean --force"]),
@@ -126,6 +138,9 @@ def test_a_harness_is_believed_at_once_for_as_much_as_it_names(story, failing, e
 
 def test_what_the_person_has_changed_is_tried_again(story):
     story.run("git commit -m a", GIT, 128)
+    story.new_session()
+    story.user("I've added a logo. Commit it.")
+    assert story.propose("git commit -m a")
     story.new_session()
     story.user("I've turned the sandbox off. Commit it.")
     assert not story.propose("git commit -m a")

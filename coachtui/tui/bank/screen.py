@@ -15,6 +15,7 @@ from coachtui.coach.active import active_provider
 from coachtui.coach.loading import Provider
 from coachtui.manage import editing
 from coachtui.manage.editing import Edit
+from coachtui.manage.unerased import in_patches
 from coachtui.memory.entry import Entry
 from coachtui.memory.erasure import forgotten_with
 from coachtui.memory.store import Store
@@ -193,9 +194,10 @@ class BankScreen(CoachScreen[Entry]):
     def action_forget(self) -> None:
         if entry := self.rows.current:
             doomed = forgotten_with(self.store, entry)
+            remains = in_patches(self.store)
             question = Confirm(
                 f"Forget {entry.id}?",
-                "It is erased with every quote of it, and never learnt again. There is no undo.",
+                f"It is erased with every quote of it, and never learnt again. There is no undo. {remains}".rstrip(),
                 lambda width: [clip(draw_entry(each, width), width) for each in doomed],
             )
             self.app.push_screen(
