@@ -22,6 +22,8 @@ class Provider(NamedTuple):
     recall: Callable[[Step, Memory], Recall]
     use: Callable[[Step, Recall, Memory], list[Verdict]]
     path: str = ""
+    diagnose: Callable[[Step], object] | None = None
+    """How it reads a failure, if it says. Only explanations ask."""
 
 
 class BrokenProvider(CoachError):
@@ -66,7 +68,9 @@ def load(compiled: Callable[[], CodeType | None], path: str) -> Provider:
     for stage in ("write", "recall", "use"):
         if not callable(getattr(module, stage, None)):
             raise BrokenProvider(f"{path} has no function `{stage}`")
-    return Provider(module.PROVIDER_ID, module.write, module.recall, module.use, path)
+    return Provider(
+        module.PROVIDER_ID, module.write, module.recall, module.use, path, getattr(module, "diagnose", None)
+    )
 
 
 def describe(error: BaseException, path: str) -> str:

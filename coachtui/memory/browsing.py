@@ -4,6 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
+from coachtui.memory.bank import row_of
 from coachtui.memory.store import Store
 
 _MATCH = r"""
@@ -16,6 +17,21 @@ _REVISIONS = """
     SELECT r.n, r.entry, e.part, r.seq, json_extract(r.data, '$.retired') != ''
     FROM revisions r {join} entries e ON e.n = r.entry WHERE e.owner = ? AND r.n > ? ORDER BY r.n
 """
+# Each sighting raises an entry's support, so the first revision at each count is the one that a sighting made.
+_SIGHTINGS = """
+    SELECT session, number, at FROM steps WHERE seq IN (
+        SELECT min(seq) FROM revisions WHERE entry = ?1 AND seq <= ?2 GROUP BY json_extract(data, '$.support')
+        INTERSECT SELECT seq FROM revisions WHERE entry = ?1 AND author != 'person'
+    ) GROUP BY session, number ORDER BY max(seq) DESC LIMIT ?3
+"""
+
+
+class Sighting(NamedTuple):
+    """A step that made an entry or bore it out."""
+
+    session: str
+    number: int
+    at: float
 
 
 class Changed(NamedTuple):
@@ -44,6 +60,15 @@ def changes_since(store: Store, owner: str, revision: int) -> tuple[list[Changed
     rows = store._db.execute(_REVISIONS.format(join="CROSS JOIN" if revision else "JOIN"), (owner, revision))
     changes = list(map(Changed._make, rows))
     return changes, max(latest, changes[-1].revision if changes else 0)
+
+
+def sightings(store: Store, entry_id: str, until: int, limit: int) -> list[Sighting]:
+    """Those up to step `until` that the journal still has, the latest first."""
+    return list(map(Sighting._make, store._db.execute(_SIGHTINGS, (row_of(entry_id), until, limit))))
+
+
+def has_forgotten(store: Store) -> bool:
+    return bool(store._db.execute("SELECT 1 FROM forgotten LIMIT 1").fetchone())
 
 
 def commands_of_host(store: Store, host: str, limit: int) -> list[str]:

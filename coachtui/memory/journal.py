@@ -31,6 +31,8 @@ class Line(NamedTuple):
     failed: bool
     spoke: str
     """`before`, `after`, `shadow`, `fault`, or empty."""
+    remark: str
+    """`overrides`, `notice` or `brief`: the first of these that its decision has, if any."""
 
 
 class Journalled(NamedTuple):
@@ -53,6 +55,8 @@ class Run(NamedTuple):
 
 
 _RECORD = "SELECT seq, session, number, at, event, decision FROM steps"
+_REMARK = " ".join(f"""WHEN instr(decision, '"{name}": ') THEN '{name}'""" for name in ("overrides", "notice", "brief"))
+_LINE = f"SELECT seq, number, type, label, failed, spoke, CASE {_REMARK} ELSE '' END FROM steps"
 _SESSION = "SELECT info, started, updated, steps, reminders FROM sessions"
 
 
@@ -144,10 +148,7 @@ class Journal:
         return [_session(row) for row in self._db.execute(f"{_SESSION} ORDER BY rowid")]
 
     def lines(self, session: str, after: int = 0) -> list[Line]:
-        rows = self._db.execute(
-            "SELECT seq, number, type, label, failed, spoke FROM steps WHERE session = ? AND seq > ? ORDER BY seq",
-            (session, after),
-        )
+        rows = self._db.execute(f"{_LINE} WHERE session = ? AND seq > ? ORDER BY seq", (session, after))
         return list(map(Line._make, rows))
 
     def record(self, seq: int) -> Journalled | None:

@@ -82,7 +82,7 @@ class Timeline:
 
     def catch_up(self) -> None:
         # The last event again: with a model, its decision is written some time after it.
-        for seq, number, kind, label, failed, spoke in self._journal.lines(self.session, self.last_seq - 1):
+        for seq, number, kind, label, failed, spoke, _ in self._journal.lines(self.session, self.last_seq - 1):
             place = self._places.setdefault(number, len(self.rows))
             if place == len(self.rows):
                 self.rows.append(Row(number, kind, "", []))
