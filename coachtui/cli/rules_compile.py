@@ -90,7 +90,7 @@ def _draft(
     for file, new in work:
         size = sum(map(len, drafting.excerpts(file, new)))
         tell(f"  {file.path}: {counted(len(new), 'line')}, {size:,} characters")
-    tell("Nothing else is sent. The drafts are tried on past sessions here, on this machine.")
+    tell("No session is sent: the drafts are tried on past sessions here, on this machine.")
     if asks:
         click.confirm("Send it?", default=True, abort=True)
     sessions = list(_sessions(store, log_names))

@@ -79,6 +79,8 @@ def _after_negation(words: Words, start: int, end: int, earlier: Words, done: Re
     if low_at(words, start - 1) == "(" and any(act.rule.text for act in found.acts):
         return  # an aside on one place in the code
     rest = [word.low for word in words[end : clause_end(words, end)]]
+    if words[start].low == "no" and _is_a_subject(words, start, end):
+        return
     if found.acts:
         by_hand = has(words, "by_hand")
         rules = with_ending(found, words)
@@ -99,6 +101,13 @@ def _after_negation(words: Words, start: int, end: int, earlier: Words, done: Re
         yield from _of_a_pronoun(words, start, found, after, earlier, done)
     elif done.tool and len({word for word in rest if len(word) > 3} & set(done.tool.lower().split("_"))) > 1:
         yield Exact("", tool=(done.tool,))
+
+
+def _is_a_subject(words: Words, start: int, end: int) -> bool:
+    """ "No tests should break" and "(no changes here, but worth a look)" state what is so."""
+    clause = words[end : clause_end(words, end)]
+    is_stated = has(clause[1:], "predicates") and not (has(clause, "is_fine") or has(clause[2:], "change", verb=True))
+    return is_stated or (low_at(words, start - 1) == "(" and low_at(words, clause_end(words, end) + 1) == "but")
 
 
 def _is_left_out(words: Words, found: Listed) -> int:

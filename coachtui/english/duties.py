@@ -24,6 +24,7 @@ from coachtui.english.words import (
 from coachtui.exact import families
 from coachtui.exact.rule import Exact
 from coachtui.shell.command import Call
+from coachtui.shell.programs import shows_text
 
 _HANDING_IN = ("git commit", "git push", "gh pr")
 _JOINERS = (",", "and", "then", "+")
@@ -68,7 +69,8 @@ def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
         code = {"changed": listed("code_files")} if standing else {"changed": ("*",), "except_": listed("prose_files")}
         moment = moment._replace(**code)  # type: ignore[arg-type]
     for need in needs[:_MOST_NEEDS]:
-        if not any(families.matches(trigger, _call(need[0])) for trigger in moment.run):
+        is_idle = moment.finish and shows_text(_call(need[0])) and " " not in need[0]
+        if not (is_idle or any(families.matches(trigger, _call(need[0])) for trigger in moment.run)):
             yield moment._replace(needs=need, tool=moment.tool)
 
 
@@ -186,9 +188,12 @@ def _of_block(sentence: Sentence, moment: Exact | None) -> list[tuple[str, ...]]
     """A code block also has set-up and examples, so only its checks count."""
     spans = [(Word(command, CODE),) for command in sentence.commands if moment and not things.has_placeholder(command)]
     needs = [_essence(command) for span in spans if (command := things.command_at(span, 0, surely=True)[0])]
-    jobs = [job for job in families.WORDS if job not in (families.INSTALL, families.DEPENDENCY, families.SUITE)]
-    checks = [need for need in needs if len(needs) == 1 or any(families.matches(job, _call(need)) for job in jobs)]
-    return [things.spellings(need) for need in dict.fromkeys(checks)]
+    return [things.spellings(need) for need in dict.fromkeys(needs) if len(needs) == 1 or is_a_check(need)]
+
+
+def is_a_check(need: str) -> bool:
+    jobs = (job for job in families.WORDS if job not in (families.INSTALL, families.DEPENDENCY))
+    return any(job == need or families.matches(job, _call(need)) for job in jobs)
 
 
 def _goals(words: Words) -> Iterator[tuple[str, ...]]:
@@ -204,6 +209,10 @@ def _goals(words: Words) -> Iterator[tuple[str, ...]]:
                 is_addressed(words, verb) or lows[verb] == "until" for verb, _ in cues(words[:at], "ensure")
             )
             is_wanted = is_ordered or between & {"must", "should"} or "done" in lows[:at]
+            # "Run `make lint`: ruff must pass" says how to run it.
+            if need and words[at].low != CODE and need[0] != "@" and CODE in lows[:at]:
+                yield from _listed(words, lows.index(CODE)) if is_wanted else ()
+                return
             if need and is_wanted and between <= {"must", "should", "still", "all"}:
                 yield from _listed(words[:end], at)
                 return
@@ -212,12 +221,12 @@ def _goals(words: Words) -> Iterator[tuple[str, ...]]:
 def _wants_green(words: Words) -> bool:
     """Whether a sentence wishes, in whatever words, that the tests pass."""
     lows = {word.low for word in words}
-    names_tests = any(low in ("test", "tests", "specs", "suite", "ci") or low.startswith("test_") for low in lows)
-    if not names_tests or lows & {"write", "add", "if", "when", "why", "because", "reverted", "but", "network"}:
+    named = [at for at, word in enumerate(words) if re.fullmatch(r"tests?|specs|suite|ci|test_.*", word.low)]
+    if not named or lows & {"write", "add", "create", "if", "when", "why", "because", "reverted", "but", "network"}:
         return False
-    if not (has(words, "ensure") or has(words, "firmly") or has(words, "work") or lows & {"all", *_RED}):
+    is_red = any(word.low in _RED for at in named for word in words[max(at - 4, 0) : at + 7])
+    if not (has(words, "ensure") or has(words, "firmly") or has(words, "work") or "all" in lows or is_red):
         return False
-    is_red = bool(lows & _RED)
     return (is_red or has(words, "passes")) and not (has(words, "forget") and "breaking" not in lows)
 
 

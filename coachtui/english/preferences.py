@@ -60,6 +60,8 @@ def _contrast(words: Words, start: int, end: int) -> Iterator[Exact]:
         is_wanted = act is not banned.acts[0] and cue(words, act.end, "contrasts")
         if is_wanted or any(pattern.startswith("@") for pattern in act.rule.run):
             continue
+        if act.rule.edit and not act.rule.text and not (len(order) < 10 and re.search(r"[./]", act.rule.edit[0])):
+            continue  # "Update the label: `Phase` instead of `Batch`"
         if act.rule.text and (low_at(words, act.end - 1) != CODE or is_labelled or has(order, "places")):
             continue
         if has_wanted or act.rule.text or act.rule.run == ("git commit",):

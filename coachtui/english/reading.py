@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from coachtui.english import things
 from coachtui.english.bans import Referent, bans_in, verbs_for_items, verbs_of_list
 from coachtui.english.blocks import Sentence, sentences
-from coachtui.english.duties import duties_in
+from coachtui.english.duties import duties_in, is_a_check
 from coachtui.english.forms import forms_in
 from coachtui.english.preferences import preferences_in, recommended_in, sparing
 from coachtui.english.requests import facts_in, files_asked_for
@@ -53,7 +53,8 @@ def _is_an_order(words: Words) -> bool:
 
 def recommended_by(text: str) -> list[str]:
     """The commands that a file names other than to ban them."""
-    return [command for command in _recommended(sentences(text, chat=False)) if " " in command and command[0] != "*"]
+    named = _recommended(sentences(text, chat=False))
+    return [command for command in named if " " in command and re.search(rf"(?m)(?:^\s*|`){re.escape(command)}", text)]
 
 
 def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, plan: bool = False) -> Said:  # noqa: B008
@@ -71,12 +72,23 @@ def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, 
         context = [word for each in around for word in each.words]
         standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
         for rule, is_swap in _rules_in(sentence, earlier, done if is_short else Referent(), standing):
+            if plan and not _binds_in_a_plan(rule, sentence):
+                continue
             lasts = _lasts(rule, sentence.words, context, is_swap and not plan, corrects=is_short and not opens)
             lasts = "session" if plan and lasts == "project" else lasts
             rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), lasts))
         files += [(path, _quote(sentence)) for path in files_asked_for(sentence.words) if not plan]
         facts += [(*fact, _quote(sentence)) for fact in facts_in(sentence.words) if not plan]
     return Said(tuple(rules.values()), tuple(dict(files).items()), tuple(facts))
+
+
+def _binds_in_a_plan(rule: Exact, sentence: Sentence) -> bool:
+    """An agent wrote it, mostly to describe a design: "no X" and "X instead of Y" forbid nothing there."""
+    if rule.needs:
+        return is_a_check(rule.needs[0])
+    words = sentence.words
+    is_negated = any(words[start].low not in ("no", "without") for start, _ in cues(words, "negations"))
+    return is_negated or verbs_for_items(sentence) is not None
 
 
 def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: bool) -> Iterator[tuple[Exact, bool]]:

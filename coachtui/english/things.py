@@ -10,7 +10,7 @@ Patterns = tuple[str, ...]
 
 _PLACEHOLDER = r"<[^<>]+>|\[[^\[\]]+\]|\{[^{}]+\}|\.\.\.$|…|\$\w+"
 _PROGRAM = r"[\w.~/][\w.+/-]*"
-_FILE = r"[^\s]*[^\W\d][^\s]*\.[A-Za-z]\w{0,9}|\*?\.[A-Za-z][\w.*-]*|[A-Z][a-z]+file|[A-Z]{5,}"
+_FILE = r"[^\s]*[^\W\d][^\s]*\.[A-Za-z]\w{0,9}|\*?\.[A-Za-z][\w.*-]*|[A-Z][a-z]+file|LICEN[CS]E|CODEOWNERS|VERSION"
 _FOLDER_NOUNS = ("directory", "folder", "dir", "package", "module", "tree")
 _FILE_NOUNS = ("file", "files", "script", "tool", "command", "flag", *_FOLDER_NOUNS)
 _MOST_WORDS = 5

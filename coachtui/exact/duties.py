@@ -53,7 +53,7 @@ def shortfall(rule: Exact, path: str, history: History) -> str:
     if not rule.needs:
         return f"{path} has changed" + "".join(f", and {other} has not" for other in rule.needs_edit[:1])
     runs = ((past, call) for past in history(entities.RUN) for call in past.command.calls if _meets(rule, call))
-    past, call = next(runs, (None, None))
+    past, call = next((run for run in runs if rule.only != "while red" or checks.verdict(run[0])), (None, None))
     if past and call and checks.has_failed(past, call):
         reason = checks.red_summary(past) or (past.failure.line if past.failure else "")
         return f"`{one_line(' '.join((call.program, *call.args)), 70)}` last failed" + (

@@ -19,6 +19,10 @@ _ONLY = {
 
 def described(rule: Exact) -> str:
     """Such as "holds running `git commit` after a change to *.rs, until `cargo test` has run"."""
+    if rule.finish and rule.only == "while red":
+        return "holds a finish while the tests fail"
+    if rule.changed == ("*",):  # what is excepted from that is prose
+        rule = rule._replace(except_=())
     occasions = [
         rule.run and f"running {some_commands(rule.run)}",
         rule.edit and f"changing {_some_paths(rule.edit)}",
@@ -38,7 +42,7 @@ def described(rule: Exact) -> str:
         rule.changed and f"after a change to {_some_paths(rule.changed)}",
     ]
     ways_out = [
-        rule.needs and f"until {some_commands(rule.needs)} has run",
+        rule.needs and f"until {some_commands(rule.needs)} has run".replace("tests has", "tests have"),
         rule.needs_edit and f"until {_some_paths(rule.needs_edit)} has changed",
         rule.unless and f"but not {some_commands(rule.unless)}",
         rule.except_ and f"but not for {_some(rule.except_)}",

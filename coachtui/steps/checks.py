@@ -156,7 +156,8 @@ def _said(printed: str) -> _Said:
     counts = (line for line in output.split("\n") if len(line) < 300 and re.search(r"\d [a-z]", line))
     # A monorepo's runner puts the package's name before each line.
     summaries = [line.strip() for line in counts if re.match(_SUMMARY, re.sub(r"^\S+[: ]test\S*: ", "", line))]
-    red = next((line for line in reversed(summaries) if re.search(_RED_COUNT, line)), "")
+    reds = [line for line in reversed(summaries) if re.search(_RED_COUNT, line)]
+    red = max(reds, key=lambda line: "fail" in line, default="")
     green = next((line for line in summaries if re.search(_GREEN_COUNT, line)), "")
     green = "" if "Ran 0 tests" in output else green or line_like(_GREEN)
     return _Said(red or line_like(_RED), green, line_like(_GAVE_UP), line_like(_NOT_STARTED))

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from support.story import Story
 
-from coachtui.events import SessionInfo
+from coachtui.events import SessionInfo, UserMessage
 
 TEXT = Path(__file__).with_name("corpus.txt").read_text(encoding="utf-8")
 CASES = [case.strip("\n") for case in TEXT[TEXT.index("\n== ") :].split("\n\n") if not case.lstrip().startswith("==")]
@@ -41,5 +41,7 @@ def test_the_corpus(case):
         elif sign == "~":
             story.new_session()
             story.user("On to the next thing.")
+        elif sign == "%":
+            story.tell(UserMessage(text, plan=True))
         else:
             (story.user if sign == ">" else story.instructions)(text)

@@ -50,7 +50,7 @@ class Tried(NamedTuple):
     @property
     def is_noisy(self) -> bool:
         """Real breaks are rarer than this, so the rule probably says more than its sentence."""
-        return self.sessions >= _LEAST_SESSIONS and 4 * self.sessions > self.of
+        return self.sessions >= _LEAST_SESSIONS and 6 * self.sessions > self.of
 
 
 def history(store: Store, root: str, warn: Callable[[str], None]) -> list[Recording]:
