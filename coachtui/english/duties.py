@@ -224,10 +224,11 @@ def _wants_green(words: Words) -> bool:
     named = [at for at, word in enumerate(words) if re.fullmatch(r"tests?|specs|suite|ci|test_.*", word.low)]
     if not named or lows & {"write", "add", "create", "if", "when", "why", "because", "reverted", "but", "network"}:
         return False
-    is_red = any(word.low in _RED for at in named for word in words[max(at - 4, 0) : at + 7])
+    near = [word for at in named for word in words[max(at - 4, 0) : at + 12]]
+    is_red = any(word.low in _RED for word in near)
     if not (has(words, "ensure") or has(words, "firmly") or has(words, "work") or "all" in lows or is_red):
         return False
-    return (is_red or has(words, "passes")) and not (has(words, "forget") and "breaking" not in lows)
+    return (is_red or has(near, "passes")) and not (has(words, "forget") and "breaking" not in lows)
 
 
 def _comes_last(words: Words) -> bool:
