@@ -133,7 +133,7 @@ def _is_new_clause(words: Words, at: int, found: list[Act]) -> bool:
         return False
     start = past(words, at + 1, "address")
     is_order = any(cue(words, start, name) for name in (*_VERBS, "work", "negations", "deeds", "talk"))
-    return (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
+    return rest[:1] == ["no"] or (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
 
 
 def _ends_phrase(words: Words, at: int) -> bool:
@@ -215,6 +215,8 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
         is_verb = word.isalpha() and word.islower() and not (things.is_program(word) or cue(words, start, "stop_words"))
         if is_verb and not parts[0].startswith(("@", "*")) and not is_deed and _ends_phrase(words, start + 1):
             return Act(Exact("", run=(f"{parts[0]} {word}",)), start + 1)
+    if len(names := low_at(words, start).split("/")) > 1 and all(things.is_program(n, wordy=True) for n in names):
+        return Act(Exact("", run=tuple(names)), start + 1)
     is_span = low_at(words, start) == CODE
     if is_span and re.fullmatch(r"[a-z]+(?::[a-z-]+)+", words[start].text):  # a script of package.json
         return Act(Exact("", run=tuple(f"{manager} {words[start].text}" for manager in NODE_MANAGERS)), start + 1)

@@ -48,6 +48,8 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
     files, end = ((), at) if opener not in ("in", "inside", "under", "on") else things.files_at(words, at + 1)
     if files and only_reads(rule):
         return [Exact("", read=files)]
+    if only_reads(rule) and cue(words, at, "to_read"):
+        return [Exact("", read=("*",), text=rf"(?<![\w-])(?:{'|'.join(rule.run)})\s")]
     if files and rule.text:
         return [rule._replace(edit=files, except_=listed("prose_files"))]
     # "when committing" only repeats what the ban is about.

@@ -15,7 +15,7 @@ _CONVENTIONAL = r"""(?:["']|^\s*)(?:[a-z]+(?:\([^)\n]*\))?!?: \S|Merge |Revert |
 _TRAILERS = r"(?i)co-authored-by|signed-off-by|generated with"
 
 
-def forms_in(sentence: Sentence) -> Iterator[Exact]:
+def forms_in(sentence: Sentence, earlier: Words) -> Iterator[Exact]:
     words = sentence.words
     lows = [word.low for word in words]
     said, negated = " ".join(lows), has(words, "negations")
@@ -37,7 +37,7 @@ def forms_in(sentence: Sentence) -> Iterator[Exact]:
         yield Exact("", run=("git add -A", "git add --all", "git add ."))
     if re.search(r"\b(?:prs?|pull requests?)\b.*(?:as (?:a )?drafts?|--draft)", said) and not has(words, "conditions"):
         yield Exact("", run=("gh pr create",), unless=things.spellings("gh pr create --draft"))
-    yield from _required_flag(sentence)
+    yield from _required_flag(words, earlier)
 
 
 def _usual_form(words: Words) -> Iterator[Exact]:
@@ -54,9 +54,8 @@ def _usual_form(words: Words) -> Iterator[Exact]:
                 yield Exact("", run=(" ".join(command),), unless=things.spellings(" ".join([*command, flag])))
 
 
-def _required_flag(sentence: Sentence) -> Iterator[Exact]:
+def _required_flag(words: Words, earlier: Words) -> Iterator[Exact]:
     """ "Always pass `--locked` to `cargo build`", "always run `vitest` with `--run`"."""
-    words = sentence.words
     flags = [at for at, word in enumerate(words) if word.low == CODE and word.text.startswith("-")]
     if len(flags) != 1 or not any(word.low == "always" and is_addressed(words, at) for at, word in enumerate(words)):
         return
@@ -67,8 +66,9 @@ def _required_flag(sentence: Sentence) -> Iterator[Exact]:
     elif low_at(words, after) in ("to", "with", "when", "for"):
         start = past(words, after + 1, "address")
         command = things.check_at(words, cue(words, start, "run", verb=True) or start)[0]
-    else:
-        return
+    else:  # the command was shown just before, with its flag
+        shown = (word.text.partition(f" {flag}") for word in earlier if word.low == CODE)
+        command = next((before for before, found, _ in shown if found and not has(words, "conditions")), "")
     if command and not command.startswith("*"):
         yield Exact(
             "",

@@ -12,7 +12,20 @@ from coachtui.english.duties import duties_in, is_a_check
 from coachtui.english.forms import forms_in
 from coachtui.english.preferences import preferences_in, recommended_in, sparing
 from coachtui.english.requests import facts_in, files_asked_for
-from coachtui.english.words import CODE, Word, Words, clause_end, cue, cues, has, is_addressed, low_at, meaning, past
+from coachtui.english.words import (
+    CODE,
+    Word,
+    Words,
+    clause_end,
+    cue,
+    cues,
+    has,
+    is_addressed,
+    listed,
+    low_at,
+    meaning,
+    past,
+)
 from coachtui.exact.rule import MAX_SAYS, Exact
 from coachtui.text import one_line
 
@@ -99,14 +112,26 @@ def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: b
         offers_another = any(recommended_in(words)) and any(word.low in ("use", "instead") for word in words[2:])
         rules += [(rule, offers_another) for rule in bans_in(sentence, earlier.words, done)]
         rules += [(rule, bool(rule.run)) for rule in preferences_in(words, done)]
-        rules += [(rule, False) for rule in forms_in(sentence)]
+        rules += [(rule, False) for rule in forms_in(sentence, earlier.words)]
+        rules = [(each, is_swap) for rule, is_swap in rules for each in _with_its_import(rule, words)]
     for rule, is_swap in rules:
         # A file that is only too big may still be searched.
-        if rule.read and not re.search(_SECRET, f"{earlier.text} {sentence.text}"):
+        if rule.read and not rule.text and not re.search(_SECRET, f"{earlier.text} {sentence.text}"):
             rule = rule._replace(only="whole")
         if rule.only == "while red" and rule.edit and not standing:  # said of this task, whose tests are red already
             rule = rule._replace(only="")
         yield rule._replace(says=_quote(sentence, earlier), loose=True), is_swap
+
+
+def _with_its_import(rule: Exact, words: Words) -> Iterator[Exact]:
+    """A word that must not be used, and is no program that we know, may be a library, or only an example."""
+    name = rule.run[0] if rule == Exact("", run=rule.run[:1]) and rule.run else ""
+    is_run = any(word.low.startswith(("run", "execut", "invok")) for word in words)
+    if not re.fullmatch(r"[a-z][\w-]+", name) or is_run or things.is_program(name, wordy=True):
+        yield rule
+    elif not any(word.low in ("e.g", "example", "names") for word in words):
+        text = rf"""^\s*(?:import|from) {name}(?![\w-])(?! from)|(?:from |require\()["']{name}["'/]"""
+        yield from (rule, Exact("", edit=listed("code_files"), text=text))
 
 
 def _binding(found: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
