@@ -41,6 +41,8 @@ def complaint_about(file: Instructions) -> str:
 
     if len(file.text.encode(errors="replace")) > MAX_BYTES:
         return f"{file.path} is larger than {MAX_BYTES // 1_000_000} MB, so it is not read"
+    if "\ufffd" in file.text:
+        return f"{file.path} is not valid UTF-8; save it as that"
     try:
         read_text(file.text, file.path)
     except CoachError as error:

@@ -67,6 +67,8 @@ def test_the_two_files_are_followed_as_they_change(flag):
     file.write_text("[[rule]\n")
     assert host.before("ls") is None and "not valid TOML" in host.notice and held("make seed")
     assert "not valid TOML" in attempt("doctor").out
+    file.write_bytes(RELEASE.replace("release", "d\xe9ploie").encode("latin-1"))
+    assert host.before("ls") is None and "not valid UTF-8" in host.notice
     file.write_text(RELEASE)
     assert host.before("make release") and not held("make seed")
 
