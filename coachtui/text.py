@@ -26,7 +26,12 @@ def inert(text: str) -> str:
     """The text without anything that a terminal would act on. Line breaks and tabs stay."""
     if text.replace("\n", "").replace("\t", "").isprintable():
         return text
-    return re.sub(_CONTROLS, "", re.sub(_ESCAPES, "", text).replace("\r\n", "\n").replace("\r", "\n"))
+    return re.sub(_CONTROLS, "", with_newlines(re.sub(_ESCAPES, "", text)))
+
+
+def with_newlines(text: str) -> str:
+    """Whichever way its lines ended."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def one_line(text: str, limit: int) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from coachtui.events import Action, Event, Finish, Instructions, Result, SessionInfo, UserMessage
 from coachtui.memory.redaction import redact, redact_data, redact_name
 from coachtui.own_holds import refused_if_held, without_holds
+from coachtui.text import with_newlines
 
 MAX_OUTPUT = 12_000
 MAX_TEXT = 100_000
@@ -62,7 +63,7 @@ def clean(event: Event) -> Event:
         case UserMessage():
             return event._replace(text=without_holds(_cleaned(event.text, MAX_TEXT)))
         case Instructions():
-            return event._replace(path=redact_name(event.path), text=_cleaned(event.text, MAX_FILE))
+            return event._replace(path=redact_name(event.path), text=_cleaned(with_newlines(event.text), MAX_FILE))
         case Finish():
             return event._replace(text=_cleaned(event.text, MAX_TEXT))
     return event

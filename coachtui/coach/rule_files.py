@@ -10,7 +10,7 @@ from coachtui.events import READ, Action, Event, Instructions
 from coachtui.instructions import Loader
 from coachtui.lessons.view import LOADED
 from coachtui.memory.journal import Journal
-from coachtui.text import decoded, digest
+from coachtui.text import decoded, digest, with_newlines
 
 TEAM_FILE = ".coachtui/rules.toml"
 MAX_BYTES = 1_000_000
@@ -32,7 +32,7 @@ def exact_files(root: str) -> Iterator[Instructions]:
         if is_ours and os.path.isfile(path) and os.access(path, os.R_OK):
             with open(path, "rb") as file:
                 text = decoded(file.read(MAX_BYTES + 1), errors="replace")
-            yield Instructions(name, text.replace("\r\n", "\n").replace("\r", "\n"))
+            yield Instructions(name, with_newlines(text))
 
 
 def complaint_about(file: Instructions) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from coachtui.text import decoded
+from coachtui.text import decoded, with_newlines
 
 MAX_BYTES = 400_000
 """Ten times the size at which hosts begin to warn. A larger file is not read at all, and `doctor` says so."""
@@ -38,7 +38,7 @@ class Document(NamedTuple):
 
 def read(path: str) -> Document:
     with open(path, "rb") as file:
-        text = decoded(file.read(), "replace").replace("\r\n", "\n")
+        text = with_newlines(decoded(file.read(), "replace"))
     front = re.match(_FRONT_MATTER, text, re.DOTALL) if text.startswith("---") else None
     if front:
         text = _blank(front[0]) + text[front.end() :]

@@ -121,3 +121,9 @@ def test_a_person_accepts_edits_or_drops_each_draft(monkeypatch):
         user.press(f"{answer}\r")
     assert user.ended() == 0
     assert held("make ship") and not held("make release") and not held("make wipe all")
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_lines_are_counted_however_they_end(ending):
+    Path("CLAUDE.md").write_text(FILE, newline=ending)
+    assert "CLAUDE.md:4" in coachtui("rules", "test", "make wipe").out
