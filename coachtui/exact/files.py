@@ -1,6 +1,7 @@
 """The TOML of exact rules, read strictly and written plainly."""
 
 import json
+import os
 import tomllib
 from collections.abc import Iterable
 from typing import Any
@@ -69,6 +70,12 @@ def _patterns(table: Table, key: str) -> list[str]:
         if complaint := complaint or (paths.complaint(pattern) if key in _PATHS else ""):
             table.fail(key, f"{pattern!r} {complaint}")
     return patterns
+
+
+def keys_explained() -> str:
+    """The triggers and conditions, for a model that is to write them."""
+    with open(os.path.join(os.path.dirname(__file__), "keys.md"), encoding="utf-8") as file:
+        return file.read().strip()
 
 
 def as_toml(rules: Iterable[Exact]) -> str:

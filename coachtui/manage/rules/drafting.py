@@ -30,7 +30,7 @@ class Drafts(NamedTuple):
 
 def prompt() -> str:
     with open(os.path.join(os.path.dirname(__file__), "prompt.md"), encoding="utf-8") as file:
-        return file.read()
+        return file.read().replace("{keys}", files.keys_explained())
 
 
 def excerpts(file: Instructions, new: Collection[int]) -> Iterator[str]:
