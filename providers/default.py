@@ -90,7 +90,7 @@ TURNED_DOWN = (
     r"(?i)\bpreflight:|blocked by (?:policy|hook)|for security reasons|commands are not (?:accepted|allowed|permitted)",
 )
 # Failures with a known fix: it never ends, something must be started first, or it looks in the wrong place.
-HUNG = (r"(?i)^(?:command )?timed out\b",)
+HUNG = (r"(?i)^\W{0,3}(?:\w+:? ){0,3}timed out\b|waiting for (?:file )?changes|watch usage|watching for",)
 UNREADY = (
     r"(?i)connection refused|ECONNREFUSED|(?:can(?:no|')t|could(?: not|n't)|failed to) (?:connect|reach)",
     r"(?i)is the .{0,20}(?:server|daemon) running|is not running|no such table|relation \S+ does not exist",
@@ -123,7 +123,7 @@ WORK = (
 TOOL_IS_OFF = (
     r"(?i)disabled|not (?:allowed|enabled|configured|installed)|api.?key|unauthori|(?:unknown|no such) tool",
 )
-CHECKS_CODE = r"^run:.*(?:lint|fmt|format|check|vet|clippy|tsc|types|prettier|ruff|mypy|black|biome|pre-commit)"
+CHECKS_CODE = r"^run:.*(?:lint|fmt|format|check(?!out)|vet|clippy|tsc|types|prettier|ruff|mypy|black|biome|pre-commit)"
 POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
 REPAIRS = r"\b(?:chmod|chown|chgrp|setfacl|usermod|mount|config|configure|login|auth|systemctl|service|enable)\b"
 SUPPLIES = r"\b(?:install|add|upgrade|update|sync|pkg)\b"
@@ -135,6 +135,7 @@ SAME_CALL_RATE = 0.5  # the share of this very call's last four runs that must h
 SIMILAR_RATE = 0.8  # the same for a kind of command, over its last ten
 STREAK = 3  # or this many failures in a row
 FUTILE_FIXES = 3
+ROOM = 345  # characters that the coach leaves for our words; a cure is never the part that is cut
 CURE_STEPS = 8  # a cure is looked for this long after a failure
 
 # The kinds of trap, each with its patterns. The first to explain a failure keeps it.
@@ -196,7 +197,7 @@ def diagnose(step: Step) -> Trouble:
         return "needs"
     if says(step, WORK + NO_SCRIPT) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
         return "work"
-    if any(re.search(CHECKS_CODE, name) for name in step.entities if "checkout" not in name):
+    if any(re.search(CHECKS_CODE, name) for name in step.entities):
         return "work"
     return "unknown" if kit.is_brief(step) else "work"  # a refusal is short; a long output is a report
 
@@ -356,7 +357,8 @@ AFTER = {"remedy": gate_trap, "stuck": gate_stuck}
 def tell(entry: Entry, text: str, like: Match | None = None) -> Speak:
     """With the cure, if there is one. A person's own wording of the entry takes the place of it all."""
     cure = f" {like.cure[0].upper()}{like.cure[1:]}." if like and like.cure else ""
-    return Speak((entry.id,), "failure", entry.data.get("worded") or text + cure, unless=like.unless if like else None)
+    words = entry.data.get("worded") or kit.one_line(text, ROOM - len(cure)) + cure
+    return Speak((entry.id,), "failure", words, unless=like.unless if like else None)
 
 
 def is_likely(like: Match) -> bool:

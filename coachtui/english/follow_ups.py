@@ -12,8 +12,8 @@ _MOST_TOPIC_WORDS = 6
 _BREAKS = r"\n|(?<=\w)[.!?;,:]+(?:\s|$)|\s(?=(?:and|then|before|but) )|\s-+\s"
 _OPENING = (
     r"(?:(?:[-*]|and|then|but|also|now|ok|okay|great|please|pls|just|again|always|let'?s"
-    r"|(?:can|could|will|did) (?:you|we)"
-    r"|you (?:forgot|need|have) to|you (?:should|must|didn'?t)|(?:don'?t|do not) forget(?: to)?|remember to"
+    r"|(?:can|could|will|did) (?:you|we)|you (?:forgot|need|have) to|you (?:forgot|missed)|what about"
+    r"|you (?:should|must|didn'?t)|(?:don'?t|do not) forget(?: to)?|remember to"
     r"|(?:make|be) sure (?:to|you)|we (?:should|need to)) )*"
 )
 _ENDING = r"(?: (?:please|pls|as well|too|again|first|now|thanks))*[\s.!?\\]*"
@@ -33,7 +33,7 @@ _CHORES = {
 _VERBS = {verb: family for family, verbs in _CHORES.items() for verb in verbs.split()}
 _WHOLE_JOBS = {"rebuild": "build", "build": "build", "retest": "test", "test": "test", "lint": "lint"}
 _WHOLE_JOBS |= {"format": "format", "typecheck": "typecheck", "restart": "restart", "reinstall": "install"}
-_KEPT_UP = r"changelog|version|test|doc|documentation|readme|changeset|translation|snapshot|spec|type|note|lockfile"
+_KEPT_UP = r"changelog|version|test|doc|documentation|readme|changeset|translation|snapshot|spec|type|note|migration"
 _IDLE_WORD = (
     r"an?|the|this|that|these|those|its?|my|our|your|their|them|all|any|some|to|of|in|on|for|with|at|by|from|as|is|be"
     r"|one|new|md|files?|up|so|edit|touch|modify|change|(?:any|every)?thing|"
@@ -84,7 +84,9 @@ def _read(clause: str) -> Iterator[Request]:
         yield Request(quote, "run", topic)
     elif verb and _is_a_chore(first, rest, topic):
         yield Request(quote, verb, topic)
-    elif first == "the" and parts[1] and any(re.fullmatch(_KEPT_UP, word) for word in topic) and len(topic) < 3:
+    elif quote != clause.rstrip(".!?") and re.fullmatch(
+        f"(?i)(?:the |an? )?@?(?:{_KEPT_UP})(?:s|\\.md| entry)?", quote
+    ):
         yield Request(f"and {quote}", "", topic)
 
 

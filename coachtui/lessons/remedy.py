@@ -17,7 +17,7 @@ from coachtui.steps.quoting import is_evasion, quoted
 from coachtui.steps.step import Step, in_project
 from coachtui.text import one_line
 
-_STOPS_WAITING = r"(?i)run\b|watch|\bCI=|exit|interactive"
+_STOPS_WAITING = r"(?i)run\b|watch|\bCI\b|exit|interactive"
 _WATCHES = r"(?i)watch(?:ing)? (?:mode|usage|for)|waiting for (?:file )?changes"
 _SETS_UP = r"(?i)\b(?:up|(?:re)?start|dev|db|open|docker|init|seed|port-forward)\b|serve|migrat|generate|setup"
 _A_NAME = r"(?i)package|workspace|project|scheme|service|target|module|crate"
@@ -73,7 +73,7 @@ def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Oper
 def _trouble(failed: Step, wordings: Wordings) -> tuple[str, str, str]:
     """Its name, the words that show it, and their line."""
     line = failed.failure.line if failed.failure else ""
-    texts = (f"{line}\n{failed.diagnostics[-200:]}", failed.diagnostics, line)
+    texts = (f"{line}\n{failed.diagnostics[-400:]}", failed.diagnostics, line)
     for trouble, patterns, text in zip(Wordings._fields, wordings, texts, strict=True):
         for found in filter(None, (re.search(pattern, text, re.MULTILINE) for pattern in patterns)):
             return trouble, found[0], line_at(text, found.start())

@@ -10,7 +10,7 @@ GLOB = "glob"
 EQUALS = "equals"
 STATUS = "status"
 
-_SUSPECT = r"[`?\[]|/\(|=\S*\*|\s=\S|status="
+_SUSPECT = r"[`?\[]|/\(|=[^\s=]{0,80}\*|\s=\S|status="
 _QUOTED = "\0"
 _OUTSIDE = (
     r"\\.|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|(?<!\S)#[^\n]*"

@@ -42,6 +42,8 @@ REJECTED = [
     ("flask db upgrade", "Usage: flask [OPTIONS] COMMAND\n\nError: No such command 'db'.", "flask db migrate", "flask run"),
     ("alembic migrate", "alembic: error: argument {a,b}: invalid choice: 'migrate' (choose from 'a', 'b')", "alembic migrate", "alembic upgrade head"),
     ("ruff check --output-format text .", "error: invalid value 'text' for '--output-format <FORMAT>'", "ruff check --output-format=text a", "ruff check --output-format json ."),
+    ("python3 -m json.tool --pretty a", "python -m json.tool: error: unrecognized arguments: --pretty", "python3 -m json.tool --pretty b", "python3 -m json.tool a"),
+    ("kubectl logs a --since 2d", 'error: invalid argument "2d" for "--since" flag', "kubectl logs b --since=2d", "kubectl logs a --since 48h"),
     ("wrangler deploy --dry", "✘ [ERROR] Unknown argument: dry", "wrangler deploy --dry", "wrangler deploy"),
     ("rg --type tsx Button", "rg: unrecognized file type: tsx", "rg -n --type tsx Card src", "rg --type ts tsx"),
     ("rg 'a\\nb' src", 'rg: the literal "\\n" is not allowed in a regex\n\nConsider enabling multiline mode with the --multiline flag (or -U for short).', "rg -n 'x:\\n' .", "rg -U 'x:\\n' ."),
@@ -245,3 +247,15 @@ def test_a_persons_wording_is_what_the_agent_reads_even_after_another_sighting(s
     assert story.coach.brief().text.endswith("• Linting is `make lint` here.")
     with pytest.raises(CoachError, match="has room for"):
         edit(story.store, entry.id, "Long. " * 70)
+
+
+@pytest.mark.parametrize(
+    ("command", "error"),
+    [
+        ("pack build a/b", "pack build: error: unrecognized arguments: a/b"),
+        ("pack build --since 'last week'", "error: invalid value 'last week' for '--since <DATE>'"),
+    ],
+)
+def test_a_sound_part_that_an_error_only_mentions_is_not_blamed(story, command, error):
+    story.run(command, error, 2)
+    assert not story.entries("operand")

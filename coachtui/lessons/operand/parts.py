@@ -14,6 +14,8 @@ from coachtui.text import digest
 _WORD = r"[A-Za-z][\w:.-]{0,40}"
 _FLAG = r"--?[A-Za-z][\w-]{0,40}"
 _QUOTED = r"""(?<!\w)['"`‘“]([^'"`’”]{1,80})['"`’”]"""
+# The speaker's own name, and what it would have taken.
+_BESIDE_THE_POINT = r"^[^:]{1,80}: error: |(?i:\(choose from|did you mean|\[possible|expected one of).*"
 _RUN = ("run", "run-script", "-s", "--silent")
 _SELECTS = r"-[wrCFf]$|--(?:workspaces?|ws|filter|recursive|prefix|cwd|dir|if-present)\b"
 _UNDER_WORK = ("go run", "cargo run", "dotnet run", "swift run")
@@ -67,21 +69,33 @@ def _subject(call: Call, index: int) -> str:
 
 
 def _parts(call: Call, line: str, step: Step) -> Iterator[Part]:
-    quoted = re.findall(_QUOTED, line)
-    said = quoted or ([] if " -" in line else re.findall(r": (\S+)$", line))
-    args = list(enumerate(call.args[:40]))
-    values = [Part("value", _subject(call, i), v, option=o) for i, _ in args for o, v in _values(call, i) if v in said]
-    flags = [Part("flag", _subject(call, i), flag) for i, arg in args if (flag := _flag_named(arg, line, quoted))]
-    words = [Part("word", _subject(call, i), arg) for i, arg in args[:3] if _is_word_named(call, i, line)]
+    if known := _unnamed(call, line):
+        yield from known
+        return
+    complaint = re.sub(_BESIDE_THE_POINT, "", line)
+    quoted = re.findall(_QUOTED, complaint)
+    said = quoted or ([] if " -" in complaint else re.findall(r": (\S+)$", complaint))
+    values, flags, words = [], [], []
+    for index, arg in enumerate(call.args[:40]):
+        if wrong := [(option, value) for option, value in _values(call, index) if value in said]:
+            values += [Part("value", _subject(call, index), value, option=option) for option, value in wrong]
+        elif flag := _flag_named(arg, complaint, quoted):
+            flags.append(Part("flag", _subject(call, index), flag))
+        elif index < 3 and _is_word_named(call, index, complaint):
+            words.append(Part("word", _subject(call, index), arg))
+    if values:  # a path or a sentence will not come again, and the option itself is sound
+        yield from (part for part in values[:1] if re.fullmatch(r"[\w:.@+-]{1,40}", part.name))
+        return
     texts = [Part("text", call.program, text) for text in quoted if _has_text(call, text) and not text.isalnum()]
-    yield from _unnamed(call, line) or values[:1] or flags or words[-1:] or texts[:1]
+    yield from flags or words[-1:] or texts[:1]
 
 
 def _values(call: Call, index: int) -> list[tuple[str, str]]:
     """If an argument is an option: itself with each item of its value."""
     option, equals, value = call.args[index].partition("=")
     value = value if equals else "".join(call.args[index + 1 : index + 2])
-    return [(option, item) for item in value.split(",") if re.fullmatch(_FLAG, option) and re.fullmatch(_WORD, item)]
+    is_given = re.fullmatch(_FLAG, option) and not value.startswith("-")
+    return [(option, item) for item in dict.fromkeys((*value.split(",")[:20], value))] if is_given else []
 
 
 def _flag_named(arg: str, line: str, quoted: list[str]) -> str:
