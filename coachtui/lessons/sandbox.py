@@ -74,7 +74,7 @@ def _guarded(line: str, call: Call, step: Step) -> str:
     if re.search(r"(?<![\w.])\.git/", line):
         return GIT
     if sockets := [path for path in re.findall(_PATH, line.replace("unix://", " ")) if path.endswith(".sock")]:
-        return _from_home(sockets[0])
+        return _from_home(sockets[0]) if call.name in sockets[0] else ""  # only its own client always needs it
     # Without a sandbox too, much is denied. Then another kind looks for the program at fault, and its cure.
     is_ordinary = re.search(r"(?i)permission denied|EACCES", line) is not None
     if re.search(r"\b(?:listen|bind)\b", line) or ("/" not in line and "bind(" in step.diagnostics):

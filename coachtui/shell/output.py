@@ -89,7 +89,8 @@ def _opens_with_a_rejection(command: Command, text: str) -> bool:
         return bool(_own_complaint(command, opening))
     if any(call.name in ("git", "gh") for call in command.calls[:1]):  # what these show never begins so
         return True
-    return any(f"'{arg}'" in opening for call in command.calls for arg in call.args if arg.startswith("-"))
+    options = re.findall(r"""['"](-[\w-]{1,40})['"]""", opening)
+    return any(option in call.args for call in command.calls for option in options)
 
 
 def _own_complaint(command: Command, diagnostics: str) -> str:
