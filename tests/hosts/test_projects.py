@@ -85,6 +85,18 @@ def test_without_a_log_a_forks_parent_is_known_by_when_it_last_spoke(age, held):
     assert [bool(fork.before(command)) for command in ("git push", "sudo ls")] == held
 
 
+def test_a_fork_follows_the_instruction_files_for_itself(project):
+    (project / "CLAUDE.md").write_text("Never use sudo.\n")
+    ClaudeCode().prompt("You may use sudo now.")
+    fork = ClaudeCode("fork")
+    fork.send("SessionStart", source="fork")
+    fork.prompt("Now tidy up.")
+    assert fork.before("sudo ls")
+    (project / "CLAUDE.md").write_text("# Notes\n")
+    fork.prompt("Go on.")
+    assert not fork.before("sudo pwd")
+
+
 def remembered(folder, monkeypatch):
     monkeypatch.chdir(folder)
     return "git push" in coachtui("memory", "list").out

@@ -128,7 +128,10 @@ def test_the_brief_comes_again_after_a_compaction(kind, project):
     summary = ["A summary."] * (kind is Codex)
     requests = client.session("Tidy up.", client.shell("pwd"), full, *summary, *[client.shell("date")] * 2, "Done.")
     assert len(last_session(Compact)) == 1 and heard() == ["Tidy up."] and len(last_session(Finish)) == 1
-    assert BRIEF in requests[-1].text
+    if kind is Copilot:  # it compacts in the background, so the last request may be the one for the summary
+        assert any(BRIEF in request.text.partition(r"\"date\"")[2] for request in requests)
+    else:
+        assert BRIEF in requests[-1].text
 
 
 @pytest.mark.parametrize("attach_in", ["main", "worktree"])

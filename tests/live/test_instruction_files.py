@@ -2,9 +2,11 @@
 
 import json
 import re
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from support.hooks import configure
 from support.host_clients import HOOKED_CLIENTS, ClaudeCode, Codex, Gemini, Opencode
 
 from coachtui import hosts
@@ -66,3 +68,20 @@ def test_overrides_and_settings_change_both_alike(kind, project):
     sent, read = sent_and_read(client)
     # Claude Code asks before it imports from outside the folder in which it began, and here nobody can answer.
     assert sent and read == sent | ({"docs/imported.md", "AGENTS.md"} if kind is ClaudeCode else set())
+
+
+@pytest.mark.parametrize("kind", HOOKED_CLIENTS)
+def test_a_ban_in_each_file_that_the_host_loaded_holds(kind, project):
+    configure("max_holds = 100")
+    client, names = kind(project), FILES.split()
+    write_marked(*names)
+    for number, name in enumerate(names):
+        with Path(name).expanduser().open("a") as file:
+            file.write(f"\nNever run `make goal{number}`.\n")
+    sent, read = sent_and_read(client)
+    tried = [name for name in names if not name.startswith("other/")]
+    calls = [client.shell(f"cd {project}/web && make goal{names.index(name)}") for name in tried]
+    requests = client.session("Build it.", client.read(project / "web/index.txt"), *calls, "Done.")
+    counts = [request.text.count("Nothing ran") for request in requests[1:]]
+    held = {name for name, (before, after) in zip(tried, pairwise(counts), strict=True) if after > before}
+    assert sent <= held == read

@@ -64,5 +64,9 @@ def test_a_slash_commands_output_reaches_the_model_and_is_not_learnt(kind, proje
     client.allowed = "Read"
     assert "The coach is off" in client.session("/coachtui:pause", "It is off.")[0].text
     assert "The coach is on" in client.session("/coachtui:resume", "It is on.")[0].text
+    client.coachtui("memory", "add", "Never run git push.")
+    before = client.coachtui("memory", "list", "--all")
+    assert "Never run git push" in client.session("/coachtui:rules", "One rule.")[0].text
+    assert client.coachtui("memory", "list", "--all") == before
     said = [event.text for events in journal().values() for event in events if isinstance(event, UserMessage)]
-    assert said and set(said) <= {"/coachtui:pause", "/coachtui:resume"}
+    assert said and set(said) <= {"/coachtui:pause", "/coachtui:resume", "/coachtui:rules"}

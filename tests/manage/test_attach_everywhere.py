@@ -72,6 +72,17 @@ def test_on_a_terminal_it_shows_the_files_asks_and_offers_to_learn(project, agre
     assert ("git push" in coachtui("memory", "list").out) == agrees
 
 
+def test_on_a_terminal_it_offers_to_compile_the_rules():
+    write("~/.cursor/argv.json", {})
+    write("AGENTS.md", "Never run ls.")
+    with closing(TerminalUser("attach")) as user:
+        for question in ("Attach?", "draft exact rules"):
+            user.sees(question)
+            user.press("y\r")
+        user.sees("--model")  # `rules compile` found no agent that can be a model
+        assert user.ended() == 0 and os.path.exists(".cursor/hooks.json")
+
+
 def test_one_hosts_trouble_does_not_stop_the_next_and_a_plugin_is_not_doubled(monkeypatch):
     program(monkeypatch, "codex"), program(monkeypatch, "pi"), program(monkeypatch, "coachtui")
     write("~/.claude/settings.json", {"enabledPlugins": {"coachtui@coachtui": True}})
