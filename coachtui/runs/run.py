@@ -14,8 +14,10 @@ from coachtui import places
 from coachtui.agent.loop import Agent, take_turn
 from coachtui.agent.model_agent import ModelAgent
 from coachtui.agent.tools import Toolbox
+from coachtui.coach.holds import batch_key
 from coachtui.events import READ, Action, Compact, Event, Finish, Reminder, SessionInfo, UserMessage
 from coachtui.instructions import instruction_files
+from coachtui.memory.journal import Journal
 from coachtui.memory.store import Store
 from coachtui.models.errors import Cancelled, ModelError, OverBudget
 from coachtui.models.meter import Meter, Usage
@@ -81,6 +83,7 @@ class Run(Control, ABC):
         self._make_coach = make_coach
         self._driver = driver
         self._coach: Observer
+        self._journal: Journal
         self._instructions: dict[str, str] = {}
         self._reminders: list[Reminder] = []
         self._steps = 0
@@ -129,6 +132,7 @@ class Run(Control, ABC):
         self._steps += isinstance(event, Action | Finish)
         if reminder is not None:
             self._reminders.append(reminder)
+            self._hold_read()
         self.on_event(event, reminder)
         # A script reads nothing but its cues.
         if reminder is None and self._driver and isinstance(event, UserMessage | Compact):
@@ -142,6 +146,11 @@ class Run(Control, ABC):
     def _open_session(self, seat: Seat) -> None:
         self._coach = self._make_coach(seat._replace(cancel=self.cancel))
         self.sessions.append(seat.info.id)
+        self._journal = seat.store.journal
+
+    def _hold_read(self) -> None:
+        """Our agent sends one call at a time, so its next one is an answer to the hold."""
+        self._journal.keep(self.sessions[-1], batch_key(""), self._journal.last_seq())
 
     def _model_agent(self, driver: Driver, toolbox: Toolbox) -> ModelAgent:
         def on_text(piece: str) -> None:  # looked up at each call, since a listener may be set later
