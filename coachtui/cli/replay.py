@@ -146,3 +146,4 @@ def _print_summary(files: Sequence[str], play: Play, as_json: bool) -> None:
             say(f"  no longer holds: {lesson.over}")
     if once := len(found) - len(repeated):
         say(f"\n{once} more came once, with no cure in sight; --json lists them too.")
+    say("\n`coachtui report` keeps to those that came back, and adds broken rules and what you had to repeat.")

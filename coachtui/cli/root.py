@@ -22,6 +22,7 @@ COMMANDS = {
     "memory": "memory",
     "brief": "brief",
     "rules": "rules",
+    "report": "report",
     "patch": "patch",
     "attach": "attach",
     "detach": "attach",
@@ -55,7 +56,7 @@ def root(ctx: click.Context) -> None:
     \b
     Examples:
       coachtui attach claude-code         coach the agent that you already use
-      coachtui replay --summary LOGS      see what it keeps walking into
+      coachtui report                     see what it keeps walking into
       coachtui memory list                see what the coach remembers here
     """
     if ctx.invoked_subcommand is None:

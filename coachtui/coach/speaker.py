@@ -79,7 +79,7 @@ class Speaker:
         notice = self._notice_of_the_cap(step) if _CAPPED in dropped.values() else ""
         silence = "" if reminder else silence
         decision = Decision(reminder, silence, seeds=recalled.seeds, weighed=weighed, lookups=tuple(lookups))
-        return decision._replace(notice=notice, overrides=overrides)
+        return decision._replace(notice=notice, overrides=overrides, unread=unread)
 
     def _settle(self, step: Step, holds: Holds, offers: Sequence[Speak], known: dict[str, Entry]) -> tuple[str, ...]:
         """The agent has read its holds. Returns the entries that it overrides by doing the same in other words."""

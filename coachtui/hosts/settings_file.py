@@ -22,15 +22,15 @@ def read(path: str) -> str:
             raise refusal(path, "it is not UTF-8") from None
 
 
-def write(path: str, text: str) -> None:
-    """All or nothing. A link stays a link."""
+def write(path: str, text: str, encoding: str = "utf-8", mode: int = 0o600) -> None:
+    """All or nothing. A link stays a link. `mode` is for a new file."""
     real = os.path.realpath(path)
     os.makedirs(os.path.dirname(real), exist_ok=True)
-    mode = stat.S_IMODE(os.stat(real).st_mode) if os.path.exists(real) else 0o600
+    mode = stat.S_IMODE(os.stat(real).st_mode) if os.path.exists(real) else mode
     draft = f"{real}.{os.getpid()}.part"
     try:
         with open(os.open(draft, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600), "wb") as file:
-            file.write(text.encode("utf-8", "backslashreplace"))
+            file.write(text.encode(encoding, "backslashreplace"))
             file.flush()
             os.fchmod(file.fileno(), mode)
             os.fsync(file.fileno())

@@ -50,9 +50,13 @@ def _asked_before(request: Request, step: Step, memory: Memory) -> Request | Non
     return None
 
 
+def key_of(request: Request) -> str:
+    return " ".join(("asked", request.stance, request.verb, *request.topic))
+
+
 def _save(request: Request, sessions: int, text: str) -> SaveKnowledge:
-    key = " ".join(("asked", request.stance, request.verb, *request.topic))
-    return SaveKnowledge("asked", key, text, (), encode(Data(request, sessions)), source="user", quote=request.quote)
+    data = encode(Data(request, sessions))
+    return SaveKnowledge("asked", key_of(request), text, (), data, source="user", quote=request.quote)
 
 
 def line(entry: Entry, data: Data) -> str:

@@ -10,7 +10,7 @@ from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry
 from coachtui.steps.step import Step
 
-_FRESH_SECONDS = 30 * 86_400
+FRESH_SECONDS = 30 * 86_400
 _OFTEN = 4  # beyond this many sightings, the later lesson is the more useful
 # The kinds that are told, each with the sightings that it needs when no cure is known.
 _SIGHTINGS = dict.fromkeys(("asked", "barred", "dialect", "remedy", "sandbox"), 1)
@@ -31,7 +31,7 @@ def _is_worthy(entry: Entry, step: Step) -> bool:
         return False
     if entry.pinned or shared(entry).worded:
         return True
-    is_borne_out = entry.support > entry.against and step.at - entry.at <= _FRESH_SECONDS
+    is_borne_out = entry.support > entry.against and step.at - entry.at <= FRESH_SECONDS
     return is_borne_out and (entry.support >= _SIGHTINGS[entry.kind] or bool(shared(entry).instead))
 
 

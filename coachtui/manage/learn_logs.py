@@ -136,6 +136,12 @@ class Learner:
         return next((place for place, event in enumerate(events) if (event.at or 0) > known.updated), len(events))
 
 
+def learnt_sessions(store: Store) -> set[str]:
+    """Those that came from logs, and that no hook has gone on with."""
+    bookmarks = store.journal.states(_LEARNT)
+    return {name for name, kept in bookmarks.items() if Bookmark(*kept).seq == store.journal.last_seq_of(name)}
+
+
 def _call(event: Event) -> tuple[str, str] | None:
     return (event.id, event.command) if isinstance(event, Action) else None
 

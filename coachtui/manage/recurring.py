@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from coachtui.lessons.kind import shared
+from coachtui.memory.entry import Entry
 from coachtui.memory.store import Store
 
 
@@ -16,6 +17,18 @@ class Lesson(NamedTuple):
     """What worked, if anything was seen to."""
     over: str
     """Why it no longer holds, if it does not."""
+
+
+def sightings(store: Store, entry: Entry) -> list[int]:
+    """The `seq` of each result that bore an entry out. Some kinds are saved only at the cure, a few steps later."""
+    errors = [entity for entity in entry.entities if entity.startswith("error:")]
+    found, support = [], 0
+    for seq, _, _, revised in store.bank.revisions(entry.id):
+        if revised.support > support and (record := store.journal.record(seq)):
+            failed = [run.seq for error in errors for run in store.journal.runs(error, seq, 1, record.session)]
+            found.append(seq if store.journal.findings(seq).get("failure") else max(failed, default=seq))
+        support = revised.support
+    return list(dict.fromkeys(found))
 
 
 def lessons(store: Store) -> list[Lesson]:

@@ -28,19 +28,18 @@ def markdown(store: Store) -> Iterator[str]:
     for entry in store.bank.owned_by(""):
         if not (entry.part == "status" or entry.muted or entry.votes < 0 or shared(entry).file):
             heading = lessons.named(entry.kind).heading if entry.source == "user" else _OBSERVED
-            sections[heading].append(_bullet(entry))
+            sections[heading].append(f"- {as_markdown(lessons.line(entry))}")
     yield "## Project memory"
     for heading, bullets in sections.items():
         if bullets:
             yield from ("", f"### {heading}", "", *dict.fromkeys(bullets))
 
 
-def _bullet(entry: Entry) -> str:
-    text = lessons.line(entry)
-    # Outside code spans, `<` would open a tag, `[` a link, and `@` an import of a file into CLAUDE.md.
-    pieces = re.split(r"(`[^`]*`)", one_line(text, 2000))
-    pieces[::2] = [re.sub(r"[<\[@]|^[#>]", r"\\\g<0>", piece) for piece in pieces[::2]]
-    return f"- {''.join(pieces)}"
+def as_markdown(text: str) -> str:
+    """A line that Markdown shows as it is, code spans apart. `@` would import a file into CLAUDE.md."""
+    pieces = re.split(r"((?<!`)`[^`]+`(?!`))", one_line(text, 2000))
+    pieces[::2] = [re.sub(r"[<\[@*`~\\]|&(?=[#\w]+;)|(?<!\w)_|_(?!\w)", r"\\\g<0>", piece) for piece in pieces[::2]]
+    return re.sub(r"^\d*(?=[.)] )|^(?=[#>+-])", r"\g<0>\\", "".join(pieces))
 
 
 def graphml(store: Store) -> Iterator[str]:

@@ -38,6 +38,8 @@ class Decision(NamedTuple):
     """One line for the person, such as what was remembered of their message."""
     overrides: tuple[str, ...] = ()
     """The entries whose hold the agent has overridden by this step."""
+    unread: bool = False
+    """The call was sent together with one that was held, so it is no answer to that hold."""
 
     def as_data(self) -> dict[str, Any]:
         return {name: value for name, value in zip(self._fields, self, strict=True) if value}

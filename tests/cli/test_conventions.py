@@ -20,6 +20,7 @@ def test_no_summary_is_cut_short_at_80_columns():
     "command",
     [
         "replay",
+        "report",
         "memory learn",
         "memory import",
         "patch propose",

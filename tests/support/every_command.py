@@ -26,6 +26,7 @@ PRINTING = (
     "sessions export last",
     "sessions prune --days 1",
     "brief",
+    "report",
     "memory list",
     "memory search terraform",
     "memory show k1",

@@ -1,7 +1,7 @@
 """The report as data. All its text is redacted, and each row says which steps it rests on."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -29,6 +29,15 @@ Places = tuple[Place, ...]
 """Newest first. A row's example is from the first."""
 
 
+ROWS = 4
+"""The rows of a section that are shown unless all are asked for. Only these give drafts."""
+
+
+def newest_first(places: Iterable[Place]) -> Places:
+    """Of those given in the order of their sessions, which decides where logs have no times."""
+    return tuple(sorted(places, key=lambda place: place.at)[::-1])
+
+
 def sessions_of(places: Places) -> int:
     return len({(place.session, place.log) for place in places})
 
@@ -40,6 +49,8 @@ class Broken(NamedTuple):
     line: int
     example: str
     places: Places
+    unwritten: int = 0
+    """How many of the places are in sessions whose copy of the file lacked the rule."""
 
 
 class Mistake(NamedTuple):
@@ -98,7 +109,7 @@ class Report(NamedTuple):
 
     sessions: int
     live: int
-    """Those of the sessions at which the coach was present."""
+    """Those of the sessions that the coach recorded as they happened."""
     first: float
     last: float
     """The times that the sessions span; 0 where there are none."""

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from coachtui import hosts, instructions
@@ -73,9 +73,9 @@ def files_of(root: str) -> list[Instructions]:
     return list({file.path: file for file in (*instructions.of_project(root), *loaded)}.values())
 
 
-def take_in_files(store: Store, root: str, provider: Provider) -> None:
-    """Bring the bank up to date with the files, as the start of a session would."""
-    present = {file.path: file for file in (*files_of(root), *rule_files.exact_files(root))}
+def take_in_files(store: Store, root: str, provider: Provider, files: Sequence[Instructions] = ()) -> None:
+    """Bring the bank up to date with the files, as the start of a session would. By default they are `files_of`."""
+    present = {file.path: file for file in (*(files or files_of(root)), *rule_files.exact_files(root))}
     with store.transaction():
         known = (data_of(entry) for entry in store.bank.owned_by(""))
         gone = {data.follows: Instructions(data.follows, "") for data in known if root in data.trees}

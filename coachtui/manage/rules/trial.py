@@ -4,20 +4,18 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from coachtui import logs
 from coachtui.coach import loading
 from coachtui.coach.cleaning import clean
 from coachtui.coach.intake import Intake
 from coachtui.coach.loop import Coach
 from coachtui.coach.replay import REPLAY_SECONDS, unused_id
 from coachtui.coach.trees import on_this_machine
-from coachtui.errors import CoachError
 from coachtui.events import SHELL, Action, Finish, Instructions, Recording, SessionInfo
 from coachtui.exact import expressions, judge
 from coachtui.exact.ground import Ground
 from coachtui.exact.rule import Exact
-from coachtui.hosts.discovery import find
 from coachtui.lessons.rule.entries import data_of
+from coachtui.manage.history import of_project
 from coachtui.manage.rules import changing
 from coachtui.memory.journal import label_of
 from coachtui.memory.retrieval import TRIGGER
@@ -55,28 +53,18 @@ class Tried(NamedTuple):
 
 def history(store: Store, root: str, warn: Callable[[str], None]) -> list[Recording]:
     """The project's newest sessions: those that were recorded, and those in its hosts' logs."""
-    recorded = sorted(store.journal.sessions(), key=lambda session: -session.updated)[:MOST_SESSIONS]
-    found = {
-        session.info.id: recording for session in recorded if (recording := store.journal.recording(session.info.id))
-    }
-    for log in find(root):
-        if len(found) >= MOST_SESSIONS:
-            break
-        try:
-            found = {recording.info.id: recording for recording in logs.read(log.path)} | found
-        except CoachError as error:
-            warn(str(error))
-    return list(found.values())
+    return [past.recording for past in of_project(store, root, warn, most=MOST_SESSIONS)[0]]
+
+
+def recall_rules(step: Step, memory: Memory) -> Recall:
+    """A provider's `recall` that finds only the rules which a proposal may break."""
+    seeds = [] if step.result else [seed for seed in step.seeds if seed.startswith((TRIGGER, FINISH))]
+    return memory.recall(seeds, hop=False, ranked=0)
 
 
 def on_history(rules: Sequence[Exact], recordings: Iterable[Recording]) -> list[Tried]:
     """The real coach plays each session with these rules and nothing else in its memory."""
-
-    def recall(step: Step, memory: Memory) -> Recall:
-        seeds = [] if step.result else [seed for seed in step.seeds if seed.startswith((TRIGGER, FINISH))]
-        return memory.recall(seeds, hop=False, ranked=0)
-
-    provider = loading.shipped()._replace(write=lambda step, memory: [], recall=recall)
+    provider = loading.shipped()._replace(write=lambda step, memory: [], recall=recall_rules)
     with Store.scratch() as store, store.transaction():
         ids = [changing.add(store, [rule._replace(source="")], "compiled")[0].id for rule in rules]
         held: dict[str, list[tuple[str, str]]] = {entry_id: [] for entry_id in ids}
