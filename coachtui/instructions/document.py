@@ -30,7 +30,7 @@ class Document(NamedTuple):
         found = self.front_matter and re.search(rf"(?m)^{key}:(.*(?:\n[ \t#-].*|\n$)*)", self.front_matter)
         if not found:
             return []
-        value = re.sub(r"(?m)(?:^|\s)#.*|^\s*- |^---.*|['\"]", "", found[1]).strip()
+        value = re.sub(r"(?m)(?:^|\s)#.*|^[ \t]*- |^---.*|['\"]", "", found[1]).strip()
         if value.startswith("[") and value.endswith("]"):
             value = value[1:-1]
         return [item.strip() for item in re.findall(r"(?:\{[^{}\n]*\}|[^,\n])+", value) if item.strip()]
