@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support.commands import attempt
 
 import coachtui
 from coachtui import hosts
@@ -24,6 +25,7 @@ def test_a_plugin_has_the_hooks_that_attach_writes_and_the_packages_version(name
 
 
 @pytest.mark.parametrize("path", sorted(PLUGINS.glob("*/commands/**/*.*")), ids=lambda path: path.name)
-def test_a_slash_command_runs_its_namesake_and_its_prompt_is_nobodys_words(path):
+def test_a_slash_command_runs_a_command_that_exists_and_its_prompt_is_nobodys_words(path):
     prompt = re.split('---\n|"""', path.read_text())[-1 if path.suffix == ".md" else -2]
     assert re.search(rf"![`{{]coachtui {path.stem}[`}}]", prompt) and spoken(f"{prompt}\nNever run ls.") is None
+    assert attempt(path.stem, "--help").status == 0

@@ -67,6 +67,8 @@ def test_a_slash_commands_output_reaches_the_model_and_is_not_learnt(kind, proje
     client.coachtui("memory", "add", "Never run git push.")
     before = client.coachtui("memory", "list", "--all")
     assert "Never run git push" in client.session("/coachtui:rules", "One rule.")[0].text
+    last_line = client.coachtui("report").strip().splitlines()[-1]
+    assert json.dumps(last_line, ensure_ascii=False)[1:-1] in client.session("/coachtui:report", "Little.")[0].text
     assert client.coachtui("memory", "list", "--all") == before
     said = [event.text for events in journal().values() for event in events if isinstance(event, UserMessage)]
-    assert said and set(said) <= {"/coachtui:pause", "/coachtui:resume", "/coachtui:rules"}
+    assert said and set(said) <= {f"/coachtui:{name}" for name in ("pause", "resume", "rules", "report")}
