@@ -5,10 +5,13 @@ import termios
 from pathlib import Path
 
 import pytest
+from prompt_toolkit.document import Document
 from support.keeping import missing, on_disk, play, project_store
 from support.terminal_user import TerminalUser
 
+from coachtui.cli.prompt.bash import Standing
 from coachtui.cli.prompt.capture import Capture
+from coachtui.cli.prompt.completion import ShellCompleter
 from coachtui.cli.prompt.preview import hint_for
 from coachtui.coach.live import open_coach
 from coachtui.events import SHELL, Action, Result, SessionInfo
@@ -145,6 +148,54 @@ def test_slash_commands_and_completion(start, project):
     user.enter("")
     user.enter(shutil.which("pwd"))
     assert results()[-1].output == f"{project}/field notes\n"
+
+
+def test_history_is_listed_and_expanded_and_the_coach_sees_the_expansion(start, project):
+    user = start()
+    for line in ("echo one two", " echo unrecorded", "!! three", "echo !$ 'as is!!'", "!1", "^two^2"):
+        user.enter(line)
+    user.enter("history 3 | tail -n 9")
+    assert [result.output for result in results()] == [
+        *("one two\n", "one two three\n", "three as is!!\n", "one two\n", "one 2\n"),
+        "    4  echo one two\n    5  echo one 2\n    6  history 3 | tail -n 9\n",
+    ]
+    user.enter('echo "wow!zz"')
+    assert results()[-1].output == "wow!zz\n"
+    user.enter("/add Never run `echo one`.")
+    user.enter("!4")
+    assert user.saw("Held (k")
+
+
+def test_an_earlier_sessions_command_comes_back_but_does_not_run_without_its_secret(start, project):
+    first = start()
+    first.enter("API_TOKEN=ghp_a1B2c3D4e5a1B2c3D4e5a1B2c3D4e5f6G7h8 touch ran")
+    first.enter("rm ran")
+    user = start()
+    user.enter("history")
+    assert "2  rm ran" in results()[-1].output and not user.saw("ghp_a1")
+    user.press("!1\r")
+    user.sees("[redacted] touch ran")
+    user.press(CTRL_C)
+    user.at_prompt()
+    user.enter("ls")
+    assert not (project / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("git stat", ["status "]),
+        ("ls; sudo git -C . --no-pager cherry-p", ["cherry-pick "]),
+        ("git wi", ["wip "]),
+        ("git add stat", ["static.txt "]),
+        ("echo git stat", ["static.txt "]),
+    ],
+)
+def test_the_subcommands_of_git_complete(project, line, offered):
+    Path("~/.gitconfig").expanduser().write_text("[alias]\nwip = commit -m wip\n")
+    (project / "static.txt").touch()
+    completer = ShellCompleter(lambda: Standing(0, str(project), os.environ["PATH"]))
+    assert [each.text for each in completer.get_completions(Document(line), None)] == offered
 
 
 def test_a_locked_store_costs_the_coaching_and_not_the_command(start, project):

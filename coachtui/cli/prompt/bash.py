@@ -9,18 +9,22 @@ import subprocess
 import tempfile
 import termios
 import tty
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from coachtui.cli.prompt.capture import Capture
 from coachtui.errors import CoachError
+from coachtui.memory.redaction import redact
 
 KEYBOARD, SCREEN = 0, 1
 
 _STARTUP = os.path.join(os.path.dirname(__file__), "startup.bash")
 _CHUNK = 65_536
 _REPORT_FIELDS = 5
+_EXPAND = (
+    """HISTSIZE=1000000; while IFS= read -rd '' line; do history -s -- "$line"; done; set -H; history -p -- "$1" """
+)
 _UNFINISHED = ("unexpected end of file", "unexpected EOF", "delimited by end-of-file")
 
 
@@ -52,11 +56,18 @@ class Bash:
         fifo = os.path.join(self._folder, "reports")
         os.mkfifo(fifo, 0o600)
         self._reports = os.open(fifo, os.O_RDWR | os.O_NONBLOCK)
+        self._history = os.path.join(self._folder, "history")
+        self.remember(())
         self._resize()
         self._process = subprocess.Popen(
             ["bash", "--noediting", "--rcfile", _STARTUP, "-i", "+H"],
             executable=program,
-            env={**os.environ, "COACHTUI_SHELL_TTY": os.ttyname(self._slave), "COACHTUI_SHELL_FIFO": fifo},
+            env={
+                **os.environ,
+                "COACHTUI_SHELL_TTY": os.ttyname(self._slave),
+                "COACHTUI_SHELL_FIFO": fifo,
+                "COACHTUI_SHELL_HISTORY": self._history,
+            },
             stdin=subprocess.PIPE,
             stdout=self._slave,
             stderr=self._slave,
@@ -75,6 +86,20 @@ class Bash:
         )
         backslashes = len(command) - len(command.rstrip("\\"))
         return backslashes % 2 == 1 or any(words.encode() in checked.stderr for words in _UNFINISHED)
+
+    def remember(self, commands: Iterable[str]) -> None:
+        """Add to what `history` prints."""
+        with suppress(OSError), open(self._history, "ab") as file:  # a full disk must not cost the command
+            file.write(_records(map(redact, commands)))
+
+    def expanded(self, line: str, history: Sequence[str]) -> str:
+        """With `!!`, `!$`, `^old^new` and the like as bash reads them. Where they match nothing, the line as it is."""
+        if "\n" in line or "\0" in line or not ("!" in line or line.startswith("^")):
+            return line
+        done = subprocess.run(
+            [self._program, "-c", _EXPAND, "bash", line], input=_records(history), capture_output=True, env={}
+        )
+        return line if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
     def run(self, command: str) -> Capture:
         self._resize()
@@ -163,6 +188,10 @@ class Bash:
             signal.signal(signal.SIGWINCH, handler or signal.SIG_DFL)
             with suppress(termios.error):  # the terminal may have been closed
                 termios.tcsetattr(KEYBOARD, termios.TCSADRAIN, modes)
+
+
+def _records(commands: Iterable[str]) -> bytes:
+    return b"".join(os.fsencode(command.replace("\0", "")) + b"\0" for command in commands)
 
 
 def _read(descriptor: int) -> bytes:

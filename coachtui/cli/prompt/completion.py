@@ -1,7 +1,8 @@
-"""Tab completion: slash commands and entry ids, command names, and paths."""
+"""Tab completion: slash commands and entry ids, command names, git's subcommands, and paths."""
 
 import os
 import re
+import subprocess
 from collections.abc import Callable, Iterator
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
@@ -13,6 +14,8 @@ from coachtui.cli.prompt.bash import Standing
 
 _BREAKS = " \t\n;|&<>()=`"
 _WRAPPERS = ("sudo", "env", "time", "xargs", "which", "command", "exec", "nohup", "then", "do", "else", "if", "while")
+_BEFORE_A_GIT_COMMAND = rf"^(?:(?:{'|'.join(_WRAPPERS)}) )*git(?: -[Cc] \S+| --\S+| -[pP])*$"
+_GIT_GROUPS = "list-mainporcelain,others,nohelpers,alias,list-complete,config"
 
 
 class ShellCompleter(Completer):
@@ -37,6 +40,8 @@ class ShellCompleter(Completer):
         names_command = not earlier or earlier[-1] in _WRAPPERS
         if word and names_command and "/" not in word:
             yield from (Completion(f"{name} ", -len(word), name) for name in self._commands(word))
+        elif re.search(_BEFORE_A_GIT_COMMAND, " ".join(earlier)) and not word.startswith("-"):
+            yield from (Completion(f"{name} ", -len(word), name) for name in self._git_commands(word))
         else:
             yield from self._paths(word, only_folders=earlier[:1] == ["cd"])
 
@@ -47,6 +52,19 @@ class ShellCompleter(Completer):
             found = _starting(os.path.join(standing.cwd, folder), start)
             names.update(_escaped(file.name) for file in found if os.access(file, os.X_OK) and not os.path.isdir(file))
         return sorted(names)
+
+    def _git_commands(self, start: str) -> list[str]:
+        """Those that git's own completion offers, the person's aliases included."""
+        standing = self._standing()
+        command, environment = ["git", f"--list-cmds={_GIT_GROUPS}"], {**os.environ, "PATH": standing.path}
+        try:
+            listed = subprocess.run(
+                command, cwd=standing.cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, timeout=2
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return []
+        names = os.fsdecode(listed.stdout).split()
+        return sorted({_escaped(name) for name in names if name.startswith(start) and name.isprintable()})
 
     def _paths(self, word: str, only_folders: bool) -> Iterator[Completion]:
         typed = word.rpartition("/")[2]

@@ -1,7 +1,5 @@
 """The shell's history is its own sessions in the journal: redacted, pruned and erased with them."""
 
-from prompt_toolkit.history import InMemoryHistory
-
 from coachtui.memory.browsing import commands_of_host
 from coachtui.memory.store import Store
 
@@ -9,6 +7,6 @@ HOST = "shell"
 MAX_COMMANDS = 2_000
 
 
-def earlier_commands(store: Store) -> InMemoryHistory:
+def earlier_commands(store: Store) -> list[str]:
     newest_first = dict.fromkeys(commands_of_host(store, HOST, MAX_COMMANDS))
-    return InMemoryHistory(list(reversed(newest_first)))
+    return list(reversed(newest_first))

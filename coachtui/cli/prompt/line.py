@@ -2,15 +2,18 @@
 
 import asyncio
 import os
+import re
 import textwrap
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import in_terminal
 from prompt_toolkit.auto_suggest import AutoSuggestFromHistory
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
 from prompt_toolkit.enums import DEFAULT_BUFFER
 from prompt_toolkit.filters import has_focus
 from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input.typeahead import store_typeahead
 from prompt_toolkit.input.vt100_parser import Vt100Parser
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -26,6 +29,7 @@ from coachtui.cli.prompt.preview import Previewer
 from coachtui.coach.live import LiveCoach
 from coachtui.coach.switch import why_off
 from coachtui.events import SHELL, Action
+from coachtui.memory.redaction import REDACTED
 from coachtui.text import one_line
 
 # The terminal's own colours, so that light and dark themes both work.
@@ -47,6 +51,7 @@ STYLE = Style.from_dict(
 )
 _LABELS = {"hold": "Enter will hold this", "said": "Enter runs it", "related": "Remembered"}
 _TOOLBAR_LINES = 3
+_ONLY_PRINT = r"[!^]\S*:p\b"
 
 
 def is_coached(line: str) -> bool:
@@ -58,12 +63,15 @@ class LineReader:
         self._bash = bash
         self._coach = coach
         self._idle = ""
+        earlier = earlier_commands(coach.store)
+        self._commands = list(earlier)
+        bash.remember(earlier)
         keys = KeyBindings()
         keys.add("enter", filter=has_focus(DEFAULT_BUFFER))(self._enter)
         lexer = PygmentsLexer(BashLexer)
         self._session: PromptSession[str] = PromptSession(
             self._prompt,
-            history=earlier_commands(coach.store),
+            history=InMemoryHistory(earlier),
             auto_suggest=AutoSuggestFromHistory(),
             completer=ShellCompleter(lambda: bash.standing),
             complete_in_thread=True,
@@ -86,9 +94,13 @@ class LineReader:
         self._idle = f"The coach is off: {off}" if off else "coachtui  /help  /list  /add  Ctrl+D leaves"
         try:
             # The library's own handler asks for Enter, which nobody presses once a signal has told us to leave.
-            return self._session.prompt(default=start, pre_run=self._begin, set_exception_handler=False)
+            line = self._session.prompt(default=start, pre_run=self._begin, set_exception_handler=False)
         finally:
             self._previewer.look_at(None)
+        if is_coached(line) and [line] != self._commands[-1:]:
+            self._commands.append(line)
+            self._bash.remember([line])
+        return line
 
     def type_ahead(self, text: str) -> None:
         Vt100Parser(lambda key: store_typeahead(self._session.input, [key])).feed_and_flush(text)
@@ -122,11 +134,17 @@ class LineReader:
         buffer = event.current_buffer
         if buffer.complete_state and buffer.complete_state.current_completion:
             buffer.complete_state = None
-        elif not slash.name_in(buffer.text) and self._bash.is_unfinished(buffer.text):
+        elif slash.name_in(buffer.text):
+            buffer.validate_and_handle()
+        elif self._bash.is_unfinished(buffer.text):
             buffer.cursor_position = len(buffer.text)
             buffer.insert_text("\n")
         else:
-            buffer.validate_and_handle()
+            # On the line itself, so that the person and the coach both see what runs.
+            typed, line = buffer.text, self._bash.expanded(buffer.text, self._commands)
+            buffer.document = Document(line)
+            if line == typed or not (REDACTED in line or re.search(_ONLY_PRINT, typed)):
+                buffer.validate_and_handle()
 
     def _prompt(self) -> StyleAndTextTuples:
         standing = self._bash.standing

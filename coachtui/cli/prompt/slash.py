@@ -23,7 +23,7 @@ COMMANDS = {
     "help": "",
 }
 _KEYS = """
-Tab completes, Up and Ctrl+R go through the history, Ctrl+D or `exit` leaves.
+Tab completes, Up, Ctrl+R and `!!` go through the history, Ctrl+D or `exit` leaves.
 A held command stays on the line, and Enter runs it.
 A line that starts with a space is neither coached nor recorded."""
 

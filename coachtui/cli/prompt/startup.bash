@@ -1,7 +1,19 @@
 # Read by the coached shell's bash in place of ~/.bashrc. Command lines come down a pipe; programs get the terminal.
 
-__coach_tty=$COACHTUI_SHELL_TTY __coach_fifo=$COACHTUI_SHELL_FIFO
-unset COACHTUI_SHELL_TTY COACHTUI_SHELL_FIFO
+__coach_tty=$COACHTUI_SHELL_TTY __coach_fifo=$COACHTUI_SHELL_FIFO __coach_history=$COACHTUI_SHELL_HISTORY
+unset COACHTUI_SHELL_TTY COACHTUI_SHELL_FIFO COACHTUI_SHELL_HISTORY
+
+# Lists our history. Bash's own list stays unused, or a `history -a` in the person's settings would save it.
+history() {
+    if [[ ${1-} == *[!0-9]* ]]; then
+        builtin history "$@"
+        return
+    fi
+    local line lines=() number=0
+    while IFS= read -rd '' line; do lines+=("$line"); done <"$__coach_history"
+    [[ -z ${1-} ]] || number=$((${#lines[@]} > 10#$1 ? ${#lines[@]} - 10#$1 : 0))
+    for line in "${lines[@]:number}"; do builtin printf '%5d  %s\n' "$((++number))" "$line"; done
+}
 
 # Runs where bash would show its prompt, so also after Ctrl+C, and tells us that the command is over.
 __coach_prompt() {
