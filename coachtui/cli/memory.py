@@ -60,23 +60,30 @@ def memory_command() -> None:
 
 
 @memory_command.command("list")
-@click.option("--all", "everything", is_flag=True, help="Add retired entries and those of earlier sessions.")
+@click.option("--sessions", "of_sessions", is_flag=True, help="Add what single sessions of the last day left.")
+@click.option("--all", "everything", is_flag=True, help="Add retired entries and those of every session.")
 @json_option
-def list_entries(everything: bool, as_json: bool) -> None:
-    """List what is remembered now.
+def list_entries(of_sessions: bool, everything: bool, as_json: bool) -> None:
+    """List the rules, then the lessons that last.
 
-    That is the project's live entries, and those of the last day's sessions.
+    --json always has the entries of the last day's sessions too, in the order of their ids.
 
     \b
     Example:
-      coachtui memory list --json
+      coachtui memory list --sessions
     """
+    from coachtui.manage.shelving import shelf_of, shelved
     from coachtui.manage.views import in_force
 
     with store_here() as store:
         entries = store.bank.entries(retired=True) if everything else in_force(store, time.time())
+    shown = entries = [entry for entry in entries if entry.part != "status"]
+    if not as_json:
+        shown = [entry for entry in shelved(entries) if of_sessions or everything or shelf_of(entry) != "session"]
     hint = "Nothing is remembered here yet. `coachtui memory add`, `memory learn` and `attach` are ways to begin."
-    _print_entries([entry for entry in entries if entry.part != "status"], as_json, hint)
+    _print_entries(shown, as_json, "No rule or lasting lesson yet." if entries else hint)
+    if len(shown) < len(entries):
+        none_to_list(f"{len(entries) - len(shown):,} more from single sessions; --sessions shows them.")
 
 
 @memory_command.command()
@@ -244,18 +251,22 @@ def forget(ids: tuple[str, ...], yes: bool, as_json: bool) -> None:
 
 
 def _standing(entry: "Entry") -> str:
+    from coachtui.manage.views import is_too_old
+
     states = {"pinned": entry.pinned, "muted": entry.muted, "marked wrong": entry.votes < 0, "open": entry.open}
+    states["too old"] = is_too_old(entry, time.time())
     return ", ".join(["retired" if entry.retired else entry.scope, *(name for name, on in states.items() if on)])
 
 
 def _print_entries(entries: Sequence["Entry"], as_json: bool, if_none: str) -> None:
+    from coachtui.manage.views import with_cure
     from coachtui.memory.exchange import described
 
     if as_json:
         for entry in entries:
             print_json(described(entry))
     elif entries:
-        rows = [(entry.id, entry.kind, _standing(entry), entry.support, entry.text) for entry in entries]
+        rows = [(entry.id, entry.kind, _standing(entry), entry.support, with_cure(entry)) for entry in entries]
         print_table(("Id", "Kind", "Holds", "Seen", "Text"), rows)
     else:
         none_to_list(if_none)

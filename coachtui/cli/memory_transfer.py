@@ -4,6 +4,8 @@ import os
 import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,6 +22,9 @@ from coachtui.cli.output import (
 from coachtui.cli.replay import read_logs
 from coachtui.text import counted
 from coachtui.tui.wording import date
+
+if TYPE_CHECKING:
+    from coachtui.memory.entry import Entry
 
 _LESSONS_SHOWN = 20
 _OUTCOMES = {
@@ -119,7 +124,6 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
     from itertools import chain
 
     from coachtui.manage.learn_logs import Learner
-    from coachtui.manage.recurring import lessons
 
     provider, logs = provider_here(), read_logs(files, "Learning")
     first = next(logs)  # before a store is made: these may be no logs at all
@@ -139,19 +143,38 @@ def learn(files: tuple[str, ...], as_json: bool) -> None:
             return
         changed = {revision.entry.id for revision in store.bank.changes(began + 1, store.journal.last_seq())}
         entries = [entry for entry in store.bank.owned_by("") if entry.id in changed]
-        instead = {lesson.text: lesson.instead for lesson in lessons(store)}
-    rows = [
-        (entry.id, entry.support, date(entry.at)[:10], entry.text, instead.get(entry.text) or "-")
-        for entry in sorted(entries, key=lambda entry: (entry.source != "user", -entry.support))
-    ]
     counts = ", ".join(f"{outcomes[name]} {words}" for name, words in _OUTCOMES.items() if outcomes[name])
     say(f"Sessions: {counts}.")
+    _print_learnt(entries)
+
+
+def _print_learnt(entries: Sequence["Entry"]) -> None:
+    from coachtui.lessons.briefing import FRESH_SECONDS
+    from coachtui.manage.views import is_too_old
+    from coachtui.memory.retention import DAY
+
+    now = time.time()
+    too_old = [entry for entry in entries if is_too_old(entry, now)]
+    _print_lessons([entry for entry in entries if not is_too_old(entry, now)])
+    if too_old:
+        say(f"Too old to hold, as they were last seen over {FRESH_SECONDS // DAY:.0f} days ago:")
+        _print_lessons(too_old)
+        say("Each holds again once it is seen again, or after `coachtui memory pin ID`.")
+    if not entries:
+        say("Nothing new that lasts for the project.")
+
+
+def _print_lessons(entries: Sequence["Entry"]) -> None:
+    from coachtui.lessons.kind import shared
+
+    rows = [
+        (entry.id, entry.support, date(entry.at)[:10], entry.text, shared(entry).instead or "-")
+        for entry in sorted(entries, key=lambda entry: (entry.source != "user", -entry.support))
+    ]
     if rows:
         print_table(("Id", "Times", "Last seen", "Learnt", "What worked"), rows[:_LESSONS_SHOWN])
     if len(rows) > _LESSONS_SHOWN:
         say(f"And {len(rows) - _LESSONS_SHOWN} more, which `coachtui memory list` shows.")
-    elif not rows:
-        say("Nothing new that lasts for the project.")
 
 
 def _show_step(done: int, total: int) -> None:

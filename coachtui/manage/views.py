@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from coachtui import lessons
+from coachtui.lessons.briefing import FRESH_SECONDS
 from coachtui.lessons.kind import shared
+from coachtui.manage.shelving import cure_of
 from coachtui.memory.entry import Entry
 from coachtui.memory.graph import ENTRY
 from coachtui.memory.retention import DAY
@@ -20,6 +22,16 @@ def in_force(store: Store, now: float) -> list[Entry]:
     updated = {session.info.id: session.updated for session in store.journal.sessions()}
     entries = (entry for entry in store.bank.entries() if entry.part != "status")
     return [entry for entry in entries if not entry.owner or updated.get(entry.owner, entry.at) > now - DAY]
+
+
+def is_too_old(entry: Entry, now: float) -> bool:
+    """Whether a lesson has gone unconfirmed for so long that it holds nothing."""
+    is_a_lesson = entry.source != "user" and not entry.owner and not entry.retired
+    return is_a_lesson and not entry.pinned and now - entry.at > FRESH_SECONDS
+
+
+def with_cure(entry: Entry) -> str:
+    return "; ".join(filter(None, (entry.text, cure_of(entry))))
 
 
 def markdown(store: Store) -> Iterator[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 import networkx
 import pytest
 from click.testing import CliRunner
+from support.commands import shell, write_log
 from support.keeping import missing, on_disk, play, project_store
 
 from coachtui import logs
@@ -169,6 +170,31 @@ def test_an_exported_session_reads_back_and_teaches_another_store(lived, monkeyp
     assert "`frob` was not found" in out("memory", "learn", file)
     assert "1 learnt before" in out("memory", "learn", file)
     assert [line["command"] for line in records("sessions", "show", "last")[1:]] == shown
+
+
+def test_the_list_has_rules_then_lessons_and_the_rest_on_request(lived):
+    with project_store() as store:
+        play(store, "second-session", ("pytest", "FAILED test_a.py::test_sum\n1 failed", 1))
+
+    def kinds(*flags):
+        return [line.split("\t")[1] for line in out("memory", "list", *flags).splitlines()]
+
+    assert kinds()[:2] == ["rule", "rule"] and "missing" in kinds() and "failure" not in kinds()
+    assert kinds("--sessions")[: len(kinds())] == kinds() and "failure" in kinds("--sessions")
+    assert "--sessions shows them" in invoke("memory", "list").stderr
+    numbers = [int(entry["id"][1:]) for entry in records("memory", "list")]
+    assert numbers == sorted(numbers) and len(numbers) == len(kinds("--sessions"))
+
+
+def test_learning_says_which_lessons_are_too_old_to_hold():
+    for name in ("frob", "frab"):
+        write_log(f"{name}.jsonl", shell(name, f"sh: {name}: not found", 127))
+    os.utime("frob.jsonl", (1e9, 1e9))
+    fresh, old = out("memory", "learn", "frob.jsonl", "frab.jsonl").split("Too old to hold")
+    assert "frab" in fresh and "frob" not in fresh and "frob" in old and "frab" not in old
+    (marked,) = (line for line in out("memory", "list").splitlines() if "too old" in line)
+    out("memory", "pin", marked.split()[0])
+    assert "frob" in marked and "too old" not in out("memory", "list")
 
 
 def test_a_session_is_named_by_an_unambiguous_start(lived):
