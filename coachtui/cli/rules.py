@@ -88,7 +88,7 @@ def _show(row: "Row", note: str = "") -> None:
     say(f"{row.entry.id:<5} {row.place}{state}  {one_line(row.entry.text, 200)}")
     say(f"      {described(row.rule)}{note}")
     if row.held:
-        say(f"      held {row.held}, obeyed {row.held - row.overridden}, overridden {row.overridden}")
+        say(f"      {row.counts}")
 
 
 def _show_unchecked(lines: list[str], everything: bool) -> None:
@@ -193,19 +193,14 @@ def test_command(command: str | None, edit: str | None, text: str, as_json: bool
 def _switch(entry_ids: tuple[str, ...], to: "Switch | None", as_json: bool) -> None:
     from coachtui.manage.rules import changing
 
-    said = {
-        "on": "is on: it holds, and asking again passes it",
-        "off": "is off",
-        "strict": "is strict: asking again does not pass it",
-        None: "is removed",
-    }
+    said = changing.MEANINGS[to] if to else "is removed"
     with _rules_here() as (store, _):
         entries = [changing.rule_named(store, entry_id) for entry_id in entry_ids]
         with strict_rules.guarded(store):
             for entry in entries:
                 changing.switch(store, entry.id, to) if to else changing.remove(store, entry.id)
     for entry in entries:
-        print_json({"id": entry.id, "state": to or "removed"}) if as_json else say(f"{entry.id} {said[to]}.")
+        print_json({"id": entry.id, "state": to or "removed"}) if as_json else say(f"{entry.id} {said}.")
 
 
 def _switching(name: str, to: "Switch | None", summary: str) -> None:

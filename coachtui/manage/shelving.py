@@ -17,8 +17,6 @@ Shelf = Literal["rule", "lesson", "session", "status"]
 """A `lesson` lasts for the project. What is on the last two shelves ends with its session."""
 SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 
-_HEAD_WORDS = 2
-
 
 class Folded(NamedTuple):
     entry: Entry
@@ -57,14 +55,14 @@ def folded(entries: Iterable[Entry]) -> list[Folded]:
 
 
 def gist_of(entry: Entry) -> object:
-    """Equal for the same words, and for the same error of the same command with other arguments.
+    """Equal for the same words, and for the same error of the same program with other arguments.
 
     Entries that stand differently are never alike: muting one must not hide that its twin still speaks.
     """
     standing = (entry.part == "status" and entry.kind, entry.muted, entry.pinned, entry.votes < 0, bool(entry.retired))
     if entry.source == "user" or not entry.quote:
         return standing, " ".join(entry.text.casefold().split()).rstrip(".")
-    text = re.sub(r"`([^`]*)`", lambda span: " ".join(span[1].split()[:_HEAD_WORDS]), entry.text)
+    text = re.sub(r"`([^` ]*)[^`]*`", r"\1", entry.text)
     return standing, re.sub(r"\b\d+\b", "0", f"{text}\n{entry.quote}")
 
 

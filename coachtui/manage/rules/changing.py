@@ -18,6 +18,11 @@ from coachtui.memory.redaction import redact_data
 from coachtui.memory.store import Store
 
 Switch = Literal["on", "off", "strict"]
+MEANINGS = {
+    "on": "is on: it holds, and asking again passes it",
+    "off": "is off",
+    "strict": "is strict: asking again does not pass it",
+}
 
 
 def add(store: Store, rules: Sequence[Exact], origin: Origin = "added", lines: Sequence[int] = ()) -> list[Entry]:

@@ -43,6 +43,11 @@ class Row(NamedTuple):
             return f"{self.file}:{self.line}" if self.line else self.file
         return "said in a session" if self.entry.session else "added by you"
 
+    @property
+    def counts(self) -> str:
+        """Empty if it has held nothing."""
+        return f"held {self.held}, obeyed {self.held - self.overridden}, overridden {self.overridden}" * bool(self.held)
+
     def as_data(self) -> dict[str, Any]:
         return {
             "id": self.entry.id,
