@@ -1,7 +1,7 @@
-"""The app: themes, help and the command palette around a stack of screens."""
+"""The app: themes, help, the command palette, and the links within a stack of screens."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar
 
@@ -12,6 +12,7 @@ from textual.theme import Theme
 
 from coachtui.tui import themes
 from coachtui.tui.help import help_page, keys_of
+from coachtui.tui.links import Source, ToBank, ToReminders, ToStep
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.widgets.dialogs import Read
 
@@ -21,6 +22,9 @@ class CoachApp(App[None]):
     CSS_PATH = "app.tcss"
     NOTIFICATION_TIMEOUT = 4
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("1", "report", "Report", tooltip="Open the report"),
+        Binding("2", "rules", "Rules", tooltip="Open the project's rules"),
+        Binding("3", "reminders", "Reminders", tooltip="List the reminders of all sessions"),
         Binding("t", "switch_theme", show=False, tooltip="Switch between dark and light"),
         Binding("colon,ctrl+p", "command_palette", show=False, tooltip="Run a command by name"),
         Binding("question_mark,f1", "help", "Help", tooltip="Show the keys"),
@@ -53,6 +57,45 @@ class CoachApp(App[None]):
     def action_help(self) -> None:
         if isinstance(self.screen, CoachScreen):
             self.push_screen(Read("Keys", partial(help_page, keys_of(self.screen), self.screen.LEGEND)))
+
+    @property
+    def _source(self) -> Source | None:
+        source = getattr(self.screen, "source", None)
+        return source if isinstance(source, Source) else None
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("report", "rules", "reminders"):
+            return self._source is not None and action != getattr(self.screen, "SECTION", "")
+        return True
+
+    def _visit(self, make: Callable[[], CoachScreen[None]]) -> None:
+        if isinstance(self.screen, CoachScreen):
+            self.screen.visit(make)
+
+    def action_rules(self) -> None:
+        from coachtui.tui.rules.screen import RulesScreen
+
+        if source := self._source:
+            self._visit(lambda: RulesScreen(source.repairs))
+
+    def action_reminders(self) -> None:
+        if source := self._source:
+            self.on_to_reminders(ToReminders(source, ""))
+
+    def on_to_reminders(self, link: ToReminders) -> None:
+        from coachtui.tui.reminders import RemindersScreen
+
+        self._visit(lambda: RemindersScreen(link.source, link.entry))
+
+    def on_to_step(self, link: ToStep) -> None:
+        from coachtui.tui.session.linked import LinkedScreen
+
+        self._visit(lambda: LinkedScreen(link))
+
+    def on_to_bank(self, link: ToBank) -> None:
+        from coachtui.tui.bank.screen import BankScreen
+
+        self._visit(lambda: BankScreen(link.source, link.session, link.entry))
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for key in keys_of(screen):

@@ -14,19 +14,19 @@ from coachtui.coach import loading
 from coachtui.coach.switch import why_off
 from coachtui.events import Recording
 from coachtui.hosts.discovery import Found, find
-from coachtui.memory.entry import Entry
 from coachtui.memory.journal import SessionRow
 from coachtui.memory.store import Store
 from coachtui.runs.task import Task, bundled_tasks
 from coachtui.text import counted
 from coachtui.tui.lines import BLANK, clip, field, heading, line, spread, wrap
+from coachtui.tui.links import Source, ToBank
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session.project import ProjectScreen
 from coachtui.tui.session.replay import ReplayScreen
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.panes import Page, Rows
-from coachtui.tui.wording import date
+from coachtui.tui.wording import date, day
 
 _TAGLINE = "one reminder just before it matters, or silence"
 _NO_SESSIONS = "None yet. `coachtui attach HOST` starts them."
@@ -39,13 +39,13 @@ def _draw_task(task: Task, width: int) -> Text:
 
 def _draw_session(session: SessionRow, width: int) -> Text:
     said = line((f"{counted(session.reminders, 'reminder')}  " if session.reminders else "", "coach"))
-    left = line((f"{session.info.host[:14]:<15}", "name"), session.info.title or session.info.id)
-    return spread(left, line(said, (date(session.updated), "muted")), width)
+    left = line((f"{session.info.host[:11]:<12}", "name"), session.info.title or session.info.id)
+    return spread(left, line(said, (f"{day(session.updated):>6}", "muted")), width)
 
 
 def _draw_log(log: Found, width: int) -> Text:
-    left = line((f"{log.host:<15}", "name"), log.title or os.path.basename(log.path))
-    return spread(left, line((date(log.modified), "muted")), width)
+    left = line((f"{log.host:<12}", "name"), log.title or os.path.basename(log.path))
+    return spread(left, line((day(log.modified), "muted")), width)
 
 
 def _about(item: Task | SessionRow | Found, width: int) -> list[Text]:
@@ -66,10 +66,16 @@ def _about(item: Task | SessionRow | Found, width: int) -> list[Text]:
             return page + [text for name, value in fields.items() if value for text in field(name, value, width)]
         case Found():
             page = wrap("See what the coach would have said. Nothing is run and nothing is stored.", width)
-            return page + field("Title", item.title, width) + field("File", item.path, width)
+            return (
+                page
+                + field("Title", item.title, width)
+                + field("Saved", date(item.modified), width)
+                + field("File", item.path, width)
+            )
 
 
 class HomeScreen(CoachScreen[None]):
+    LEADING = ("open", "report", "rules", "reminders", "bank", "watch")
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Open", tooltip="Run the task, or open the session or log"),
         Binding("w", "watch", "Watch", tooltip="Follow this project's live sessions"),
@@ -81,6 +87,7 @@ class HomeScreen(CoachScreen[None]):
     def __init__(self, repairs: Repairs) -> None:
         super().__init__()
         self.repairs, self.project = repairs, repairs.project
+        self.source = Source.of_project(repairs)
         self.top, self.about = TopBar(), Page(id="about")
         self.tasks = Rows(_draw_task, "Try a task", "tasks")
         self.sessions = Rows(_draw_session, "This project's sessions", "sessions", _NO_SESSIONS)
@@ -114,7 +121,9 @@ class HomeScreen(CoachScreen[None]):
 
     def _take_sessions(self, sessions: list[SessionRow]) -> None:
         if sessions != self.sessions.items:
-            self.sessions.fill(sessions)
+            chosen = self.sessions.current and self.sessions.current.info.id
+            place = next((place for place, session in enumerate(sessions) if session.info.id == chosen), 0)
+            self.sessions.fill(sessions, None if place == self.sessions.cursor else place)
             self.sessions.entitle("This project's sessions", note=str(len(sessions) or ""))
             self._describe()
 
@@ -178,13 +187,7 @@ class HomeScreen(CoachScreen[None]):
         self.visit(lambda: ProjectScreen(self.repairs))
 
     def action_bank(self) -> None:
-        from coachtui.tui.bank.screen import BankScreen
-
-        def follow(entry: Entry | None) -> None:
-            if entry:
-                self.visit(lambda: ProjectScreen(self.repairs, entry.session, entry.number))
-
-        self.visit(lambda: BankScreen(self.project.store_path, self.project), follow)
+        self.post_message(ToBank(self.source))
 
     def action_patches(self) -> None:
         from coachtui.tui.patches.screen import PatchesScreen

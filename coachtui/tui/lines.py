@@ -48,6 +48,16 @@ def wrap(text: str, width: int, role: str = "", first: Piece = "", rest: Piece |
     return [(hang if index else lead).copy().append(piece, role or None) for index, piece in enumerate(pieces)]
 
 
+def shortened(
+    text: str, width: int, most: int, role: str = "", first: Piece = "", rest: Piece | None = None
+) -> list[Text]:
+    """The same in at most so many lines, with the cut marked."""
+    lines = wrap(text[: width * (most + 1)], width, role, first, rest)
+    if len(lines) > most:
+        lines[most - 1 :] = [clip(line(lines[most - 1], ("…", role)), width)]
+    return lines
+
+
 def _fold(paragraph: str, room: int) -> Iterator[str]:
     if cell_len(paragraph) <= room:
         yield paragraph

@@ -23,14 +23,20 @@ TROUBLE = (CoachError, OSError, sqlite3.Error)
 class CoachScreen(Screen[Answer | None], Generic[Answer]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "back", "Back", tooltip="Go back")]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     ALLOW_IN_MAXIMIZED_VIEW = "TopBar, KeyBar, Scrubber"
     LEADING: ClassVar[tuple[str, ...]] = ()
     """The actions that come first in the footer, and so are the last to be left out."""
+    SECTION: ClassVar[str] = ""
+    """The app's action that opens this screen, and so is not offered on it."""
     LEGEND: ClassVar[tuple[tuple[str, str, str], ...]] = ()
     """For the help: a sign, its role, and what it means."""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return action != "back" or self is not self.app.screen_stack[1]
+
+    def leading(self) -> tuple[str, ...]:
+        return self.LEADING
 
     def action_back(self) -> None:
         self.dismiss()
@@ -66,6 +72,9 @@ class CoachScreen(Screen[Answer | None], Generic[Answer]):
                 self.tell(str(error), trouble=True)
 
         self.run_worker(wait, group=only or "default", exclusive=bool(only))  # type: ignore[arg-type]
+
+    def is_busy(self, only: str) -> bool:
+        return any(worker.group == only and not worker.is_finished for worker in self.workers if worker.node is self)
 
     def with_store(self, path: str, work: Callable[[Store], T], then: Callable[[T], object], only: str = "") -> None:
         """The same with a connection of its own: a write may have to wait for another process."""

@@ -43,9 +43,11 @@ def roles(theme: Theme, colourless: bool) -> rich.theme.Theme:
     styles = {
         "muted": muted,
         "faint": faint,
+        "reason": "italic" if colourless else f"italic {theme.accent}",
         "key": f"bold {theme.primary}",
         "name": theme.primary,
         "person": f"bold {theme.accent}",
+        "person.tag": f"bold reverse {theme.accent}",
         "coach": theme.warning,
         "coach.bold": f"bold {theme.warning}",
         "coach.tag": f"bold reverse {theme.warning}",

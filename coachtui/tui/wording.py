@@ -4,11 +4,15 @@ import difflib
 import time
 
 
-def date(at: float) -> str:
+def date(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
     try:
-        return time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
+        return time.strftime(form, time.localtime(at))
     except (OverflowError, OSError, ValueError):  # a log may say anything
         return ""
+
+
+def day(at: float) -> str:
+    return date(at, "%d %b").lstrip("0")
 
 
 def spelled_out(text: str) -> str:

@@ -1,7 +1,11 @@
 """Driving the TUI with Textual's pilot, and reading what it shows."""
 
 import asyncio
-from contextlib import asynccontextmanager
+import re
+import time
+from contextlib import asynccontextmanager, contextmanager
+
+from support.story import Story
 
 from coachtui import places
 from coachtui.coach import loading
@@ -15,6 +19,8 @@ from coachtui.tui.session.replay import ReplayScreen
 
 NOON = 1_780_000_000.0
 PATIENCE = 40
+LABEL = re.compile(r"\b(?:trigger|act|shape|program|run|flag|path|call|same|error|form|step|entry):\w|\d\.\d{3}")
+"""An internal name or a bare score."""
 
 NO_JQ = ("jq .name package.json", "bash: jq: command not found", 127)
 
@@ -44,6 +50,15 @@ def record(*recordings):
     with project_store() as store:
         for each in recordings:
             list(replay(store, each))
+
+
+@contextmanager
+def live_story():
+    """An agent that gets its holds, in the project's store."""
+    with project_store() as store:
+        story = Story(store, info=SessionInfo("", cwd=places.project_at().root), heard=True)
+        story.now = time.time() - 600
+        yield story
 
 
 class Person:
@@ -85,6 +100,9 @@ class Person:
                     await self.pilot.pause(0.02)
         except TimeoutError:
             raise AssertionError(f"it never happened; the screen shows\n{self.text}\n{self.told}") from None
+
+    async def reaches(self, session, number):
+        await self.until(lambda: hasattr(self.screen, "timeline") and self.place == (session, number))
 
     async def sees(self, text):
         await self.until(lambda: text in self.text or text in self.told)

@@ -12,6 +12,9 @@ from coachtui.tui.app import CoachApp
 from coachtui.tui.bank.screen import BankScreen
 from coachtui.tui.home import HomeScreen
 from coachtui.tui.patches.screen import PatchesScreen
+from coachtui.tui.reminders import RemindersScreen
+from coachtui.tui.rules.editor import DraftEditor
+from coachtui.tui.rules.screen import RulesScreen
 from coachtui.tui.session.replay import ReplayScreen
 from coachtui.tui.session.run import RunScreen
 
@@ -50,12 +53,27 @@ async def test_a_damaged_store_is_reported_and_tasks_stay_usable():
     places.make_private(places.project_at().folder)
     Path(places.project_at().store_path).write_text("not a database, and long enough to tell" * 9)
     async with showing(HomeScreen(repairs())) as person:
-        for key in "wb":
+        for key in "wb23":
+            person.app.clear_notifications()
             await person.press(key)
-            assert "damaged" in person.told and isinstance(person.screen, HomeScreen)
+            await person.sees("damaged")
+            assert isinstance(person.screen, HomeScreen)
 
 
-@pytest.mark.parametrize("screen", [CoachApp, HomeScreen, ReplayScreen, RunScreen, BankScreen, PatchesScreen])
+@pytest.mark.parametrize(
+    "screen",
+    [
+        CoachApp,
+        HomeScreen,
+        ReplayScreen,
+        RunScreen,
+        BankScreen,
+        PatchesScreen,
+        RulesScreen,
+        DraftEditor,
+        RemindersScreen,
+    ],
+)
 def test_the_manual_names_every_key(screen):
     manual = (Path(__file__).parents[2] / "docs/tui.md").read_text()
     ours = [cls for cls in screen.__mro__ if cls.__module__.startswith("coachtui")]

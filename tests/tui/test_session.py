@@ -1,5 +1,5 @@
 import pytest
-from support.tui import browsing, project_store, record, recording, repairs, showing
+from support.tui import browsing, live_story, project_store, record, recording, repairs, showing
 
 from coachtui.memory.marks import marks
 from coachtui.tui.session.project import ProjectScreen
@@ -43,27 +43,19 @@ async def test_all_three_parts_stay_in_view_when_the_bank_is_full():
     missing = [(f"tool{n} go", f"bash: tool{n}: command not found", 127) for n in range(30)]
     record(recording("full", "Try the tools.", *missing))
     async with showing(ProjectScreen(repairs(), "full", 31)) as person:
-        assert all(word in person.text for word in ("Knowledge", " of 30", "Procedural", "Status", "Recall", "Patches"))
+        assert all(word in person.text for word in ("Knowledge", " of 30", "Procedural", "Status", "Recall"))
 
 
-async def test_why_quotes_the_evidence_and_enter_goes_to_it():
-    async with browsing("second", 4) as person:
-        await person.press("w")
-        assert "HELD" in person.text and "│ bash: jq: command not found" in person.text
-        await person.press("enter")
-        assert person.place == ("first", 3)
-        await person.press("up", "w")
-        assert "Silent: nothing in memory matches" in person.text
-
-
-async def test_why_fits_the_screen_with_several_entries_and_follows_the_chosen_one():
-    rules = " ".join(f"Do not modify tests/{name}." for name in ("test_a.py", "docs", "data", "assets", "scripts"))
-    record(recording("ruled", rules, "sed -i s/a/b/ tests/test_a.py"))
-    async with showing(ProjectScreen(repairs(), "ruled", 2)) as person:
-        await person.press("w", "down")
-        assert "Dropped:" in person.screen.page.text and person.screen.page.region.bottom <= 23
-        await person.press("enter")
-        assert person.place == ("ruled", 1)
+async def test_an_override_and_a_notice_show_in_the_timeline_and_in_the_step():
+    with live_story() as story:
+        story.user("Never run sudo.")
+        assert story.propose("sudo make install") and not story.run("sudo make install")
+    async with showing(ProjectScreen(repairs(), story.session, 1)) as person:
+        tags = [row.rstrip(" │").split("││")[0].split()[-1] for row in person.text.split("\n")[3:6]]
+        assert tags == ["notice", "HELD", "overrode"]
+        assert "NOTICE" in person.text and "coachtui will remember" in person.text
+        await person.press("G")
+        assert "OVERRODE" in person.text and "the agent went ahead" in person.text
 
 
 async def test_search_finds_output_in_other_sessions_and_goes_round():

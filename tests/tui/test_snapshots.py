@@ -42,7 +42,8 @@ def utc():
     ("name", "size", "keys", "awaited"),
     [
         ("session", (80, 24), "", "HELD"),
-        ("why", (80, 24), "w", "Evidence"),
+        ("why", (80, 24), "w", "What memory made"),
+        ("graph", (80, 24), "v", "learnt from"),
         ("bank", (120, 24), "b", "History"),
     ],
 )

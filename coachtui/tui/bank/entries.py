@@ -5,16 +5,22 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from coachtui.lessons.kind import shared
-from coachtui.memory.entry import Entry, Revision
+from coachtui.lessons.rule.entries import data_of
+from coachtui.manage.shelving import Folded, cure_of, is_cure_banned
+from coachtui.memory.entry import Entry
 from coachtui.memory.journal import Journal
-from coachtui.text import one_line
+from coachtui.memory.store import Store
+from coachtui.text import counted, one_line
 from coachtui.tui.lines import BLANK, clip, field, heading, line, spread, wrap
+from coachtui.tui.names import KIND_WIDTH, entity_in_words, kind_in_words
 from coachtui.tui.wording import date
 
 CHANGE_ROLES = {"+": "good", "~": "name", "−": "bad"}
 LATEST_REVISIONS = 30
 
 _SOURCES = {"user": "a person's words", "observed": "observed", "inferred": "inferred"}
+_OPERATIONS = {"save": "saved", "revise": "changed", "retire": "retired", "undo": "restored", "import": "imported"}
+_AUTHORS = {"provider": "the coach", "coach": "the coach", "model": "a model", "person": "you"}
 
 
 def text_of(entry: Entry) -> str:
@@ -32,19 +38,35 @@ def flags_of(entry: Entry) -> Text:
     return line(*((f"{name} ", role) for holds, name, role in flags if holds))
 
 
-def draw_entry(entry: Entry, width: int) -> Text:
-    role = "muted" if entry.retired or entry.muted else ""
-    left = line((f"{entry.id:<5} ", "name"), (f"{entry.kind[:11]:<12}", "muted"), (entry.text, role))
-    return spread(left, flags_of(entry), width)
+def file_of(entry: Entry) -> str:
+    """With the line, if that is known. Empty for an entry that follows no file."""
+    file, number = shared(entry).file, data_of(entry).line
+    return f"{file}:{number}" if file and number else file
 
 
-def evidence(entry: Entry, width: int) -> list[Text]:
-    """An entry's text, and what it rests on."""
-    bar = ("  │ ", "faint")
-    page = [] if entry.text == entry.quote else wrap(entry.text, width)
-    page += wrap(entry.quote, width, "italic", bar, bar) if entry.quote else []
-    about = f"{_SOURCES[entry.source]} · {entry.support} for, {entry.against} against · lasts the {entry.scope}"
-    return page + wrap(about, width, "muted", "  ")
+def draw_entry(shown: Folded, width: int) -> Text:
+    entry, twins = shown
+    role = "muted" if entry.retired or entry.muted or entry.owner else ""
+    kind = f"{kind_in_words(entry.kind)[:KIND_WIDTH]:<{KIND_WIDTH}} "
+    left = line((f"{entry.id:<5} ", "name"), (kind, "muted"), (entry.text, role))
+    signs = line(("✓ " if cure_of(entry) else "", "good"), (f"+{len(twins)} " if twins else "", "muted"))
+    return spread(left, line(signs, flags_of(entry)), width)
+
+
+def evidence(store: Store, entry: Entry, seen_from: str, width: int) -> list[Text]:
+    """An entry's text, its cure, and what it rests on."""
+    bar = ("│ ", "faint")
+    page = wrap(entry.text, width)
+    page += wrap(entry.quote, width, "italic", bar, bar) if entry.quote not in entry.text else []
+    if cure := cure_of(entry):
+        page += field("Cure", cure, width, "good")
+        if is_cure_banned(store, entry, seen_from):
+            page += field("", "A rule forbids that, so agents are not told of it.", width, "bad")
+    seen = [_SOURCES[entry.source], counted(entry.support, "time")]
+    against = f", and {counted(entry.against, 'time')} it did not hold" if entry.against else ""
+    page += field("Basis", f"{' '.join(seen) if entry.source != 'user' else seen[0]}{against}", width)
+    page += field("Lasts", f"for the {entry.scope}", width)
+    return page + field("From", file_of(entry) or place_of(store.journal, entry, seen_from), width, "name")
 
 
 def place_of(journal: Journal, entry: Entry, seen_from: str = "") -> str:
@@ -58,18 +80,21 @@ def place_of(journal: Journal, entry: Entry, seen_from: str = "") -> str:
     return f"step {entry.number} of {name}"
 
 
-def entry_in_full(entry: Entry, place: str, revisions: Sequence[Revision], width: int) -> list[Text]:
-    page = [*evidence(entry, width), BLANK]
+def entry_in_full(store: Store, entry: Entry, twins: Sequence[Entry], seen_from: str, width: int) -> list[Text]:
+    page = evidence(store, entry, seen_from, width)
     fields = {
         "Retired": entry.retired,
-        "Instead": shared(entry).instead,
-        "From": place,
-        "About": ", ".join(entry.entities),
-        "Marks": f"{entry.votes:+}" if entry.votes else "",
+        "About": ", ".join(dict.fromkeys(map(entity_in_words, entry.entities))),
+        "Marked": f"{'useful' if entry.votes > 0 else 'wrong'} {counted(abs(entry.votes), 'time')}" * bool(entry.votes),
     }
     page += [text for name, value in fields.items() if value for text in field(name, value, width)]
+    if twins:
+        page += [BLANK, heading("Nearly the same", width, "v lists each")]
+        page += [clip(line((f"{twin.id} ", "name"), (twin.text, "muted")), width) for twin in twins[:LATEST_REVISIONS]]
+    revisions = store.bank.revisions(entry.id)
     page += [BLANK, heading("History", width, str(len(revisions)))]
     for _, operation, author, state in reversed(revisions[-LATEST_REVISIONS:]):
-        start = line((f"{date(state.at)}  ", "muted"), f"{operation} by {author}  ", flags_of(state))
-        page.append(clip(line(start, (state.text, "muted")), width))
+        did = f"{_OPERATIONS.get(operation, operation)} by {_AUTHORS.get(author, author)}  "
+        earlier = state.text if state.text != entry.text else ""
+        page.append(clip(line((f"{date(state.at)}  ", "muted"), did, flags_of(state), (earlier, "muted")), width))
     return page

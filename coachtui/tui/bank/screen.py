@@ -1,5 +1,6 @@
 """The bank as it is now, for a person to read and change."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
@@ -10,31 +11,34 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.widgets import Input
 
-from coachtui import config
-from coachtui.coach.active import active_provider
-from coachtui.coach.loading import Provider
 from coachtui.manage import editing
 from coachtui.manage.editing import Edit
+from coachtui.manage.shelving import SHELVES, Folded, folded, shelf_of, shelved
 from coachtui.manage.unerased import in_patches
 from coachtui.memory.entry import Entry
 from coachtui.memory.erasure import forgotten_with
 from coachtui.memory.store import Store
-from coachtui.places import Project
-from coachtui.tui.bank.entries import draw_entry, entry_in_full, place_of
+from coachtui.text import counted
+from coachtui.tui.bank.entries import draw_entry, entry_in_full, file_of, place_of
+from coachtui.tui.filtering import FilteredScreen
 from coachtui.tui.lines import clip, line
-from coachtui.tui.screen import CoachScreen
+from coachtui.tui.links import Source, ToStep
+from coachtui.tui.names import kind_in_words
 from coachtui.tui.widgets.bars import KeyBar, TopBar
 from coachtui.tui.widgets.dialogs import Ask, Confirm
 from coachtui.tui.widgets.panes import Page, Rows
 
-PARTS = ("knowledge", "procedural", "status")
 _NEED_AN_ENTRY = ("edit", "pin", "mute", "retire", "forget", "evidence")
 _EMPTY = "Nothing is remembered yet. The coach fills the bank as an agent works. Press a to add a rule or a note."
 
 
-class BankScreen(CoachScreen[Entry]):
-    """Answers with the entry whose evidence the person wants to see."""
-
+class BankScreen(FilteredScreen):
+    LEADING = ("evidence", "filter", "everything")
+    LEGEND = (
+        ("✓", "good", "A cure is known"),
+        ("+2", "muted", "Two more entries say nearly the same"),
+        ("dim", "muted", "Ends with its session, or is never said"),
+    )
     AUTO_FOCUS = "#entries"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "filter", "Filter", tooltip="Filter by text, id, kind or part"),
@@ -45,22 +49,25 @@ class BankScreen(CoachScreen[Entry]):
         Binding("r", "retire", "Retire", tooltip="Retire the entry, or bring it back"),
         Binding("z", "undo", "Undo", tooltip="Undo your last edit"),
         Binding("X", "forget", "Forget", tooltip="Erase the entry for good"),
-        Binding("enter", "evidence", "Evidence", tooltip="Go to the step that it came from"),
-        Binding("v", "everything", "All", tooltip="Also show retired entries and other sessions'"),
+        Binding("enter", "evidence", "Step", tooltip="Go to the step that it came from"),
+        Binding("v", "everything", "All", tooltip="Also show retired, near-identical and other sessions' entries"),
     ]
 
-    def __init__(self, store_path: str, project: Project, session: str = "", not_kept: str = "") -> None:
-        super().__init__()
-        self.store = Store.open(store_path)
-        self._project, self._session, self._not_kept = project, session, not_kept
+    def __init__(self, source: Source, session: str = "", entry: str = "") -> None:
+        self.rows = Rows(draw_entry, "Entries", "entries")
+        super().__init__(self.rows)
+        self.source, self.store = source, Store.open(source.store_path)
+        self._session = session
         self._everything = False
         self._entries: list[Entry] = []
         self._version: object = None
-        self._wanted = ""
+        self._wanted = entry
         """The entry to keep the cursor on. It stays listed when it is retired, so that the person sees that."""
         self.top, self.page = TopBar(), Page("Entry", "entry")
-        self.rows = Rows(draw_entry, "Entries", "entries")
-        self.box = Input(placeholder="filter", id="filter")
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.rows.current.entry if self.rows.current else None
 
     def compose(self) -> ComposeResult:
         yield self.top
@@ -69,7 +76,7 @@ class BankScreen(CoachScreen[Entry]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.top.show("Bank", state=line(("scratch memory" if self._not_kept else "", "coach")))
+        self.top.show("Bank", state=line(("scratch memory" if self.source.not_kept else "", "coach")))
         self.poll()
         self.set_interval(0.5, self.poll)
 
@@ -78,65 +85,55 @@ class BankScreen(CoachScreen[Entry]):
 
     def poll(self) -> None:
         version = self.store.others_version(), self._everything
-        if version != self._version and not any(
-            worker.group == "entries" and worker.is_running for worker in self.workers
-        ):
+        if version != self._version and not self.is_busy("entries"):
             self._version, session = version, None if self._everything else self._session
-            self.with_store(
-                self.store.path, lambda store: store.bank.entries(session, retired=True), self._take, "entries"
-            )
+
+            def read(store: Store) -> list[Entry]:
+                return shelved(store.bank.entries(session, retired=True))
+
+            self.with_store(self.store.path, read, self._take, "entries")
 
     def _take(self, entries: list[Entry]) -> None:
-        self._entries = [entry for part in PARTS for entry in reversed(entries) if entry.part == part]
+        self._entries = entries
         self._list()
 
     @on(Input.Changed)
     def _list(self) -> None:
-        words = self.box.value.casefold().split()
-        shown = [
+        entries = [
             entry
             for entry in self._entries
             if (self._everything or not entry.retired or entry.id == self._wanted)
-            and all(word in f"{entry.id} {entry.part} {entry.kind} {entry.text}".casefold() for word in words)
+            and self.passes(f"{entry.id} {entry.part} {entry.kind} {kind_in_words(entry.kind)} {entry.text}")
         ]
-        place = next((place for place, entry in enumerate(shown) if entry.id == self._wanted), self.rows.cursor)
-        self.rows.empty = "No entry matches. esc clears the filter." if words else _EMPTY
+        shown = [Folded(entry, []) for entry in entries] if self._everything else folded(entries)
+        places = {each.id: place for place, (entry, twins) in enumerate(shown) for each in (entry, *twins)}
+        place = places.get(self._wanted, self.rows.cursor)
+        self.rows.empty = "No entry matches. esc clears the filter." if self.box.value else _EMPTY
         self.rows.fill(shown, None if place == self.rows.cursor else place)
-        counts = " · ".join(f"{sum(entry.part == part for entry in shown)} {part}" for part in PARTS)
+        count = Counter(shelf_of(each.entry) for each in shown)
+        passing = sum(count[shelf] for shelf in SHELVES[2:])
+        counts = f"{counted(count['rule'], 'rule')} · {counted(count['lesson'], 'lasting lesson')}"
+        counts += f" · {passing} of {'sessions' if self._everything else 'this session'}" if passing else ""
         self.rows.entitle("All entries" if self._everything else "Entries", note=counts)
         self._show(rewind=False)
 
     def on_rows_moved(self) -> None:
-        self._wanted = self.rows.current.id if self.rows.current else ""
+        self._wanted = self.entry.id if self.entry else ""
         self._show(rewind=True)
 
     def _show(self, rewind: bool) -> None:
         self.refresh_bindings()
-        if (entry := self.rows.current) is None:
+        if self.rows.current is None:
             self.page.entitle("Entry")
             self.page.say("")
             return
-        place, revisions = place_of(self.store.journal, entry, self._session), self.store.bank.revisions(entry.id)
-        self.page.entitle(f"{entry.id} · {entry.part} · {entry.kind}", note="private" if entry.part == "status" else "")
-        self.page.show(lambda width: entry_in_full(entry, place, revisions, width), rewind)
+        entry, twins = self.rows.current
+        title = f"{entry.id} · {kind_in_words(entry.kind)} · {entry.part}"
+        self.page.entitle(title, note="private" if entry.part == "status" else "")
+        self.page.show(partial(entry_in_full, self.store, entry, twins, self._session), rewind)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return self.rows.current is not None if action in _NEED_AN_ENTRY else super().check_action(action, parameters)
-
-    def action_filter(self) -> None:
-        self.box.display = True
-        self.box.focus()
-
-    def on_input_submitted(self) -> None:
-        self.box.display = bool(self.box.value)
-        self.rows.focus()
-
-    def action_back(self) -> None:
-        if self.box.display:
-            self.box.clear()
-            self.on_input_submitted()
-        else:
-            super().action_back()
+        return self.entry is not None if action in _NEED_AN_ENTRY else super().check_action(action, parameters)
 
     def action_everything(self) -> None:
         self._everything = not self._everything
@@ -144,61 +141,61 @@ class BankScreen(CoachScreen[Entry]):
 
     @on(Rows.Chosen)
     def action_evidence(self) -> None:
-        if (entry := self.rows.current) and entry.session and self.store.journal.session(entry.session):
-            self.dismiss(entry)
+        if (entry := self.entry) and entry.session and self.store.journal.session(entry.session):
+            self.post_message(ToStep(self.source, entry.session, entry.number, entry.quote))
         elif entry:
-            self.tell(f"{entry.id}: {place_of(self.store.journal, entry)}.")
+            self.tell(f"{entry.id} has no step: {file_of(entry) or place_of(self.store.journal, entry)}.")
 
     def _change(self, edit: Callable[[Store], Edit]) -> None:
         def done(made: Edit) -> None:
             self._wanted = made.entries[0].id if made.entries else self._wanted
-            self.tell(made.message + (" This memory is a scratch one." if self._not_kept else ""))
+            self.tell(made.message + (" This memory is a scratch one." if self.source.not_kept else ""))
             self.poll()
 
         self.with_store(self.store.path, edit, done)
 
-    def _provider(self) -> Provider:
-        return active_provider(self._project, config.load().provider)
-
     def action_add(self) -> None:
         def add(text: str | None) -> None:
             if text:
-                self._change(lambda store: editing.add(store, text, (), self._provider(), self._project.root))
+                repairs = self.source.repairs
+                self._change(lambda store: editing.add(store, text, (), repairs.provider(), repairs.project.root))
 
         self.app.push_screen(Ask("Remember for this project", "Never push to main."), add)
 
     def action_edit(self) -> None:
         def save(entry: Entry, text: str | None) -> None:
             if text and text != entry.text:
-                root = self._project.root
-                self._change(lambda store: editing.edit(store, entry.id, text, (), self._provider(), root))
+                repairs = self.source.repairs
+                self._change(
+                    lambda store: editing.edit(store, entry.id, text, (), repairs.provider(), repairs.project.root)
+                )
 
-        if entry := self.rows.current:
+        if entry := self.entry:
             self.app.push_screen(Ask(f"Edit {entry.id}", value=entry.text), partial(save, entry))
 
     def action_pin(self) -> None:
-        if entry := self.rows.current:
+        if entry := self.entry:
             self._change(lambda store: editing.pin(store, entry.id, not entry.pinned))
 
     def action_mute(self) -> None:
-        if entry := self.rows.current:
+        if entry := self.entry:
             self._change(lambda store: editing.mute(store, entry.id, not entry.muted))
 
     def action_retire(self) -> None:
-        if entry := self.rows.current:
+        if entry := self.entry:
             self._change(lambda store: editing.retire(store, entry.id, not entry.retired))
 
     def action_undo(self) -> None:
         self._change(editing.undo)
 
     def action_forget(self) -> None:
-        if entry := self.rows.current:
+        if entry := self.entry:
             doomed = forgotten_with(self.store, entry)
             remains = in_patches(self.store)
             question = Confirm(
                 f"Forget {entry.id}?",
                 f"It is erased with every quote of it, and never learnt again. There is no undo. {remains}".rstrip(),
-                lambda width: [clip(draw_entry(each, width), width) for each in doomed],
+                lambda width: [clip(draw_entry(Folded(each, []), width), width) for each in doomed],
             )
             self.app.push_screen(
                 question, lambda yes: self._change(lambda store: editing.forget(store, entry.id)) if yes else None

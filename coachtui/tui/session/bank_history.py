@@ -16,6 +16,8 @@ from coachtui.memory.store import Store
 class Standing(NamedTuple):
     seq: int
     """Of its latest change."""
+    lasts: bool
+    """For the project. Of two that one step changed, it is listed first."""
     id: str
     change: str
     """`+`, `~` or `−` if the step added, changed or retired it."""
@@ -53,7 +55,7 @@ class BankHistory:
     def at(self, session: str, seqs: list[int]) -> dict[str, list[Standing]]:
         """Each part after a step with these events, the latest change first, with what the step has just retired."""
         parts: dict[str, list[Standing]] = {"knowledge": [], "procedural": [], "status": []}
-        for history in (*self._histories(""), *self._histories(session)):
+        for owner, history in ((name, each) for name in ("", session) for each in self._histories(name)):
             place = bisect_right(history.seqs, seqs[-1]) - 1
             if place < 0:
                 continue
@@ -61,5 +63,5 @@ class BankHistory:
             if seq in seqs:
                 change = "−" if retired else "+" if history.seqs[0] >= seqs[0] else "~"
             if change or not retired:
-                parts[history.part].append(Standing(seq, history.id, change))
+                parts[history.part].append(Standing(seq, not owner, history.id, change))
         return {part: sorted(standings, reverse=True) for part, standings in parts.items()}

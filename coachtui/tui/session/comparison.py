@@ -7,9 +7,10 @@ from coachtui.memory.store import Store
 from coachtui.places import Project
 from coachtui.text import counted
 from coachtui.tui.lines import BLANK, heading, line, wrap
+from coachtui.tui.recall.model import telling
+from coachtui.tui.recall.pane import silence_of
 from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings
 from coachtui.tui.session.detail import verdict
-from coachtui.tui.session.recall import silence_of, telling
 from coachtui.tui.session.timeline import Row, Timeline
 
 

@@ -48,6 +48,19 @@ def verdict(decision: Decision, width: int) -> list[Text]:
     return [clip(line(bar, (tag, "coach.tag"), (about, "muted")), width), *wrap(text, width, "coach", bar, bar)]
 
 
+def remarks(decision: Decision, width: int) -> list[Text]:
+    """That the agent overrode a hold, and what the person was told."""
+    page = []
+    if decision.overrides:
+        about = f" went ahead against the hold of {', '.join(decision.overrides)}"
+        page.append(clip(line(("┃ ", "bad"), (" OVERRODE ", "bad.tag"), (about, "muted")), width))
+    if decision.notice:
+        bar = ("┃ ", "person")
+        page.append(clip(line(bar, (" NOTICE ", "person.tag"), (" for you, not the agent", "muted")), width))
+        page += wrap(decision.notice, width, "", bar, bar)
+    return page
+
+
 def _brief(decision: Decision, width: int) -> list[Text]:
     if decision.brief is None:
         return []
@@ -60,7 +73,7 @@ def step_in_full(records: Sequence[Journalled], error: str, width: int, whole: b
     def kept(text: str) -> str:
         return text if whole else head_and_tail(text, GLANCE)
 
-    page = [text for record in records for text in verdict(record.decision, width)]
+    page = [text for record in records for part in (verdict, remarks) for text in part(record.decision, width)]
     event, result, thought = records[0].event, _result(records), []
     match event:
         case UserMessage() | Finish() | Instructions():

@@ -10,7 +10,7 @@ from coachtui.manage.learn_logs import Learner
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
 from coachtui.text import counted
-from coachtui.tui.session.recall import telling
+from coachtui.tui.recall.model import telling
 from coachtui.tui.session.timeline import Row, Timeline
 
 Marks = Sequence[tuple[int, Mark]]

@@ -1,7 +1,6 @@
 """What a person can do at a step: ask why, mark it, compare providers, and open the bank or the patches."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -9,20 +8,21 @@ from textual import on
 from textual.binding import Binding, BindingType
 
 from coachtui.events import Recording
-from coachtui.memory.entry import Entry
 from coachtui.memory.marks import Mark, set_mark
 from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.text import counted
 from coachtui.tui.lines import line
+from coachtui.tui.links import Source, ToBank, ToStep
 from coachtui.tui.patches.drawing import glance
 from coachtui.tui.patches.repairs import RELOAD_SECONDS, Repairs
+from coachtui.tui.recall.model import Recalled, telling
 from coachtui.tui.replayer import ProviderCode, Recordings
-from coachtui.tui.session import recall
 from coachtui.tui.session.comparison import Comparison, providers_of
 from coachtui.tui.session.navigation import NavigatingScreen
 from coachtui.tui.session.timeline import Row
 from coachtui.tui.session.why import Why
+from coachtui.tui.widgets.choices import Choices
 from coachtui.tui.widgets.dialogs import Pick
 from coachtui.tui.widgets.panes import Rows
 
@@ -31,7 +31,8 @@ COMPARED_SESSIONS = 20
 
 class SessionScreen(NavigatingScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("w,enter", "why", "Why?", tooltip="Why the coach spoke or stayed silent here"),
+        Binding("w", "why", "Why?", tooltip="Why the coach spoke or stayed silent here"),
+        Binding("enter", "enter", "Open", tooltip="Open the step, the entry or the pane"),
         Binding("b", "bank", "Bank", tooltip="Open the bank"),
         Binding("p", "patches", "Patches", tooltip="Open the patches"),
         Binding("c", "compare", "Compare", tooltip="Compare with another provider"),
@@ -41,8 +42,8 @@ class SessionScreen(NavigatingScreen):
         Binding("x", "mark('wrong')", "Wrong", tooltip="Mark this reminder wrong"),
         Binding("m", "mark('missed')", "Missed", tooltip="Mark that the coach should have spoken here"),
     ]
-    LEADING: ClassVar[tuple[str, ...]] = ("play", "reminder", "why", "failure", "difference", "search", "bank")
-    NEED_A_SESSION = (*NavigatingScreen.NEED_A_SESSION, "why", "mark", "compare")
+    LEADING: ClassVar[tuple[str, ...]] = ("play", "reminder", "why", "graph", "difference", "failure", "search", "bank")
+    NEED_A_SESSION = (*NavigatingScreen.NEED_A_SESSION, "why", "enter", "mark", "compare")
     NOT_KEPT = ""
     """For a scratch store: what becomes of marks and edits."""
 
@@ -54,6 +55,11 @@ class SessionScreen(NavigatingScreen):
         self._compared = line()
         self._compared_in = ""
         self._repairs_seen: object = None
+
+    @property
+    def source(self) -> Source:
+        names = {name: self.name_of(session) for name, session in self.sessions.items()}
+        return Source(self.store.path, self.repairs, self.NOT_KEPT, names)
 
     def on_mount(self) -> None:
         self.repairs.load()
@@ -69,6 +75,7 @@ class SessionScreen(NavigatingScreen):
     def poll(self) -> None:
         if (known := self.repairs.known) != self._repairs_seen:
             self._repairs_seen = known
+            self.patch.set_class(not (known.patches or known.latest or known.trouble), "-empty")
             self.patch.show(lambda width: glance(known, width, self.size.height >= 36 or self.patch.is_maximized))
         if self.comparison and (self.comparison.catch_up() or self._compared_in != self.timeline.session):
             self._compared, self._compared_in = self.comparison.state(self.timeline), self.timeline.session
@@ -87,18 +94,30 @@ class SessionScreen(NavigatingScreen):
         if not self.records:
             self.tell("The coach has not seen a step here yet.")
             return
-        why, told = Why(self.store, self.records), recall.telling(self.records)
         self.touched = True
-        self.app.push_screen(why, self._go_to_evidence)
-        if recall.needs_paths(told.decision):
-            self.with_store(self.store.path, partial(recall.paths_of, record=told), why.show_paths)
+        self.app.push_screen(Why(self.source, self.store, [record.seq for record in self.records]))
 
-    def _go_to_evidence(self, entry: Entry | None) -> None:
-        if entry and not entry.session:
-            self.tell(f"A person added {entry.id}, so it rests on no step.")
-        elif entry:
-            self.seek_step(entry.session, entry.number)
-            self.detail.point_at(entry.quote[:30])
+    @on(Choices.Chosen)
+    def action_enter(self) -> None:
+        self.touched = True
+        if self.focused is self.memory and self.memory.current:
+            self.post_message(ToBank(self.source, self.timeline.session, self.memory.current))
+        elif self.focused is self.recall and self.maximized and self.recall.current:
+            self._follow(self.recall.current)
+        elif self.focused is self.patch:
+            self.action_patches()
+        elif self._is_in_a_pane() and not self.maximized:
+            self.action_enlarge()
+        else:
+            self.action_why()
+
+    def _follow(self, recalled: Recalled) -> None:
+        """To the step behind an entry, or else to the entry."""
+        entry, origin = recalled.entry, recalled.origins[0]
+        if origin.session:
+            self.post_message(ToStep(self.source, origin.session, origin.number, entry.quote))
+        else:
+            self.post_message(ToBank(self.source, self.timeline.session, entry.id))
 
     def action_mark(self, mark: Mark) -> None:
         row = self.rows.current
@@ -110,21 +129,17 @@ class SessionScreen(NavigatingScreen):
                 "The coach spoke here: u or x marks that." if row.reminded else "No reminder here. m marks a miss."
             )
             return
-        seq = recall.telling(self.records).seq if row.reminded else row.seqs[0]
+        seq = telling(self.records).seq if row.reminded else row.seqs[0]
         new = None if self.mark_of(row) == mark else mark
         said = f"Marked {mark}. {self.NOT_KEPT}" if new else "Mark removed."
         self.with_store(self.store.path, lambda store: set_mark(store, seq, new), lambda _: self.tell(said))
 
+    def leading(self) -> tuple[str, ...]:
+        return ("enter", *self.LEADING) if self._is_in_a_pane() else self.LEADING
+
     def action_bank(self) -> None:
-        from coachtui.tui.bank.screen import BankScreen
-
-        def back(entry: Entry | None) -> None:
-            self.reload()
-            self._go_to_evidence(entry)
-
         self.touched = True
-        bank = BankScreen(self.store.path, self.repairs.project, self.timeline.session, self.NOT_KEPT)
-        self.app.push_screen(bank, back)
+        self.post_message(ToBank(self.source, self.timeline.session))
 
     def action_patches(self) -> None:
         from coachtui.tui.patches.screen import PatchesScreen

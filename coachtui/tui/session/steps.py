@@ -20,10 +20,10 @@ from coachtui.memory.marks import Mark, marks
 from coachtui.memory.store import Store
 from coachtui.text import counted
 from coachtui.tui.lines import Piece, line
+from coachtui.tui.recall.pane import RecallPane
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session import detail, timeline
 from coachtui.tui.session.memory import MemoryPane
-from coachtui.tui.session.recall_pane import RecallPane
 from coachtui.tui.session.scrubber import Scrubber
 from coachtui.tui.session.timeline import Row, Timeline
 from coachtui.tui.widgets.bars import KeyBar, TopBar
@@ -38,11 +38,12 @@ class StepsScreen(CoachScreen[None]):
         Binding("right,l", "step(1)", show=False, tooltip="Next step"),
         Binding("left,h", "step(-1)", show=False, tooltip="Previous step"),
         Binding("plus", "enlarge", show=False, tooltip="Enlarge the focused pane, or shrink it again"),
+        Binding("v", "graph", "Graph", tooltip="Show recall as a graph, or go back"),
         Binding("ctrl+b", "side", show=False, tooltip="Hide or show the side pane"),
     ]
     POLL_SECONDS = 0.1
     EMPTY = "Nothing has been recorded yet."
-    NEED_A_SESSION: ClassVar[tuple[str, ...]] = ("step",)
+    NEED_A_SESSION: ClassVar[tuple[str, ...]] = ("step", "graph")
     """The actions that are not offered while there is none."""
 
     def __init__(self, store_path: str) -> None:
@@ -60,6 +61,9 @@ class StepsScreen(CoachScreen[None]):
         self.touched = False
         """Whether the person has moved at all."""
         self._version: object = None
+        self._version_when_left: object = None
+        self._focus_before: Widget | None = None
+        """Before a pane was enlarged."""
         self.top, self.scrubber, self.memory = TopBar(), Scrubber(), MemoryPane(self.store)
         self.rows = Rows(self._draw_row, "Steps", "timeline", self.EMPTY)
         self.detail, self.recall, self.patch = (
@@ -82,6 +86,13 @@ class StepsScreen(CoachScreen[None]):
 
     def on_unmount(self) -> None:
         self.store.close()
+
+    def on_screen_suspend(self) -> None:
+        self._version_when_left = self.store.others_version()
+
+    def on_screen_resume(self) -> None:
+        if self._version_when_left not in (None, self.store.others_version()):
+            self.reload()
 
     # What kinds of session differ in.
 
@@ -156,7 +167,8 @@ class StepsScreen(CoachScreen[None]):
         """After the past may have changed, as when an entry is forgotten."""
         self.memory.bank_history.reset()
         self._timelines.clear()
-        self.timeline, self._version, self._drawn = self.timeline_of(self.timeline.session), None, None
+        self.timeline, self._version = self.timeline_of(self.timeline.session), None
+        self._drawn = (self.rows.current, [])
         self.poll()
 
     def go(self, session: str, place: int | None = None) -> None:
@@ -190,20 +202,40 @@ class StepsScreen(CoachScreen[None]):
     def action_enlarge(self) -> None:
         if self.maximized:
             self.minimize()
-            self.set_focus(self.rows)
+            self.set_focus(self._focus_before or self.rows)
         elif self.focused:
-            self.maximize(self.detail if self.focused is self.rows else self.focused, container=False)
+            self._enlarge(self.detail if self.focused is self.rows else self.focused)
+
+    def _enlarge(self, pane: Widget) -> None:
+        self._focus_before = self._focus_before if self.maximized else self.focused
+        self.minimize()
+        self.maximize(pane, container=False)
+        self.set_focus(pane)
+
+    def action_graph(self) -> None:
+        if self.maximized is self.recall:
+            self.action_enlarge()
+        else:
+            self._enlarge(self.recall)
 
     def action_back(self) -> None:
         if self.maximized:
             self.action_enlarge()
+        elif self._is_in_a_pane():
+            self.set_focus(self.rows)
         else:
             super().action_back()
+
+    def _is_in_a_pane(self) -> bool:
+        return self.focused in (self.detail, self.memory, self.recall, self.patch)
+
+    def on_descendant_focus(self) -> None:
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in self.NEED_A_SESSION:
             return bool(self.sessions)
-        return self.maximized is not None or super().check_action(action, parameters)
+        return self.maximized is not None or self._is_in_a_pane() or super().check_action(action, parameters)
 
     def action_side(self) -> None:
         side = self.query_one("#side")
@@ -240,9 +272,10 @@ class StepsScreen(CoachScreen[None]):
         # Memory can change under a step that does not, as when a person adds to it in another terminal.
         drawn, self._drawn = self._drawn, (row, self.records)
         if drawn != self._drawn:
-            self.recall.show_step(self.records)
+            rewind = rewind or not drawn or not drawn[0] or not row or drawn[0].number != row.number
+            self.recall.show_step(self.records, rewind)
             if row:
-                self._show_detail(row, rewind or not drawn or drawn[0] is not row)
+                self._show_detail(row, rewind)
 
     def _show_detail(self, row: Row, rewind: bool) -> None:
         records = self.records or [Journalled(0, "", row.number, 0, clean(event), Decision()) for event in row.ahead]

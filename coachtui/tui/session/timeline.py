@@ -15,18 +15,26 @@ LEGEND = (
     ("HELD", "coach.tag", "Reminded before it ran, in place of a result"),
     ("SAID", "coach.tag", "Reminded along with its result"),
     ("shadow", "coach", "A reminder recorded, and not delivered"),
+    ("overrode", "bad", "The agent went ahead against a hold"),
+    ("notice", "person", "The coach had a line for you"),
+    ("brief", "coach", "The agent was told the project's traps"),
     ("fault", "bad", "The coach could not tell"),
     ("✗", "bad", "The step failed"),
     ("≠", "person", "The other provider decides otherwise"),
     ("+ ~ −", "good", "Entry added, changed, retired at this step"),
-    ("◆ ◇", "name", "A seed of recall, a hop from it"),
+    ("◆ ● ○ ■", "name", "Recall: a cue, chosen, dropped, its step"),
 )
 
-_TAGS: dict[str, Piece] = {
+TAGS: dict[str, Piece] = {
     "before": (" HELD ", "coach.tag"),
     "after": (" SAID ", "coach.tag"),
     "shadow": ("shadow", "coach"),
     "fault": ("fault", "bad"),
+}
+_REMARKS: dict[str, Piece] = {
+    "overrides": ("overrode", "bad"),
+    "notice": ("notice", "person"),
+    "brief": ("brief", "coach"),
 }
 _KINDS: dict[str, Piece] = {
     "user": ("user ", "person"),
@@ -47,6 +55,7 @@ class Row:
     seqs: list[int]
     error: str = ""
     spoke: str = ""
+    remark: str = ""
     ahead: tuple[Event, ...] = ()
     """The log's own events, not yet redacted, while a replay has not come this far."""
 
@@ -82,7 +91,7 @@ class Timeline:
 
     def catch_up(self) -> None:
         # The last event again: with a model, its decision is written some time after it.
-        for seq, number, kind, label, failed, spoke, _ in self._journal.lines(self.session, self.last_seq - 1):
+        for seq, number, kind, label, failed, spoke, remark in self._journal.lines(self.session, self.last_seq - 1):
             place = self._places.setdefault(number, len(self.rows))
             if place == len(self.rows):
                 self.rows.append(Row(number, kind, "", []))
@@ -95,6 +104,7 @@ class Timeline:
             if failed:
                 row.error = label
                 self.failed.add(place)
+            row.remark = row.remark or remark
             if spoke and not row.reminded:
                 row.spoke = spoke
                 if row.reminded:
@@ -131,6 +141,8 @@ def draw_row(row: Row, width: int, digits: int, folder: str, mark: Mark | None, 
     right = line(
         ("≠ " if differs else "", "person"),
         (f"{mark} " if mark else "", "good" if mark == "useful" else "bad"),
-        _TAGS.get(row.spoke, ""),
+        _REMARKS.get(row.remark, ""),
+        " " if row.remark and row.spoke else "",
+        TAGS.get(row.spoke, ""),
     )
     return spread(left, right, width)

@@ -8,6 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from coachtui.tui.lines import BLANK, Piece, line, spread
+from coachtui.tui.screen import CoachScreen
 from coachtui.tui.widgets.panes import strip_of
 
 ALWAYS_SHOWN = ("back", "help", "quit")
@@ -46,7 +47,7 @@ class KeyBar(Widget):
             typed = isinstance(self.screen.focused, Input) and active.binding.key == "slash"  # Textual misses this one
             if active.binding.show and active.enabled and not typed:
                 shown.setdefault(active.binding.action, active.binding)
-        order = (*getattr(self.screen, "LEADING", ()), *ALWAYS_SHOWN)
+        order = (*(self.screen.leading() if isinstance(self.screen, CoachScreen) else ()), *ALWAYS_SHOWN)
 
         def rank(binding: Binding) -> tuple[bool, int]:
             name = binding.action.partition("(")[0]

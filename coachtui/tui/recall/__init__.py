@@ -1,0 +1,1 @@
+"""What a step brought to mind, as a graph."""
