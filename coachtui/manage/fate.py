@@ -30,6 +30,8 @@ class Fate(NamedTuple):
     """As they were after the step. Never status."""
     why_not: str
     """A whole sentence. Empty if the step neither failed nor seemed to, or if it left a lasting lesson."""
+    error: str = ""
+    """The line that made it a failure."""
 
 
 def fate_of(store: Store, record: Journalled, provider: Provider | None) -> Fate:
@@ -42,15 +44,15 @@ def fate_of(store: Store, record: Journalled, provider: Provider | None) -> Fate
         return Fate(changed, "")
     if step.failure is None:
         return Fate(changed, "" if changed else _no_failure(step, record.event))
-    lasting = [entry for entry in changed if not entry.owner and not entry.retired]
-    if any(entry.seq == record.seq or _tells_of(entry, step) for entry in lasting):
-        return Fate(changed, "")
-    if elsewhere := _stored_elsewhere(store, step):
-        return Fate(changed, elsewhere)
-    opening = (
-        "Kept for this session only" if any(entry.owner and not entry.retired for entry in changed) else "Not stored"
-    )
-    return Fate(changed, f"{opening}: {_reason(store, record, step, provider)}.")
+    return Fate(changed, _why_not(store, record, step, changed, provider), step.failure.line)
+
+
+def _why_not(store: Store, record: Journalled, step: Step, changed: list[Entry], provider: Provider | None) -> str:
+    live = [entry for entry in changed if not entry.retired]
+    if any(not entry.owner and (entry.seq == step.seq or _tells_of(entry, step)) for entry in live):
+        return ""
+    opening = "Kept for this session only" if any(entry.owner for entry in live) else "Not stored"
+    return _stored_elsewhere(store, step) or f"{opening}: {_reason(store, record, step, provider)}."
 
 
 def _no_failure(step: Step, result: Result) -> str:

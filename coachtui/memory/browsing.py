@@ -19,7 +19,9 @@ _REVISIONS = """
 """
 # Each sighting raises an entry's support, so the first revision at each count is the one that a sighting made.
 _SIGHTINGS = """
-    SELECT session, number, at FROM steps WHERE seq IN (
+    SELECT session, number, at, (
+        SELECT count(*) FROM sessions WHERE rowid <= (SELECT rowid FROM sessions WHERE id = steps.session)
+    ) FROM steps WHERE seq IN (
         SELECT min(seq) FROM revisions WHERE entry = ?1 AND seq <= ?2 GROUP BY json_extract(data, '$.support')
         INTERSECT SELECT seq FROM revisions WHERE entry = ?1 AND author != 'person'
     ) GROUP BY session, number ORDER BY max(seq) DESC LIMIT ?3
@@ -32,6 +34,8 @@ class Sighting(NamedTuple):
     session: str
     number: int
     at: float
+    nth: int
+    """Its session's place among `Journal.sessions`, from 1."""
 
 
 class Changed(NamedTuple):

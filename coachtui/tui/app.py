@@ -12,7 +12,7 @@ from textual.theme import Theme
 
 from coachtui.tui import themes
 from coachtui.tui.help import help_page, keys_of
-from coachtui.tui.links import Source, ToBank, ToReminders, ToStep
+from coachtui.tui.links import Source, ToBank, ToExample, ToReminders, ToStep
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.widgets.dialogs import Read
 
@@ -71,6 +71,17 @@ class CoachApp(App[None]):
     def _visit(self, make: Callable[[], CoachScreen[None]]) -> None:
         if isinstance(self.screen, CoachScreen):
             self.screen.visit(make)
+
+    def action_report(self) -> None:
+        from coachtui.tui.report.screen import ReportScreen
+
+        if source := self._source:
+            self._visit(lambda: ReportScreen(source))
+
+    def on_to_example(self, link: ToExample) -> None:
+        from coachtui.tui.report.example import ExampleScreen
+
+        self._visit(lambda: ExampleScreen(link.source))
 
     def action_rules(self) -> None:
         from coachtui.tui.rules.screen import RulesScreen

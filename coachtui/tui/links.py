@@ -20,6 +20,8 @@ class Source(NamedTuple):
     """For a scratch store: what becomes of marks and edits."""
     names: Mapping[str, str] = EMPTY
     """Of the sessions that are not called by their titles."""
+    logs: tuple[str, ...] = ()
+    """The files of a replay."""
 
     @classmethod
     def of_project(cls, repairs: Repairs) -> "Source":
@@ -49,3 +51,8 @@ class ToBank(Message):
 class ToReminders(Message):
     source: Source
     entry: str
+
+
+@dataclass
+class ToExample(Message):
+    source: Source

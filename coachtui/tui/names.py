@@ -14,7 +14,7 @@ _KINDS = {
 }
 KIND_WIDTH = max(map(len, _KINDS.values()))
 
-_VERY_SAME = "this very command"
+_VERY_SAME = "this very action"
 # An entity is a prefix and a name. These are whole ones, or whole ones but for a name that tells a person nothing.
 _WHOLE = {
     "act:any": "any action",
@@ -71,3 +71,9 @@ def entity_in_words(entity: str, folder: str = "") -> str:
         if entity.startswith(opening):
             return words.format(entity.removeprefix(opening))
     return name.removeprefix(f"{folder}/") if folder else name
+
+
+def shared_in_words(entity: str, entry_id: str, folder: str) -> str:
+    """An entity that another entry has too."""
+    words = entity_in_words(entity, folder).replace(_VERY_SAME, "the same command").removeprefix("the ")
+    return f"{words} as {entry_id}" if words.startswith("same ") else f"{words}, as in {entry_id}"

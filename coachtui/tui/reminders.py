@@ -10,6 +10,8 @@ from textual.containers import Container
 from textual.widgets import Input
 
 from coachtui.events import Finish, Result
+from coachtui.manage.report.model import OUTCOMES, Hold
+from coachtui.manage.report.outcomes import holds_in
 from coachtui.memory.journal import Journalled, label_of
 from coachtui.memory.marks import Mark, marks, set_mark
 from coachtui.memory.store import Store
@@ -18,6 +20,7 @@ from coachtui.text import counted
 from coachtui.tui.filtering import FilteredScreen
 from coachtui.tui.lines import field, line, shortened, spread
 from coachtui.tui.links import Source, ToStep
+from coachtui.tui.report.chart import ROLES
 from coachtui.tui.session.detail import verdict
 from coachtui.tui.session.timeline import LEGEND, TAGS
 from coachtui.tui.widgets.bars import KeyBar, TopBar
@@ -25,6 +28,13 @@ from coachtui.tui.widgets.panes import Page, Rows
 from coachtui.tui.wording import date, day
 
 POLL_SECONDS = 1
+_OUTCOMES = {
+    "changed": "changed course",
+    "failed": "overrode ✗",
+    "right": "overrode ✓",
+    "overrode": "overrode",
+    "unknown": "",
+}
 _EMPTY = (
     "The coach has said nothing so far. `coachtui attach` lets it follow your agent, and opening a log on the home "
     "screen shows what it would have said."
@@ -39,23 +49,49 @@ class Said(NamedTuple):
     session: str
     """Its name."""
     mark: Mark | None
+    hold: Hold | None
+    """What came of it, if a live agent got it."""
 
     @property
     def words(self) -> str:
         """All that a filter may ask for."""
         _, reason, text, cites = self.record.decision.reminder or ("", "", "", ())
-        return " ".join((self.action, self.session, reason, text, *cites, self.mark or "", line(TAGS[self.how]).plain))
+        tags = (self.mark or "", line(TAGS[self.how]).plain, OUTCOMES[self.hold.outcome] if self.hold else "")
+        return " ".join((self.action, self.session, reason, text, *cites, *tags))
 
 
-def _all_said(store: Store, source: Source, entry: str) -> list[Said]:
-    names, marked = {session.info.id: source.name_of(session) for session in store.journal.sessions()}, marks(store)
-    found = [
-        Said(record, how, _action_of(store, record), names.get(record.session, ""), marked.get(record.seq))
-        for how in ("before", "after", "shadow")
-        for record in store.journal.spoken(how)
-        if record.decision.reminder and (not entry or entry in record.decision.reminder.cites)
-    ]
-    return sorted(found, key=lambda said: (said.record.at, said.record.seq), reverse=True)
+class _Reader:
+    """Judging holds means reading their whole session, so that is done again only for one that has grown."""
+
+    def __init__(self, source: Source, entry: str) -> None:
+        self._source, self._entry = source, entry
+        self._holds: dict[tuple[str, int], list[Hold]] = {}
+
+    def __call__(self, store: Store) -> list[Said]:
+        sessions = store.journal.sessions()
+        names, marked = {session.info.id: self._source.name_of(session) for session in sessions}, marks(store)
+        # In a replay no agent saw a hold, so nothing came of it.
+        heard = [session.info.id for session in sessions if session.reminders and not self._source.logs]
+        holds = {hold.place[:2]: hold for session in heard for hold in self._holds_in(store, session)}
+        found = [
+            Said(
+                record,
+                how,
+                _action_of(store, record),
+                names.get(record.session, ""),
+                marked.get(record.seq),
+                holds.get((record.session, record.number)) if how == "before" else None,
+            )
+            for how in ("before", "after", "shadow")
+            for record in store.journal.spoken(how)
+            if record.decision.reminder and (not self._entry or self._entry in record.decision.reminder.cites)
+        ]
+        return sorted(found, key=lambda said: (said.record.at, said.record.seq), reverse=True)
+
+    def _holds_in(self, store: Store, session: str) -> list[Hold]:
+        if (key := (session, store.journal.last_seq_of(session))) not in self._holds:
+            self._holds[key] = holds_in(store, [session], 0)
+        return self._holds[key]
 
 
 def _action_of(store: Store, record: Journalled) -> str:
@@ -67,11 +103,15 @@ def _action_of(store: Store, record: Journalled) -> str:
 def _draw(said: Said, width: int) -> Text:
     text = said.record.decision.reminder.text if said.record.decision.reminder else ""
     left = line((f"{day(said.record.at):>6} ", "muted"), TAGS[said.how], " ", text.removeprefix(PREFIX))
-    return spread(left, line((said.mark or "", "good" if said.mark == "useful" else "bad")), width)
+    mark = (f"{said.mark} " if said.mark else "", "good" if said.mark == "useful" else "bad")
+    outcome = (_OUTCOMES[said.hold.outcome], ROLES[said.hold.outcome]) if said.hold else ""
+    return spread(left, line(mark, outcome), width)
 
 
 def _in_full(said: Said, width: int) -> list[Text]:
     page = shortened(said.action, width, 2, "bold") + verdict(said.record.decision, width)
+    if hold := said.hold:
+        page += field("Outcome", f"{OUTCOMES[hold.outcome]}: {hold.then}", width, ROLES[hold.outcome])
     page += shortened(said.session, width, 1, "", (f"{'Session':<10}", "muted"))
     return page + field("When", f"step {said.record.number}, {date(said.record.at)}", width)
 
@@ -79,7 +119,10 @@ def _in_full(said: Said, width: int) -> list[Text]:
 class RemindersScreen(FilteredScreen):
     AUTO_FOCUS = "#reminders"
     SECTION = "reminders"
-    LEGEND = LEGEND[:3]
+    LEGEND = (
+        *LEGEND[:3],
+        ("✗ ✓", ROLES["failed"], "The agent overrode it, and failed or was right"),
+    )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "open", "Step", tooltip="Go to the step"),
         Binding("slash", "filter", "Filter", tooltip="Filter by command, text, reason or session"),
@@ -92,6 +135,7 @@ class RemindersScreen(FilteredScreen):
         self.rows = Rows(_draw, "Reminders", "reminders", "Reading…")
         super().__init__(self.rows)
         self.source, self.store, self._entry = source, Store.open(source.store_path), entry
+        self._read = _Reader(source, entry)
         self._said: list[Said] = []
         self._version: object = None
         self.top, self.page = TopBar(), Page("Reminder", "reminder")
@@ -114,7 +158,7 @@ class RemindersScreen(FilteredScreen):
     def poll(self) -> None:
         if (version := self.store.others_version()) != self._version and not self.is_busy("said"):
             self._version = version
-            self.with_store(self.store.path, lambda s: _all_said(s, self.source, self._entry), self._take, "said")
+            self.with_store(self.store.path, self._read, self._take, "said")
 
     def _take(self, said: list[Said]) -> None:
         self._said = said

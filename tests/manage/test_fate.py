@@ -33,9 +33,9 @@ def test_what_was_stopped_is_no_failure():
 def test_a_lesson_or_a_success_needs_no_excuse():
     story = Story()
     story.run("ls", "a.json")
-    assert fate(story) == ([], "")
+    assert fate(story) == ([], "", "")
     story.run("jq . a.json", "bash: jq: command not found", 127)
-    assert fate(story) == (story.entries("missing"), "")
+    assert fate(story) == (story.entries("missing"), "", "bash: jq: command not found")
 
 
 def test_a_failure_that_became_a_lesson_later_names_it():

@@ -13,6 +13,7 @@ from coachtui.tui.bank.screen import BankScreen
 from coachtui.tui.home import HomeScreen
 from coachtui.tui.patches.screen import PatchesScreen
 from coachtui.tui.reminders import RemindersScreen
+from coachtui.tui.report.screen import ReportScreen
 from coachtui.tui.rules.editor import DraftEditor
 from coachtui.tui.rules.screen import RulesScreen
 from coachtui.tui.session.replay import ReplayScreen
@@ -69,6 +70,7 @@ async def test_a_damaged_store_is_reported_and_tasks_stay_usable():
         RunScreen,
         BankScreen,
         PatchesScreen,
+        ReportScreen,
         RulesScreen,
         DraftEditor,
         RemindersScreen,

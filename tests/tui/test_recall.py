@@ -74,6 +74,16 @@ def test_a_narrow_pane_has_the_same_from_top_to_bottom(near_and_far):
     ]
 
 
+def test_an_entry_that_is_reached_through_another_says_what_they_share():
+    story = Story()
+    story.run("tracker list --short", "Error: unknown flag: --short", 1)
+    story.run("tracker show --brief", "Error: unknown flag: --brief", 1)
+    story.new_session()
+    story.propose("tracker list --short")
+    chosen, other = recalled_at(story.store, story.last, paths_of(story.store, story.last))
+    assert other.trails == (("tracker --short", f"same error as {chosen.entry.id}"),)
+
+
 def test_each_sighting_is_a_step_behind_the_entry():
     story = Story()
     for _ in range(2):

@@ -2,7 +2,7 @@ import re
 
 from hypothesis import given
 from hypothesis import strategies as st
-from support.tui import project_store, record, recording, repairs, showing
+from support.tui import live_story, project_store, record, recording, repairs, showing
 
 from coachtui.events import EDIT, Action, SessionInfo
 from coachtui.manage import editing
@@ -41,6 +41,19 @@ async def test_markup_and_escapes_in_a_log_stay_text_on_every_screen():
         await person.enter(f"absent {MARKUP}")
         await person.until(lambda: MARKUP in person.told)
         assert not any(notification.markup for notification in person.app._notifications)
+
+
+async def test_markup_and_escapes_stay_text_in_rules_reminders_recall_and_the_report(project):
+    hostile = HOSTILE.removesuffix("\ud800")
+    (project / "AGENTS.md").write_text(text := f"Never run `sudo`, `{hostile}`.\n")
+    with live_story() as story:
+        story.instructions(text)
+        assert story.propose(f"sudo ls '{hostile}'")
+    async with showing(HomeScreen(repairs()), (160, 48)) as person:
+        for keys, title in [("1", "in all"), ("2", "in force"), ("3", "1 reminder"), (["enter", "v"], "learnt from")]:
+            await person.press(*keys)
+            await person.sees(title)
+            assert_inert(person)
 
 
 async def test_markup_and_escapes_in_a_patch_stay_text(project):

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from coachtui.exact.plain import described
 from coachtui.lessons.kind import shared
-from coachtui.lessons.rule.entries import data_of
+from coachtui.lessons.rule.entries import data_of, rules_of
 from coachtui.manage.shelving import Folded, cure_of, is_cure_banned
 from coachtui.memory.entry import Entry
 from coachtui.memory.journal import Journal
@@ -84,7 +85,8 @@ def entry_in_full(store: Store, entry: Entry, twins: Sequence[Entry], seen_from:
     page = evidence(store, entry, seen_from, width)
     fields = {
         "Retired": entry.retired,
-        "About": ", ".join(dict.fromkeys(map(entity_in_words, entry.entities))),
+        "Checks": " ".join(f"It {described(rule)}." for rule in rules_of(entry)),
+        "About": "" if rules_of(entry) else ", ".join(dict.fromkeys(map(entity_in_words, entry.entities))),
         "Marked": f"{'useful' if entry.votes > 0 else 'wrong'} {counted(abs(entry.votes), 'time')}" * bool(entry.votes),
     }
     page += [text for name, value in fields.items() if value for text in field(name, value, width)]

@@ -19,6 +19,7 @@ _INDENT = 3
 _DEEPEST = 2
 _MOST_LANES = 4
 _LEAST_TITLE = 16
+_TITLES_FROM = 110
 
 
 class _Port(NamedTuple):
@@ -51,7 +52,8 @@ def graph(recalled: Sequence[Recalled], width: int, depth: int) -> Sheet[Recalle
     origins = {origin for each in recalled for origin in each.origins}
     left = min(max(_indent(trail) + line(trail[-1]).cell_len + _FRAME for trail in trails), max(width // 4, 15))
     left = max(left, width // 6)
-    right = min(max(_origin(origin, False).cell_len for origin in origins), 18 if width < 110 else width // 3)
+    titled = (origin if width >= _TITLES_FROM else origin._replace(title="") for origin in origins)
+    right = min(max(_origin(origin, False).cell_len for origin in titled), max(width // 3, 22))
     is_shared = len(origins) < sum(len(each.origins) for each in recalled)
     x, gap = left + min(len(trails), _MOST_LANES) + 2, 2 + 2 * is_shared
     box_width = min(width - x - gap - right, 72)
@@ -64,7 +66,7 @@ def graph(recalled: Sequence[Recalled], width: int, depth: int) -> Sheet[Recalle
     y = 1
     for each in sorted(recalled, key=lambda each: trails.index(each.trails[0])):  # so that few wires cross
         lines, lit = _inside(each, box_width - _FRAME, depth), not each.dropped
-        canvas.box(x, y, box_width, lines, lit, clip(_title(each), box_width - _FRAME))
+        canvas.box(x, y, box_width, lines, lit, _title(each, box_width - _FRAME))
         for row, trail in enumerate(each.trails):
             ins[trail].append(_Port(y + 1 + row, lit and not row))
         for row, origin in enumerate(each.origins):
@@ -86,10 +88,12 @@ def graph(recalled: Sequence[Recalled], width: int, depth: int) -> Sheet[Recalle
     return sheet
 
 
-def _title(each: Recalled) -> Text:
-    verdict = ("dropped", "muted") if each.dropped else ("chosen", "coach.bold")
-    about = f" · {each.entry.id} {kind_in_words(each.entry.kind)}" + f" · {each.twins} alike" * bool(each.twins)
-    return line(verdict, (about, "muted"))
+def _title(each: Recalled, room: int) -> Text:
+    """Its parts are given whole or not at all."""
+    title = line(("dropped", "muted") if each.dropped else ("chosen", "coach.bold"))
+    for part in (f" · {each.entry.id}", f" +{each.twins}" * bool(each.twins), f" {kind_in_words(each.entry.kind)}"):
+        title = line(title, (part if title.cell_len + len(part) <= room else "", "muted"))
+    return title
 
 
 def _inside(each: Recalled, room: int, depth: int) -> list[Text]:
@@ -102,7 +106,7 @@ def _inside(each: Recalled, room: int, depth: int) -> list[Text]:
 
 
 def _origin(origin: Origin, lit: bool) -> Text:
-    title = f" “{origin.title}”" if origin.title else ""
+    title = f", {origin.title}" if origin.title else ""
     return line((f"■ {origin.label}", "coach" if lit else "muted"), (title, "muted"))
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
+from coachtui.events import Result
 from coachtui.manage.shelving import cure_of, folded
 from coachtui.memory.browsing import sightings
 from coachtui.memory.decision import Decision, Weighed
@@ -12,7 +14,7 @@ from coachtui.memory.graph import ENTRY
 from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.tui.bank.entries import file_of
-from coachtui.tui.names import entity_in_words
+from coachtui.tui.names import entity_in_words, shared_in_words
 from coachtui.tui.wording import day
 
 Paths = Mapping[str, tuple[str, ...]]
@@ -30,7 +32,7 @@ class Origin(NamedTuple):
 
     label: str
     title: str = ""
-    """Of the step's session, if that is another one."""
+    """The day and title of the step's session, if that is another one."""
     session: str = ""
     number: int = 0
 
@@ -92,14 +94,11 @@ def recalled_at(store: Store, record: Journalled, paths: Paths) -> list[Recalled
 
 
 def _trails(weighed: Weighed, entry: Entry, seeds: Sequence[str], paths: Paths, folder: str) -> tuple[Trail, ...]:
-    found: list[str] = []
-    through = ""
-    for node in weighed.via or paths.get(weighed.id, ()):
-        if node.startswith(ENTRY):  # it has a box of its own, so the link is what the two have in common
-            through = f" (as in {node.removeprefix(ENTRY)})"
-        else:
-            found.append(entity_in_words(node, folder) + through)
-            through = ""
+    nodes = weighed.via or paths.get(weighed.id, ())
+    found = [entity_in_words(node, folder) for node in takewhile(lambda node: not node.startswith(ENTRY), nodes)]
+    # Entries on the way have boxes of their own, so the link is what this one has in common with the last of them.
+    if passed := [node.removeprefix(ENTRY) for node in nodes if node.startswith(ENTRY)]:
+        found.append(shared_in_words(nodes[-1], passed[-1], folder))
     first = tuple(found) or (_NO_SEED.get(weighed.route, _NO_SEED["listed"]),)
     others = ((entity_in_words(seed, folder),) for seed in seeds if seed in entry.entities)
     return tuple(dict.fromkeys((first, *others)))[:2]
@@ -107,12 +106,15 @@ def _trails(weighed: Weighed, entry: Entry, seeds: Sequence[str], paths: Paths, 
 
 def _origins(store: Store, entry: Entry, record: Journalled) -> tuple[Origin, ...]:
     found = []
-    for session, number, at in sightings(store, entry.id, record.seq, MOST_ORIGINS):
+    # A look-up before an action may confirm an entry, which is no step behind it.
+    until = record.seq if isinstance(record.event, Result) else record.seq - 1
+    for session, number, at, nth in sightings(store, entry.id, until, MOST_ORIGINS):
         if session == record.session:
             found.append(Origin("this step" if number == record.number else f"step {number}", "", session, number))
         else:
             row = store.journal.session(session)
-            found.append(Origin(f"step {number}, {day(at)}", row.info.title if row else "", session, number))
+            about = f"{day(at)}: {row.info.title}" if row and row.info.title else day(at)
+            found.append(Origin(f"session {nth} step {number}", about, session, number))
     if file := file_of(entry):
         return ((found[0] if found else Origin(""))._replace(label=file.rpartition("/")[2], title=""),)
     return tuple(found) or (Origin("an old session" if entry.session else "added by you"),)

@@ -66,7 +66,7 @@ class RecallPane(Choices[Recalled]):
 
         def draw(width: int) -> Sheet[Recalled]:
             verdict = (" · spoke", "coach") if decision.reminder else " · silent" * bool(decision.silence)
-            hint = "enter goes to its step" if self.is_maximized else "v for the graph"
+            hint = "enter goes to its step" if self.is_maximized else "v enlarges"
             self.entitle("Recall", f" at step {told.number}" * self.is_maximized, verdict, note=hint * bool(recalled))
             above = [clip(line((label_of(records[0].event), "bold")), width), BLANK] if self.is_maximized else []
             above += wrap("The coach could not tell.", width, "bad") if decision.fault else []

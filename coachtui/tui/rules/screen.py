@@ -131,11 +131,7 @@ class RulesScreen(CoachScreen[None]):
             super().action_back()
 
     def action_group(self, direction: int) -> None:
-        kinds, cursor = [type(spot.item) for spot in self.list.spots], self.list.cursor
-        starts = [kinds.index(kind) for kind in dict.fromkeys(kinds)][::direction]
-        if starts:
-            self.list.place(next((start for start in starts if (start - cursor) * direction > 0), starts[0]))
-            self.list.scroll_to(y=self.list.spots[self.list.cursor].rows.start - 1, animate=False)
+        self.list.to_group(type, direction)
 
     def _change(self, change: Callable[[Store], str]) -> None:
         """`change` returns what to tell the person."""

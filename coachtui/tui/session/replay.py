@@ -15,6 +15,7 @@ from coachtui.memory.store import Store
 from coachtui.models.meter import Meter
 from coachtui.text import counted
 from coachtui.tui.lines import line
+from coachtui.tui.links import Source
 from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings, Replayer
 from coachtui.tui.session.screen import SessionScreen
@@ -44,6 +45,7 @@ class ReplayScreen(SessionScreen):
                 self._logs[f"{session}~{copies[session]}" if copies[session] > 1 else session] = (name, recording)
         self._events = sum(len(recording.events) for _, recording in logs)
         self._trouble = ""
+        self._opening = 0
         self._learning = 0
         """The number of the session that is being kept, set by the thread that does it."""
         replayer.start()
@@ -52,6 +54,15 @@ class ReplayScreen(SessionScreen):
     def of(cls, logs: Logs, provider: Provider, repairs: Repairs) -> "ReplayScreen":
         code = ProviderCode.from_file(provider.id, provider.path)
         return cls(logs, ProcessReplayer(lambda: (recording for _, recording in logs), code), repairs)
+
+    def at(self, number: int) -> "ReplayScreen":
+        """Open at a step of the last session."""
+        self._opening = number
+        return self
+
+    @property
+    def source(self) -> Source:
+        return super().source._replace(logs=tuple(dict.fromkeys(name for name, _ in self._logs.values())))
 
     def on_unmount(self) -> None:
         self.replayer.close()
@@ -76,6 +87,8 @@ class ReplayScreen(SessionScreen):
 
     def arrived(self, new: list[str]) -> None:
         super().arrived(new)
+        if self._opening and new and not self.touched:
+            self.seek_step(new[-1], self._opening)
         # What the coach would have said is what a person came to see.
         if not self.touched and any(session.reminders for session in self.sessions.values()):
             self.action_reminder(1)

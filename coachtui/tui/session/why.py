@@ -116,8 +116,9 @@ class Why(CoachScreen[None]):
         return page + [text for lookup in decision.lookups for text in wrap(f"Looked for {lookup}", width, "muted")]
 
     def _learnt(self, width: int) -> list[Text]:
-        changed, why_not = self._fate
-        page = wrap(why_not, width) if why_not else []
+        changed, why_not, error = self._fate
+        page = shortened(error, width, 2, "bad", ("✗ ", "bad")) if error else []
+        page += wrap(why_not, width) if why_not else []
         for entry, _ in folded(shelved(changed)):
             did = f"Retired, as {entry.retired}" if entry.retired else f"Kept for the {entry.scope}"
             lead = line((f"{did}: ", "bad" if entry.retired else "good") if not why_not or entry.retired else "")

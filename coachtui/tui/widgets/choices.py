@@ -98,6 +98,15 @@ class Choices(Page, Generic[T]):
         self.refresh()
         self.post_message(self.Moved(self))
 
+    def to_group(self, group_of: Callable[[T], object], direction: int) -> None:
+        """To the first item of the next group, going round, with what stands above it at the top."""
+        groups = [group_of(spot.item) for spot in self.spots]
+        starts = [groups.index(group) for group in dict.fromkeys(groups)][::direction]
+        if starts:
+            self.place(next((start for start in starts if (start - self.cursor) * direction > 0), starts[0]))
+            above = self.spots[self.cursor - 1].rows.stop + 1 if self.cursor else 0
+            self.scroll_to(y=max(above, self.spots[self.cursor].rows.stop - self.size.height), animate=False)
+
     def action_move(self, by: int) -> None:
         if 0 <= self.cursor + by < len(self.spots):
             self.place(self.cursor + by)

@@ -1,0 +1,1 @@
+"""What the sessions show: the report, with its chart."""
