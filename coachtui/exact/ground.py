@@ -35,7 +35,8 @@ class Ground(NamedTuple):
         in_full = [pattern for pattern in patterns if pattern.startswith("/")]
         if inside is None:
             at_home = [f"**/{pattern[2:]}" for pattern in patterns if pattern.startswith("~/")]
-            return paths.covers([*in_full, *at_home], path.lstrip("/"))
+            # A log that names no root may have the project anywhere.
+            return paths.covers([*(in_full if scene.root else patterns), *at_home], path.lstrip("/"))
         if paths.covers(patterns, inside) or (path.startswith("/") and paths.covers(in_full, path[1:])):
             return True
         # Where the root is unknown, it may be any folder above what the pattern names.

@@ -121,3 +121,8 @@ def test_the_user_is_told_what_was_remembered_and_can_call_a_reminder_wrong(live
 def test_a_claim_is_held_only_where_the_log_plainly_contradicts_it(story, command, output, finish, held):
     story.run(command, output)
     assert bool(story.finish(finish)) is held
+
+
+def test_a_spoken_rule_covers_a_full_path_where_the_root_is_unknown(story):
+    story.user("Do not modify `setup.cfg`.")
+    assert not story.edit("/repo/setup.py") and story.edit("/repo/setup.cfg")
