@@ -17,8 +17,12 @@ _GENERATED_TOKENS = 600_000
 @click.argument("files", nargs=-1, type=click.Path())
 @click.option("--only", "parts", type=click.Choice(PARTS), multiple=True, help="Measure just this; may be repeated.")
 @click.option("--seed", type=int, default=0, show_default=True, help="Of the generated graphs and history.")
+@click.option("--entries", type=click.IntRange(10), default=10_000, show_default=True, help="In the hooks' store.")
+@click.option("--rules", multiple=True, metavar="FILE", help="Exact rules to add to it; may be repeated.")
 @json_option
-def speed_command(files: tuple[str, ...], parts: tuple[str, ...], seed: int, as_json: bool) -> None:
+def speed_command(
+    files: tuple[str, ...], parts: tuple[str, ...], seed: int, entries: int, rules: tuple[str, ...], as_json: bool
+) -> None:
     """Time hooks, recall and replay.
 
     Hooks are timed against a bare interpreter, and recall against networkx.pagerank. Replay is timed on FILES, or
@@ -38,22 +42,24 @@ def speed_command(files: tuple[str, ...], parts: tuple[str, ...], seed: int, as_
     if "recall" in parts:
         recall_speed.check_installed()
     if "hook" in parts:
-        _hooks(as_json)
+        _hooks(entries, rules, as_json)
     if "recall" in parts:
         _recall(seed, as_json)
     if "replay" in parts:
         _replay(files, seed, as_json)
 
 
-def _hooks(as_json: bool) -> None:
+def _hooks(entries: int, rule_files: Sequence[str], as_json: bool) -> None:
     from coachtui.evaluation import hook_speed
+    from coachtui.exact.files import read_file
 
-    (speeds,) = [measure() for measure in progress([hook_speed.measure], "Timing hooks")]
+    rules = [rule for file in rule_files for rule in read_file(file)]
+    (speeds,) = [hook_speed.measure(size, rules=rules) for size in progress([entries], "Timing hooks")]
     if as_json:
         for speed in speeds:
             print_json({"type": "hook", **speed._asdict()})
         return
-    say("Hooks: whole processes, with a full store.")
+    say(f"Hooks: whole processes, with {entries:,} entries and {len(rules):,} exact rules.")
     rows = [
         (s.event, f"{s.ms:.0f}", f"{s.p95_ms:.0f}", f"{s.cpu_ms:.0f}", f"{s.ratio:.1f}", f"{s.cpu_ratio:.1f}")
         for s in speeds

@@ -7,13 +7,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median, quantiles
 from typing import Any, NamedTuple
 
 from coachtui.coach.loop import Coach
 from coachtui.errors import CoachError
 from coachtui.events import SHELL, Action, Result, SessionInfo, UserMessage
+from coachtui.exact.rule import Exact
+from coachtui.manage.rules import changing
 from coachtui.memory.entry import Entry, Origin
 from coachtui.memory.store import Store
 from coachtui.places import project_at
@@ -42,7 +44,9 @@ class HookSpeed(NamedTuple):
     cpu_ratio: float
 
 
-def measure(entries: int = 10_000, rounds: int = 30, python: str = sys.executable) -> list[HookSpeed]:
+def measure(
+    entries: int = 10_000, rounds: int = 30, python: str = sys.executable, rules: Sequence[Exact] = ()
+) -> list[HookSpeed]:
     """The bare interpreter, then each event of a short Claude Code session. Runs are interleaved; one warms up."""
     times: dict[str, list[tuple[float, float]]] = {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -51,12 +55,16 @@ def measure(entries: int = 10_000, rounds: int = 30, python: str = sys.executabl
         environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": scratch, "COACHTUI_HOME": state}
         path = os.path.join(state, "projects", os.path.basename(project_at(folder).folder), "memory.db")
         fill(path, folder, entries)
+        with Store.open(path) as store:
+            changing.add(store, [rule._replace(source="") for rule in rules])
         for number in range(max(rounds, 2) + 1):
             for name, fields in session(f"timed-{number}", folder):
                 bare, _ = _timed([python, "-c", "pass"], "", environment)
                 hook = [python, "-I", "-m", "coachtui", "hook", "claude-code"]
                 spent, answer = _timed(hook, json.dumps(fields), environment)
-                if ('"deny"' in answer) != (name == _HELD) or os.path.exists(os.path.join(state, "faults.jsonl")):
+                held, due = '"deny"' in answer, name == _HELD
+                is_wrong = held != due and (due or not rules)  # the user's own rules may hold more
+                if is_wrong or os.path.exists(os.path.join(state, "faults.jsonl")):
                     raise CoachError(
                         f"the hook did not do its work {name}, so its time means nothing; is the machine busy?"
                     )
