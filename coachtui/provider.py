@@ -8,19 +8,14 @@ between calls:
     use(step: Step, recalled: Recall, memory: Memory) -> list[Verdict]
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from coachtui.events import Action, Compact, Finish, Instructions, Result, UserMessage
 from coachtui.lessons import learn, match
-from coachtui.lessons.attempts import learn_attempts, nothing_changed
 from coachtui.lessons.kind import Match
-from coachtui.lessons.missing import absences_in, learn_absences, missing_for, tries_another_way
-from coachtui.lessons.record import contradiction, learn_record
-from coachtui.lessons.refusal import Trouble, learn_refusals, likenesses
-from coachtui.lessons.requirement import admitted, close_loops, unmet
-from coachtui.lessons.rule import breach
-from coachtui.lessons.status import track_status
-from coachtui.lessons.verdicts import Drop, Lookup, Speak, Verdict
+from coachtui.lessons.verdicts import Drop, Lookup, Speak, Trouble, Verdict
 from coachtui.lessons.view import Memory
-from coachtui.lessons.words import learn_words
 from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledge, SaveProcedure, UpdateStatus
 from coachtui.memory.retrieval import Hit, Recall
 from coachtui.steps.checks import verdict as tests_verdict
@@ -28,6 +23,28 @@ from coachtui.steps.effects import is_brief, runs_own_code
 from coachtui.steps.quoting import quoted
 from coachtui.steps.step import Step
 from coachtui.text import one_line
+
+if TYPE_CHECKING:
+    from coachtui.lessons.attempts import learn_attempts, nothing_changed
+    from coachtui.lessons.missing import absences_in, learn_absences, missing_for, tries_another_way
+    from coachtui.lessons.record import contradiction, learn_record
+    from coachtui.lessons.refusal import learn_refusals, likenesses
+    from coachtui.lessons.requirement import admitted, close_loops, unmet
+    from coachtui.lessons.rule import breach
+    from coachtui.lessons.status import track_status
+    from coachtui.lessons.words import learn_words
+
+# Loaded when first used: each hook is a new process, and most steps need few of them.
+_LATER = {
+    "attempts": ("learn_attempts", "nothing_changed"),
+    "missing": ("absences_in", "learn_absences", "missing_for", "tries_another_way"),
+    "record": ("contradiction", "learn_record"),
+    "refusal": ("learn_refusals", "likenesses"),
+    "requirement": ("admitted", "close_loops", "unmet"),
+    "rule": ("breach",),
+    "status": ("track_status",),
+    "words": ("learn_words",),
+}
 
 __all__ = [
     "Action",
@@ -77,3 +94,14 @@ __all__ = [
     "tries_another_way",
     "unmet",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATER.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"coachtui.lessons.{module}"), name))
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,15 +1,11 @@
 """A time limit on a provider's code, in whichever thread the coach runs."""
 
+import signal
 import sys
 import time
 from collections.abc import Callable
 from types import FrameType
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    import signal
-else:  # `signal` is this module plus enums, and trying each handler against them costs more than a stage's work
-    import _signal as signal
+from typing import TypeVar
 
 T = TypeVar("T")
 # Python drops an exception that arrives in a finaliser or a weak reference's callback, so it is raised until it tells.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -28,8 +29,32 @@ def complaint(pattern: str) -> str:
 
 
 def covers(patterns: Sequence[str], path: str) -> bool:
-    """Whether a path, counted from the root, is or lies under what the patterns name."""
-    return bool(patterns and path) and (patterns == ("*",) or _spec(tuple(patterns)).match_file(path))
+    """Whether a path, counted from the root, is or lies under what the patterns name.
+
+    pathspec takes as long to load as two bare interpreters, so it is asked only where `fnmatch` cannot tell.
+    """
+    likely = tuple(pattern for pattern in patterns if path and all(piece in path for piece in _pieces(pattern)))
+    if path.startswith(("/", "./")) or any(re.search(r"^!|^\./|//|\s$|[\\\[]|\*\*", _inner(each)) for each in likely):
+        return _spec(likely).match_file(path)
+    return any(_plainly_covers(pattern, path.split("/")) for pattern in likely)
+
+
+@lru_cache(maxsize=4096)
+def _pieces(pattern: str) -> tuple[str, ...]:
+    """What every path that matches has in it."""
+    return tuple(re.findall(r"[^*?/!.\s]+", re.split(r"[\\\[]", pattern)[0]))
+
+
+def _inner(pattern: str) -> str:
+    return pattern.removeprefix("**/") or pattern
+
+
+def _plainly_covers(pattern: str, parts: list[str]) -> bool:
+    names = _inner(pattern).strip("/").split("/")
+    last = len(parts) - len(names) - pattern.endswith("/")
+    is_anchored = "/" in pattern.rstrip("/") and not pattern.startswith("**/")
+    starts = range(min(last, 0) + 1 if is_anchored else last + 1)
+    return any(parts[start + len(names) - 1] and all(map(fnmatchcase, parts[start:], names)) for start in starts)
 
 
 def literal(path: str) -> str:

@@ -1,8 +1,15 @@
-"""What a provider's use stage returns."""
+"""What a provider's use stage returns, and how it may read a failure."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from coachtui.events import Reason
+
+Trouble = Literal["refused", "needs", "lacks", "network", "unknown", "work", "passing"]
+"""How a provider reads a failure, and so when it is believed to come again.
+
+At once: `refused`, `needs` (something missing behind a script) and `lacks` (no such subcommand or option). When it has
+come again or been cured: `network` and `unknown`. Only when a setting cures it: `work`. Never: `passing`.
+"""
 
 
 class Lookup(NamedTuple):

@@ -223,7 +223,7 @@ def test_a_rescue_does_not_wait_for_the_coach_to_load():
 def test_a_hook_loads_nothing_heavy():
     host = ClaudeCode()
     host.fail()
-    code = "import sys; from coachtui.hosts.hook import worker, head_start; import coachtui.cli\n"
+    code = "import sys; from coachtui.hosts.hook import worker; import coachtui.cli\n"
     code += "for line in sys.stdin.buffer: worker.respond(['claude-code'], line, 1e9, 1e12)\nprint(*sys.modules)"
     payloads = [host.payload("UserPromptSubmit", prompt="Never use sudo."), host.payload("Stop")]
     payloads.append(host.payload("PreToolUse", **host.call(MISSING)))

@@ -2,13 +2,15 @@
 
 import random
 import shlex
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from pathspec import GitIgnoreSpec
 from support.story import Story
 
 from coachtui.errors import CoachError
 from coachtui.events import SessionInfo
-from coachtui.exact import files
+from coachtui.exact import expressions, files, paths
 from coachtui.exact.rule import Exact
 from coachtui.manage.rules import changing
 
@@ -190,3 +192,20 @@ def test_a_command_is_held_however_it_is_wrapped_and_never_when_only_quoted(seed
             command = draw.choice(wrappers).format(f"bash -c {shlex.quote(command)}")
             assert holds(story, command), command
             assert not holds(story, f"echo {shlex.quote(command)}") and not holds(story, f"true # {command}")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_quick_answer_about_a_path_is_pathspecs(seed):
+    draw = random.Random(seed)
+    names = ["a", "b.py", "a b", ".env", "ab", "[id]"]
+    pieces = [*names, "*", "*.py", "a?", "**", ".*", "[ab]"]
+    for _ in range(1500):
+        lines = ["/".join(draw.choices(pieces, k=draw.randint(1, 3))) for _ in range(draw.randint(1, 2))]
+        lines = [draw.choice(["", "", "/", "**/", "!"]) + line + draw.choice(["", "", "/"]) for line in lines]
+        path = "/".join(draw.choices(names, k=draw.randint(1, 4))) + draw.choice(["", "", "", "/"])
+        assert paths.covers(lines, path) == GitIgnoreSpec.from_lines(lines).match_file(path), (lines, path)
+
+
+def test_a_runaway_expression_ends_in_any_thread():
+    with ThreadPoolExecutor() as pool, pytest.raises(expressions.Runaway):
+        pool.submit(expressions.found, r"(a|aa)+$", "a" * 80 + "!").result()

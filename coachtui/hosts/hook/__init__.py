@@ -33,17 +33,10 @@ def _serve(arguments: list[str]) -> None:
 
     # Each child loads what it needs itself: forking a process that has loaded it costs 5 ms more in copied pages.
     def respond() -> str:
-        from coachtui.hosts.hook.head_start import HeadStart
-
-        head_start = HeadStart()
         from coachtui.coach.switch import off_by_variable
         from coachtui.hosts.hook import worker
 
-        if off_by_variable():
-            return ""
-        answer = worker.respond(arguments, data, at, started + _ANSWER_BY)
-        head_start.save()
-        return answer
+        return "" if off_by_variable() else worker.respond(arguments, data, at, started + _ANSWER_BY)
 
     def rescue() -> str:
         from coachtui.hosts.hook import worker

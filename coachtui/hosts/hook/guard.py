@@ -1,13 +1,10 @@
 """Does a hook's work in a child process, so that no crash, stray print or endless computation can reach the host."""
 
-import _signal  # type: ignore[import-not-found]  # `signal` spends a millisecond on its enums
 import os
 import select
+import signal
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable
 
 KEPT_BYTES = 8_000_000
 """Of each end of the input."""
@@ -21,9 +18,9 @@ class Failed(Exception):
     """The work gave no answer. The message says why."""
 
 
-def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> str:
+def guarded(work: Callable[[], str], until: float, overtime: float = 0.0) -> str:
     """The work's answer, if it comes by the monotonic time `until`. It may go on unwatched for `overtime` seconds."""
-    _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # if the host left it ignored, waiting for a child would raise
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host left it ignored, waiting for a child would raise
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
@@ -36,7 +33,7 @@ def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> s
         said = read_all(reader, until)
     except TimeoutError:
         if not overtime:
-            os.kill(child, _signal.SIGKILL)
+            os.kill(child, signal.SIGKILL)
         said = b"the hook ran out of time"
     # A container may have no init to reap the child. But one that is stuck in the kernel must not keep us.
     if select.select([reader], [], [], _DYING_SECONDS)[0]:
@@ -47,9 +44,9 @@ def guarded(work: "Callable[[], str]", until: float, overtime: float = 0.0) -> s
     return said[1:].decode()
 
 
-def _work(work: "Callable[[], str]", writer: int, until: float) -> None:
+def _work(work: Callable[[], str], writer: int, until: float) -> None:
     # Ends this process even if the host has killed the one that watches it.
-    _signal.setitimer(_signal.ITIMER_REAL, max(until - time.monotonic(), 0) + 0.1)
+    signal.setitimer(signal.ITIMER_REAL, max(until - time.monotonic(), 0) + 0.1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         if stream != writer:

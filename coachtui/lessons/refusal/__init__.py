@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from coachtui.lessons import cures, offers, traps
 from coachtui.lessons.cures import Cure
 from coachtui.lessons.kind import Kind, Match, decode, encode
 from coachtui.lessons.refusal import conditions
 from coachtui.lessons.refusal.conditions import Refusal
+from coachtui.lessons.verdicts import Trouble
 from coachtui.lessons.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
 from coachtui.shell import programs
@@ -17,13 +18,6 @@ from coachtui.steps import checks, effects
 from coachtui.steps.entities import CHANGE, particular
 from coachtui.steps.quoting import quoted
 from coachtui.steps.step import Step
-
-Trouble = Literal["refused", "needs", "lacks", "network", "unknown", "work", "passing"]
-"""How a provider reads a failure, and so when it is believed to come again.
-
-At once: `refused`, `needs` (something missing behind a script) and `lacks` (no such subcommand or option). When it has
-come again or been cured: `network` and `unknown`. Only when a setting cures it: `work`. Never: `passing`.
-"""
 
 Diagnose = Callable[[Step], Trouble]
 
