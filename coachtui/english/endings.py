@@ -99,3 +99,9 @@ def on_branches(rule: Exact, branches: tuple[str, ...]) -> list[Exact]:
 def files_of(phrase: str) -> tuple[str, ...]:
     """The patterns that the lexicon has for a kind of file."""
     return things.files_at(words_of(phrase), 0)[0]
+
+
+def sparing_new_files(rule: Exact) -> Exact:
+    """ "Don't change the tests" is about those that there are, and not about the agent's own `test_fix.py`."""
+    is_of_a_kind = not rule.text and any(rule.edit == files_of(kind) for kind in ("tests", "migrations", "fixtures"))
+    return rule._replace(edit=(), modify=rule.edit) if is_of_a_kind else rule

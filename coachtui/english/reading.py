@@ -9,6 +9,7 @@ from coachtui.english import things
 from coachtui.english.bans import Referent, bans_in, verbs_for_items, verbs_of_list
 from coachtui.english.blocks import Sentence, sentences
 from coachtui.english.duties import duties_in, is_a_check
+from coachtui.english.endings import sparing_new_files
 from coachtui.english.forms import forms_in
 from coachtui.english.preferences import preferences_in, recommended_in, sparing
 from coachtui.english.requests import facts_in, files_asked_for
@@ -120,7 +121,7 @@ def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: b
             rule = rule._replace(only="whole")
         if rule.only == "while red" and rule.edit and not standing:  # said of this task, whose tests are red already
             rule = rule._replace(only="")
-        yield rule._replace(says=_quote(sentence, earlier), loose=True), is_swap
+        yield sparing_new_files(rule)._replace(says=_quote(sentence, earlier), loose=True), is_swap
 
 
 def _with_its_import(rule: Exact, words: Words) -> Iterator[Exact]:

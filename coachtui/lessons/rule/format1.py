@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from coachtui.english import things
-from coachtui.english.endings import files_of, on_branches
+from coachtui.english.endings import files_of, on_branches, sparing_new_files
 from coachtui.english.preferences import sparing
 from coachtui.english.words import listed
 from coachtui.exact.paths import literal
@@ -27,7 +27,7 @@ def of_rule(stored: Mapping[str, Any]) -> Iterator[Exact]:
         change = stored.get("change", "")
         spared = _files(exceptions) + listed("prose_files") * (change == "code")
         trigger: dict[str, Any] = {_TRIGGERS.get(change, "edit"): _files(targets)}
-        yield rule._replace(**trigger, except_=spared, only=_ONLY.get(change, ""))
+        yield sparing_new_files(rule._replace(**trigger, except_=spared, only=_ONLY.get(change, "")))
         return
     tools = tuple(target.removeprefix("tool:") for target in targets if target.startswith("tool:"))
     rule = rule._replace(run=_commands(targets), tool=tools, unless=_commands(exceptions))
