@@ -48,8 +48,8 @@ class Holds:
         answered = journal.call(session, held.event.id, "result")
         if answered and answered.seq > held.seq:
             return False
-        if (over := journal.state(session, batch_key(agent))) is not None:
-            return bool(over < held.seq)
+        if (over := journal.batch_end(session, agent)) is not None:
+            return over < held.seq
         times = [record.at for record in journal.records(session, held.seq - 1) if record.event.agent == agent]
         return told_apart or all(later - earlier < _BATCH_SECONDS for earlier, later in zip(times, times[1:]))  # noqa: B905, RUF007
 
@@ -99,10 +99,6 @@ class Holds:
         if self._was_kept or self.open or self.overridden:
             state = {"open": self.open, "overridden": self.overridden, "standing": self._standing}
             self._store.journal.keep(self._who[0], self._key, {**state, "seq": self._seq, "looks": self._looks})
-
-
-def batch_key(agent: str) -> str:
-    return f"read:{agent}"
 
 
 def request_of(step: Step) -> str:

@@ -8,7 +8,7 @@ from coachtui.coach import loading, remarks
 from coachtui.coach.case import Adviser, Case, origin_of
 from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
-from coachtui.coach.holds import Holds, batch_key
+from coachtui.coach.holds import Holds
 from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.setup import Mode
@@ -20,6 +20,7 @@ from coachtui.events import (
     Compact,
     Event,
     Finish,
+    Instructions,
     Reminder,
     Result,
     SessionInfo,
@@ -36,6 +37,7 @@ from coachtui.provider import Memory, Speak, Step
 from coachtui.text import one_line
 
 PROVIDER_SECONDS = 1.0
+_FOR_WORDS = 5
 _TOO_LONG = "coachtui could follow only the first part of this command: it is too long or too deeply nested"
 _BRIEFED = "the brief"
 
@@ -117,8 +119,7 @@ class Coach:
             return brief
 
     def batch_over(self, agent: str = "") -> None:
-        """The calls that were sent together are over, so the agent reads their holds before its next one."""
-        self.store.journal.keep(self._intake.session, batch_key(agent), self.store.journal.last_seq())
+        self.store.journal.end_batch(self.session, agent)
 
     def rehearse(self, step: Step, provider: Provider, decide: bool) -> Decision:
         """What another provider makes of a step that the journal has already. Without `decide`, it only writes."""
@@ -154,9 +155,9 @@ class Coach:
             return Case(step, fault=str(error))
         stage = "write"
         try:
-            operations = within(
-                self._seconds, lambda: list(provider.write(step, Memory(self.store, step, status=True)))
-            )
+            # Words come once, and are lost if they go unread. A hook's own deadline keeps them for later.
+            seconds = self._seconds * (_FOR_WORDS if isinstance(step.event, UserMessage | Instructions) else 1)
+            operations = within(seconds, lambda: list(provider.write(step, Memory(self.store, step, status=True))))
             changed = self._apply(operations, step)
             if isinstance(step.event, UserMessage):
                 notice = remarks.remembered(self.store, step, changed)

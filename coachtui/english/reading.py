@@ -1,8 +1,8 @@
 """All the rules of an instruction file, and all that is worth keeping from a message."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from coachtui.english import things
@@ -46,7 +46,7 @@ class Said(NamedTuple):
 def read_file(text: str) -> list[tuple[Exact, int]]:
     """Each rule with its line."""
     found = sentences(text, chat=False)
-    recommended = _recommended(found)
+    recommended = cache(lambda: _recommended(found))
     rules: dict[Exact, tuple[Exact, int]] = {}
     for sentence, earlier in _binding(found):
         for rule, _ in _rules_in(sentence, earlier, Referent(), standing=True):
@@ -74,19 +74,23 @@ def recommended_by(text: str) -> list[str]:
 def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, plan: bool = False) -> Said:  # noqa: B008
     """`done` is what the agent did last. A message that `opens` a session states a task, and corrects nothing."""
     found = sentences(text, chat=True)
-    recommended = _recommended(found)
+    recommended = cache(lambda: _recommended(found))
     rules: dict[Exact, tuple[Exact, Lasts]] = {}
     files, facts = [], []
     is_short = len(found) <= 4 and not plan
     for sentence, earlier in _binding(found):
+        if plan and not (_bans_in_a_plan(sentence) or _may_name_a_check(sentence)):
+            continue
         if sentence.text.endswith("?") and not has(sentence.words[:3], "permissions"):
             continue
         # How long another order lasts says nothing of this one.
-        around = (each for each in found if each is sentence or (is_short and not _is_an_order(each.words)))
+        around = (
+            [each for each in found if each is sentence or not _is_an_order(each.words)] if is_short else [sentence]
+        )
         context = [word for each in around for word in each.words]
         standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
         for rule, is_swap in _rules_in(sentence, earlier, done if is_short else Referent(), standing):
-            if plan and not _binds_in_a_plan(rule, sentence):
+            if plan and not (is_a_check(rule.needs[0]) if rule.needs else _bans_in_a_plan(sentence)):
                 continue
             lasts = _lasts(rule, sentence.words, context, is_swap and not plan, corrects=is_short and not opens)
             lasts = "session" if plan and lasts == "project" else lasts
@@ -96,13 +100,17 @@ def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, 
     return Said(tuple(rules.values()), tuple(dict(files).items()), tuple(facts))
 
 
-def _binds_in_a_plan(rule: Exact, sentence: Sentence) -> bool:
+def _bans_in_a_plan(sentence: Sentence) -> bool:
     """An agent wrote it, mostly to describe a design: "no X" and "X instead of Y" forbid nothing there."""
-    if rule.needs:
-        return is_a_check(rule.needs[0])
     words = sentence.words
     is_negated = any(words[start].low not in ("no", "without") for start, _ in cues(words, "negations"))
     return is_negated or verbs_for_items(sentence) is not None
+
+
+def _may_name_a_check(sentence: Sentence) -> bool:
+    words = sentence.words
+    is_due = has(words, "passes") or has(words, "at_the_end") or any(word.low.startswith("run") for word in words)
+    return is_due or bool(sentence.commands) or (sentence.lead is not None and _names_a_moment(sentence.lead.words))
 
 
 def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: bool) -> Iterator[tuple[Exact, bool]]:
@@ -110,7 +118,7 @@ def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: b
     words = sentence.words
     rules = [(rule, False) for rule in duties_in(sentence, standing=standing)]
     if not _is_conditional(words) and words[:1] != (Word("//", "//"),):
-        offers_another = any(recommended_in(words)) and any(word.low in ("use", "instead") for word in words[2:])
+        offers_another = any(word.low in ("use", "instead") for word in words[2:]) and any(recommended_in(words))
         rules += [(rule, offers_another) for rule in bans_in(sentence, earlier.words, done)]
         rules += [(rule, bool(rule.run)) for rule in preferences_in(words, done)]
         rules += [(rule, False) for rule in forms_in(sentence, earlier.words)]
@@ -206,10 +214,14 @@ def _recommended(found: Sequence[Sentence]) -> dict[str, list[int]]:
     return named
 
 
-def _spared(rule: Exact, sentence: Sentence, recommended: dict[str, list[int]]) -> Exact:
+def _spared(rule: Exact, sentence: Sentence, recommended: Callable[[], dict[str, list[int]]]) -> Exact:
     """A list of commands further off may well have the banned one, so it excepts only from a ban on a whole program."""
-    is_whole = bool(rule.run) and " " not in rule.run[0]
-    near = (form for form, lines in recommended.items() if is_whole or any(abs(n - sentence.line) <= 1 for n in lines))
+    if not rule.run:
+        return rule
+    is_whole = " " not in rule.run[0]
+    near = (
+        form for form, lines in recommended().items() if is_whole or any(abs(n - sentence.line) <= 1 for n in lines)
+    )
     return sparing(rule, list(near))
 
 

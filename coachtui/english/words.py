@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -53,17 +53,18 @@ def words_of(sentence: str) -> tuple[Word, ...]:
     return tuple(found[: len(found) - ends_plainly])
 
 
-def _plain(text: str) -> Iterator[Word]:
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> tuple[Word, ...]:
     text = "" if text == "**" else text
     text = re.sub(r"^\*\*(?![/.])|^[*_](?=[A-Za-z]+[*_]\W*$)|(?<![/*])\*\*(?=\W*$)|(?<=[A-Za-z])[*_](?=\.?$)", "", text)
     if len(text) > 1 and not text.endswith(".."):
         text = text.removesuffix(".")
     if not re.search(r"[\w.*/&>-]", text):
-        return  # an emoji, or an ornament
+        return ()  # an emoji, or an ornament
     low = "-" if text == "--" else text.lower()
     stem, _, clitic = low.partition("'")
     spelt = _CONTRACTIONS.get(low) or (f"{stem} {_CLITICS[clitic]}" if clitic in _CLITICS else "")
-    yield from (Word(part, part) for part in spelt.split()) if spelt else (Word(text, low),)
+    return tuple(Word(part, part) for part in spelt.split()) if spelt else (Word(text, low),)
 
 
 @cache
@@ -101,9 +102,10 @@ def _stems(word: str) -> tuple[str, ...]:
 
 def meaning(words: Words, at: int, name: str, *, verb: bool = False) -> tuple[Any, int]:
     """What the longest phrase of a list at this place means, and where it ends; (None, at) if there is none."""
-    if 0 <= at < len(words):
+    longest = _longest(name)
+    if 0 <= at < len(words) and (verb or words[at].low in longest):
         for first in _stems(words[at].low) if verb else (words[at].low,):
-            for length in range(min(_longest(name).get(first, 0), len(words) - at), 0, -1):
+            for length in range(min(longest.get(first, 0), len(words) - at), 0, -1):
                 if found := _phrases(name).get((first, *(word.low for word in words[at + 1 : at + length]))):
                     return found, at + length
     return None, at
@@ -117,14 +119,14 @@ def cue(words: Words, at: int, name: str, *, verb: bool = False) -> int:
 
 def cues(words: Words, name: str, *, verb: bool = False) -> Iterator[tuple[int, int]]:
     """Each phrase of a list, by its start and end."""
-    end = 0
-    for at in range(len(words)):
-        if at >= end and (found := cue(words, at, name, verb=verb)):
+    end, firsts = 0, _longest(name)
+    for at, word in enumerate(words):
+        if (verb or word.low in firsts) and at >= end and (found := cue(words, at, name, verb=verb)):
             yield at, (end := found)
 
 
 def has(words: Words, name: str, *, verb: bool = False) -> bool:
-    return any(True for _ in cues(words, name, verb=verb))
+    return next(cues(words, name, verb=verb), None) is not None
 
 
 def past(words: Words, at: int, *names: str) -> int:

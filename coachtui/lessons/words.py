@@ -25,7 +25,9 @@ _PLAIN_FLAGS = ("-m", "-am", "-q", "-v", "-x", "-y", "-u", "--message", "--quiet
 def learn_words(step: Step, memory: Memory) -> list[Operation]:
     """What a user's message or a file of instructions adds, lifts, or says has been put right."""
     if isinstance(step.event, UserMessage) and step.event.text:
-        return [*_taken_back(step, step.event.text, memory), *_said(step, step.event, memory)]
+        # A plan is the agent's wording, so it ends nothing that the person has said.
+        taken_back = () if step.event.plan else _taken_back(step, step.event.text, memory)
+        return [*taken_back, *_said(step, step.event, memory)]
     if isinstance(step.event, Instructions):
         from coachtui.lessons.rule.following import follow
 

@@ -228,6 +228,15 @@ class Journal:
         ).fetchone()
         return (Run(*row[:3]), row[3]) if row else None
 
+    def end_batch(self, session: str, agent: str) -> None:
+        """The calls that were sent together are over, so the agent reads their holds before its next one."""
+        self.keep(session, f"read:{agent}", self.last_seq())
+
+    def batch_end(self, session: str, agent: str) -> int | None:
+        """The last step of the agent's latest batch; None if its host has never told of one."""
+        end: int | None = self.state(session, f"read:{agent}")
+        return end
+
     def state(self, session: str, key: str) -> Any:
         """A piece of a session's working state, or None."""
         row = self._db.execute("SELECT value FROM state WHERE session = ? AND key = ?", (session, key)).fetchone()

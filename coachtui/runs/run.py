@@ -14,7 +14,6 @@ from coachtui import places
 from coachtui.agent.loop import Agent, take_turn
 from coachtui.agent.model_agent import ModelAgent
 from coachtui.agent.tools import Toolbox
-from coachtui.coach.holds import batch_key
 from coachtui.events import READ, Action, Compact, Event, Finish, Reminder, SessionInfo, UserMessage
 from coachtui.instructions import instruction_files
 from coachtui.memory.journal import Journal
@@ -150,7 +149,7 @@ class Run(Control, ABC):
 
     def _hold_read(self) -> None:
         """Our agent sends one call at a time, so its next one is an answer to the hold."""
-        self._journal.keep(self.sessions[-1], batch_key(""), self._journal.last_seq())
+        self._journal.end_batch(self.sessions[-1], "")
 
     def _model_agent(self, driver: Driver, toolbox: Toolbox) -> ModelAgent:
         def on_text(piece: str) -> None:  # looked up at each call, since a listener may be set later

@@ -151,9 +151,9 @@ def test_wrong_usage(arguments):
 
 
 def test_speed_tables(monkeypatch, capsys):
-    briefly = partial(hook_speed.measure, entries=20, rounds=2, python=patient_python())
+    briefly = partial(hook_speed.measure, rounds=2, python=patient_python())
     monkeypatch.setattr(hook_speed, "measure", briefly)
     monkeypatch.setattr(eval_speed, "NODES", (200,))
-    assert run(["eval", "speed", "--only", "hook", "--only", "recall"]) == 0
+    assert run(["eval", "speed", "--only", "hook", "--only", "recall", "--entries", "20"]) == 0
     rows = {row.partition("\t")[0]: row.split("\t") for row in capsys.readouterr().out.splitlines()}
     assert rows[hook_speed.BARE][-1] == "1.0" and rows["Nodes"][-2:] == ["Top 10", "Of entries"]

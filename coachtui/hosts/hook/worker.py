@@ -6,6 +6,7 @@ import sys
 import time
 from typing import TYPE_CHECKING
 
+from coachtui.coach.cleaning import clean_info
 from coachtui.coach.switch import off_by_variable, why_off
 from coachtui.errors import CoachError
 from coachtui.events import Action, Finish, Reminder, Result
@@ -15,6 +16,7 @@ from coachtui.hosts.host import Host
 from coachtui.hosts.payload import Payload, Say, decode, parse
 from coachtui.hosts.report import Report
 from coachtui.logs.values import first_string, label
+from coachtui.places import Project
 from coachtui.text import digest
 
 if TYPE_CHECKING:
@@ -36,9 +38,11 @@ def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
     report = _report(host, payload, arguments)
     if report.is_empty and payload.event_name != "SessionStart":
         return ""
+    wait = max(until - time.monotonic() - _OWN_SECONDS, 0)
+    if report.batch_over:
+        return _end_batch(project, report, wait)
     from coachtui.coach.live import open_coach_in
 
-    wait = max(until - time.monotonic() - _OWN_SECONDS, 0)
     coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait, loads=host.loads)
     try:
         spare = until - time.monotonic() - 2 * _OWN_SECONDS
@@ -65,6 +69,15 @@ def rescue(arguments: list[str], data: bytes, at: float, cause: str) -> None:
         return
     if not why_off(project):
         spool.rescue(project, report, cause)
+
+
+def _end_batch(project: Project, report: Report, wait: float) -> str:
+    """It comes after every turn, and takes one row, so no coach is loaded."""
+    from coachtui.memory.store import Store
+
+    with Store.open(project.store_path, wait) as store, store.transaction():
+        store.journal.end_batch(clean_info(report.info).id, report.agent)
+    return ""
 
 
 def _opened(arguments: list[str], data: bytes, at: float) -> tuple[Host, Payload]:
