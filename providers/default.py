@@ -168,11 +168,12 @@ def write(step: Step, memory: Memory) -> list[Operation]:
 def learn_traps(step: Step, memory: Memory) -> list[Operation]:
     """Most results follow no failure and touch no trap, and then no kind is even loaded."""
     stumbled = any(run.signature and run.session == step.session for run in memory.runs("act:any", CURE_STEPS + 1))
+    kinds = TRAPS if step.command.calls or step.command.changes else {"argument": TRAPS["argument"]}
     at_stake = {entry.kind for entry in memory.about(name for name in step.entities if not name.startswith("act:"))}
     supplies = step.command.changes or (step.action and re.search(SUPPLIES, step.action.command))
     has_pitfall = any(name.startswith("pitfall:") for name in step.entities)
     operations = kit.learn("dialect", step, memory, ZSH_REFUSES, SHELL_FAILS) if has_pitfall else []
-    for kind, patterns in TRAPS.items():
+    for kind, patterns in kinds.items():
         if not explains(operations) and (stumbled or kind in at_stake or (supplies and memory.entries(kind))):
             operations += kit.learn(kind, step, memory, *patterns)
     return operations
@@ -207,8 +208,8 @@ def says(step: Step, patterns: tuple[str, ...]) -> bool:
 
 
 def recall(step: Step, memory: Memory) -> Recall:
-    if step.result and not step.failure:  # nothing is said after a success, so a glance will do
-        return memory.recall([seed for seed in step.seeds if not seed.startswith("act:")], hop=False, ranked=0)
+    if step.result and not step.failure:  # nothing is said after a success
+        return Recall()
     return memory.recall(step.seeds, hop=True, ranked=5)
 
 

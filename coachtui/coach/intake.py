@@ -137,11 +137,13 @@ class Intake:
             scripts[path] = coming[0].content if coming else self._files.text(path)
             return scripts[path]
 
+        old = self._readings.pop(action.id, None)
         if action.tool != events.SHELL:
             command = Command((), self._files.changes_by_tool(action, scene.cwd), cwd=scene.cwd, env=scene.env)
-            return _Reading(command, entities.in_view(action, command, scene), scene, action, scripts)
-        old = self._readings.pop(action.id, None)
-        if (
+            is_known = old and (old.action, old.scene, old.command) == (action, scene._replace(trees=()), command)
+            seeds = old.seeds if old and is_known else entities.in_view(action, command, scene)
+            reading = _Reading(command, seeds, scene, action, scripts)
+        elif (
             old
             and (old.action, old.scene) == (action, scene._replace(trees=()))
             and all(script(p) == t for p, t in old.scripts.items())

@@ -43,7 +43,8 @@ def close_loops(step: Step, memory: Memory) -> list[Operation]:
 
 def _bears_on(entry: Entry, step: Step) -> bool:
     needs = triggers.in_history(need for rule in rules_of(entry) for need in rule.needs)
-    return bool(step.command.changes) or not {*step.entities, *triggers.of_runs(step.command)}.isdisjoint(needs)
+    may_turn = bool(step.command.changes) and (bool(file_of(entry)) or not entry.open)  # no edit meets a need
+    return may_turn or not {*step.entities, *triggers.of_runs(step.command)}.isdisjoint(needs)
 
 
 def _is_met(entry: Entry, step: Step, memory: Memory) -> bool:
