@@ -7,7 +7,6 @@ import pytest
 from support.hooks import MISSING, NOT_FOUND, ClaudeCode, Codex, Copilot, Cursor, Gemini, Opencode, events, records
 
 from coachtui.coach.live import LiveCoach
-from coachtui.coach.loop import Coach
 from coachtui.events import Finish, UserMessage
 from coachtui.memory.store import Store
 from coachtui.places import project_at
@@ -136,10 +135,11 @@ def test_a_command_that_runs_on_gets_its_code_later():
     assert [(event.outcome, event.exit_code) for event in events()[1:]] == [("running", None), ("ran", 2)]
 
 
-def test_the_end_of_a_batch_reaches_the_coach(monkeypatch):
-    told = []
-    monkeypatch.setattr(Coach, "batch_over", lambda self, agent="": told.append(agent))
-    assert ClaudeCode(agent_id="a1").send("PostToolBatch", tool_calls=[]) is None and told == ["a1"]
+def test_the_end_of_a_batch_shows_that_its_holds_were_read():
+    host = ClaudeCode(agent_id="a1")
+    ClaudeCode().prompt("Never run `make wipe`.")
+    assert host.before("make wipe a") and host.send("PostToolBatch", tool_calls=[]) is None
+    assert host.before("make wipe b") is None
 
 
 @pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini, Opencode])
