@@ -86,8 +86,11 @@ def _read(clause: str) -> Saying | None:
     )
     clause, words = clause.strip(" .!。"), words_of(clause)
     against = _forbids(words)
-    directs = against or has(words, "ways_of_working")
+    opening = range(past(words, 0, "address") + 1)
+    directs = against or has(words, "ways_of_working") or any(cue(words, place, "insisting") for place in opening)
     if not 0 < len(clause) <= _LONGEST or has(words, "passing") or has(words, "complaints"):
+        return None
+    if cue(words, 0, "i_do_not") and not cue(words, 0, "my_wishes"):
         return None
     if has(words, "sign_offs", verb=True) and not (against or has(words, "for_good")):
         return None

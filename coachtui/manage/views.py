@@ -50,7 +50,9 @@ def markdown(store: Store) -> Iterator[str]:
 def as_markdown(text: str) -> str:
     """A line that Markdown shows as it is, code spans apart. `@` would import a file into CLAUDE.md."""
     pieces = re.split(r"((?<!`)`[^`]+`(?!`))", one_line(text, 2000))
-    pieces[::2] = [re.sub(r"[<\[@*`~\\]|&(?=[#\w]+;)|(?<!\w)_|_(?!\w)", r"\\\g<0>", piece) for piece in pieces[::2]]
+    pieces[::2] = [
+        re.sub(r"\[(?! \])|[<@*`~\\]|&(?=[#\w]+;)|(?<!\w)_|_(?!\w)", r"\\\g<0>", piece) for piece in pieces[::2]
+    ]
     return re.sub(r"^\d*(?=[.)] )|^(?=[#>+-])", r"\g<0>\\", "".join(pieces))
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from coachtui import config
 from coachtui.errors import CoachError
+from coachtui.exact import quotes
 from coachtui.manage import history
 from coachtui.manage.history import Past, Progress, Warn, unwatched
 from coachtui.manage.learn_logs import learnt_sessions
@@ -89,13 +90,13 @@ def _broken(breaks: Sequence[Break]) -> tuple[Broken, ...]:
     """One sentence may make several rules, and stand in two files."""
     by_sentence: dict[str, list[Break]] = {}
     for each in breaks:
-        by_sentence.setdefault(each.row.entry.text, []).append(each)
+        by_sentence.setdefault(quotes.block_of(each.row.entry.text), []).append(each)
     found = []
-    for sentence, group in by_sentence.items():
+    for group in by_sentence.values():
         places = newest_first(dict.fromkeys(each.place for each in group))
         row, what, *_ = next(each for each in group if each.place == places[0])
         unwritten = len(places) - len({each.place for each in group if not each.unwritten})
-        found.append(Broken(sentence, row.file, row.line, redact(what), places, unwritten))
+        found.append(Broken(row.entry.text, row.file, row.line, redact(what), places, unwritten))
     return tuple(sorted(found, key=_gravity, reverse=True))
 
 

@@ -65,7 +65,7 @@ def _of_mistake(recurring: Recurring, sessions: Sequence[Past], files: Sequence[
     if spans and any(all(span in line for span in spans) and " " in spans[0] for line in _lines(files)):
         return ""
     is_seen_to_work = "worked" in re.sub(_SPAN, "", cure)
-    if (is_seen_to_work and not _is_own_cure(cure, written, recurring)) or cure.startswith("the error"):
+    if (is_seen_to_work and not _is_own_cure(cure, subject, written, recurring)) or cure.startswith("the error"):
         cure = ""
     if "…" in subject and not cure:  # a shape of command, which says little without its error
         return ""
@@ -80,17 +80,18 @@ def _is_the_agents(text: str, written: str) -> bool:
     return all(re.fullmatch(_PLAIN_COMMAND, span) for span in spans) and all(word in written for word in words)
 
 
-def _is_own_cure(cure: str, written: str, recurring: Recurring) -> bool:
+def _is_own_cure(cure: str, subject: str, written: str, recurring: Recurring) -> bool:
     """An agent may have done as an error told it, and then the cure is the error's."""
     code = " ".join([*re.findall(_SPAN, cure), *re.findall(r"\S+=\S+", cure)])
-    is_dictated = not recurring.printed.isdisjoint(words_in(code))
+    is_dictated = not recurring.printed.isdisjoint(words_in(code) - words_in(subject))
     return _is_the_agents(cure, written) and not is_dictated and "://" not in cure
 
 
 def _bullet(text: str) -> str:
     opens_with_a_word = re.match(r"[a-z']*[aeiouy][a-z']* ", text) is not None  # and not with a name, as zsh or npm
     sentence = text[0].upper() + text[1:] if opens_with_a_word else text
-    return f"- {as_markdown(sentence)}{'.' if sentence[-1].isascii() else ''}"
+    is_open = sentence[-1].isascii() and not sentence.rstrip('"').endswith((".", "?"))
+    return f"- {as_markdown(sentence)}{'.' if is_open else ''}"
 
 
 def _lines(files: Sequence[Instructions]) -> Iterator[str]:

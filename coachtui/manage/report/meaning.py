@@ -10,8 +10,8 @@ from coachtui.models.messages import Message, Request
 from coachtui.models.model import Model
 from coachtui.text import one_line
 
-SAME = 0.7
-"""The least cosine."""
+SAME = 0.62
+"""The least cosine. Different orders, such as to use npm and to use pnpm, come close to it."""
 MOST_SAYINGS = 600
 
 _PROMPT = """\

@@ -1,7 +1,7 @@
 """The mistakes that came back in later sessions, and that are not over."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coachtui.events import UserMessage
@@ -43,19 +43,19 @@ def _recurring(player: Player, project: Store, last: float) -> Iterator[Recurrin
         places = newest_first(place for place, _ in seen)
         cure = cure_of(permitted(entry, now, memory))
         if sessions_of(places) >= (_SESSIONS if cure else _SESSIONS_WITH_NO_CURE):
-            printed = {word for step in filter(None, map(memory.step, failures)) for word in _printed_by(step)}
+            printed = _printed_by(list(filter(None, map(memory.step, failures))))
             yield Recurring(Mistake(entry.text, cure, len({turn for _, turn in seen}), places), printed)
 
 
 def words_in(text: str) -> set[str]:
     """Options and paths stay whole."""
-    return {word.rstrip(".:") for word in re.findall(r"[^\s`'\"‘’“”,;()\[\]<>=]+", text)}
+    return {word.rstrip(".:/") for word in re.findall(r"[^\s`'\"‘’“”,;()\[\]<>=|&]+", text)}
 
 
-def _printed_by(step: Step) -> set[str]:
-    call = step.action
-    own = f"{call.tool} {call.command} {' '.join(call.paths)} {dict(call.args)}" if call else ""
-    return words_in(step.result.output) - words_in(own) if step.result else set()
+def _printed_by(failures: Sequence[Step]) -> set[str]:
+    calls = (step.action for step in failures if step.action)
+    own = " ".join(f"{call.tool} {call.command} {' '.join(call.paths)} {dict(call.args)}" for call in calls)
+    return words_in(" ".join(step.result.output for step in failures if step.result)) - words_in(own)
 
 
 def _is_over(entry: Entry, store: Store, last: float) -> bool:

@@ -52,7 +52,7 @@ def _of_rules(report: Report) -> str:
         return ""
     if not report.rules:
         return "No rule here can be checked yet; `coachtui rules compile` drafts exact ones."
-    return f"None, of {counted(report.rules, 'rule')} that can be checked; see `coachtui rules`."
+    return f"None, of {counted(report.rules, 'rule')} that can be checked; `coachtui rules compile` drafts more."
 
 
 def _of_holds(report: Report) -> str:
