@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 import textwrap
+from collections.abc import Sequence
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import in_terminal
@@ -59,7 +60,9 @@ def is_coached(line: str) -> bool:
 
 
 class LineReader:
-    def __init__(self, bash: Bash, coach: LiveCoach) -> None:
+    def __init__(self, bash: Bash, coach: LiveCoach, signalled: Sequence[int] = ()) -> None:
+        """`signalled` comes to hold an exit status once a signal has told the shell to leave."""
+        self._signalled = signalled
         self._bash = bash
         self._coach = coach
         self._idle = ""
@@ -111,6 +114,13 @@ class LineReader:
     def _begin(self) -> None:
         self._changed(self._session.default_buffer)
         self._session.app.create_background_task(self._show_background_output())
+        self._session.app.create_background_task(self._leave_if_signalled())
+
+    async def _leave_if_signalled(self) -> None:
+        """A signal's exception is now and then lost inside the event loop."""
+        while not self._signalled:
+            await asyncio.sleep(0.5)
+        raise SystemExit(self._signalled[0])
 
     async def _show_background_output(self) -> None:
         """Above the prompt. A job whose output nobody read would block."""

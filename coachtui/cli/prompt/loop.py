@@ -31,12 +31,18 @@ _STOPPED_BY_THE_PERSON = (128 + signal.SIGINT, 128 + signal.SIGTSTP, 128 + signa
 def run_shell() -> int:
     """Returns bash's last exit status."""
     info = SessionInfo(uuid.uuid4().hex, HOST, "Coached shell")
+    signalled: list[int] = []
+
+    def leave(number: int) -> SystemExit:
+        signalled.append(128 + number)
+        return SystemExit(signalled[0])
+
     with ExitStack() as stack:
-        stack.enter_context(stopped_by((signal.SIGHUP, signal.SIGTERM), lambda number: SystemExit(128 + number)))
+        stack.enter_context(stopped_by((signal.SIGHUP, signal.SIGTERM), leave))
         # Bash first: it is forked, which is safe only before there are threads.
         bash = stack.enter_context(closing(Bash()))
         coach = stack.enter_context(closing(open_coach(".", info, wait=_WAIT_FOR_STORE)))
-        reader = stack.enter_context(closing(LineReader(bash, coach)))
+        reader = stack.enter_context(closing(LineReader(bash, coach, signalled)))
         with suppress(EOFError):
             Shell(bash, coach, reader).loop()
         with suppress(sqlite3.Error):
