@@ -84,7 +84,7 @@ def _is_own_cure(cure: str, subject: str, written: str, recurring: Recurring) ->
     """An agent may have done as an error told it, and then the cure is the error's."""
     code = " ".join([*re.findall(_SPAN, cure), *re.findall(r"\S+=\S+", cure)])
     is_dictated = not recurring.printed.isdisjoint(words_in(code) - words_in(subject))
-    return _is_the_agents(cure, written) and not is_dictated and "://" not in cure
+    return _is_the_agents(cure, written) and not is_dictated and not re.search(r"://|[$;|]", code)
 
 
 def _bullet(text: str) -> str:
