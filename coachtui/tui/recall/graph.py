@@ -51,7 +51,7 @@ def graph(recalled: Sequence[Recalled], width: int, depth: int) -> Sheet[Recalle
     trails = _as_trees([each.trails[0] for each in recalled] + [trail for each in recalled for trail in each.trails])
     origins = {origin for each in recalled for origin in each.origins}
     left = min(max(_indent(trail) + line(trail[-1]).cell_len + _FRAME for trail in trails), max(width // 4, 15))
-    left = max(left, width // 6)
+    left = max(left, width // 5)
     titled = (origin if width >= _TITLES_FROM else origin._replace(title="") for origin in origins)
     right = min(max(_origin(origin, False).cell_len for origin in titled), max(width // 3, 22))
     is_shared = len(origins) < sum(len(each.origins) for each in recalled)

@@ -52,7 +52,7 @@ class RulesScreen(CoachScreen[None]):
         Binding("s", "relax", "Relax", tooltip="Let asking again pass the rule"),
         Binding("c", "test", "Test a command", tooltip="See which rules would hold a command"),
         Binding("enter", "open", "Holds", tooltip="List its holds, or go to where it was said"),
-        Binding("z", "undo", "Undo", tooltip="Undo your last change to a rule"),
+        Binding("z", "undo", "Undo", tooltip="Undo your last edit"),
         Binding("right_square_bracket", "group(1)", show=False, tooltip="Next group"),
         Binding("left_square_bracket", "group(-1)", show=False, tooltip="Previous group"),
     ]

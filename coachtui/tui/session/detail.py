@@ -52,7 +52,7 @@ def remarks(decision: Decision, width: int) -> list[Text]:
     """That the agent overrode a hold, and what the person was told."""
     page = []
     if decision.overrides:
-        about = f" went ahead against the hold of {', '.join(decision.overrides)}"
+        about = f" the hold of {', '.join(decision.overrides)}"
         page.append(clip(line(("┃ ", "bad"), (" OVERRODE ", "bad.tag"), (about, "muted")), width))
     if decision.notice:
         bar = ("┃ ", "person")
