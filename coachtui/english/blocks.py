@@ -38,7 +38,7 @@ def plain_sentences(text: str) -> Iterator[Sentence]:
 def _pieces(text: str) -> Iterator[tuple[int, str]]:
     start = 0
     for end in [*(found.end() for found in re.finditer(_PIECE, text) if found["end"]), len(text)]:
-        if (piece := text[start:end].strip()) and len(piece) <= _LONGEST:
+        if len(piece := text[start:end].strip()) <= _LONGEST and any(map(str.isalnum, piece)):
             yield start, " ".join(piece.split())
         start = end
 
@@ -81,9 +81,11 @@ def _of_paragraph(source: str, frame: Sentence, chat: bool) -> Iterator[Sentence
     # A line that was only wrapped goes on in lower case, after a long one.
     source = re.sub(r"(?<=[:.!])\*\*(?=\s|$)", "", source)
     joined = re.sub(r"(?<=[^\n]{50}[^:.])\n(?=[a-z`])" if chat else r"(?<!:)\n(?![-*] )", " ", source)
+    line, counted = frame.line, 0
     for start, piece in _pieces(joined):
+        line, counted = line + source.count("\n", counted, start), start
         piece = re.sub(r"^\[[ x]\] ", "", piece)
-        sentence = frame._replace(text=piece, words=words_of(piece), line=frame.line + source.count("\n", 0, start))
+        sentence = frame._replace(text=piece, words=words_of(piece), line=line)
         yield sentence
         if piece.rstrip("*").endswith(":"):
             frame = frame._replace(lead=sentence, is_item=True)

@@ -90,11 +90,12 @@ def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, 
         context = [word for each in around for word in each.words]
         standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
         for rule, is_swap in _rules_in(sentence, earlier, done if is_short else Referent(), standing):
-            if plan and not (is_a_check(rule.needs[0]) if rule.needs else _bans_in_a_plan(sentence)):
+            binds = not plan or (is_a_check(rule.needs[0]) if rule.needs else _bans_in_a_plan(sentence))
+            if not binds or rule._replace(says="") in rules:
                 continue
             lasts = _lasts(rule, sentence.words, context, is_swap and not plan, corrects=is_short and not opens)
             lasts = "session" if plan and lasts == "project" else lasts
-            rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), lasts))
+            rules[rule._replace(says="")] = (_spared(rule, sentence, recommended), lasts)
         files += [(path, _quote(sentence)) for path in files_asked_for(sentence.words) if not plan]
         facts += [(*fact, _quote(sentence)) for fact in facts_in(sentence.words) if not plan]
     return Said(tuple(rules.values()), tuple(dict(files).items()), tuple(facts))

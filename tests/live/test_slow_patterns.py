@@ -9,7 +9,7 @@ from support.slow_patterns import Pattern, cpu_seconds, patterns, slow_baits
 
 pytestmark = pytest.mark.live
 
-SENTENCE = 500
+SENTENCE = 1000
 """Longer ones are not read for rules."""
 
 
@@ -30,6 +30,6 @@ def test_a_pattern_that_is_slow_on_long_text_never_meets_any():
         for bait in islice(slow_baits(pattern, 8000, 0.03), 2):
             for place, events in sessions(bait).items():
                 is_prose = place in ("user", "sentences", "finish")
-                if is_prose == ("/words/" in pattern.place) and cpu_seconds(partial(play, events), 2) > 1.5:
+                if is_prose == ("/english/" in pattern.place) and cpu_seconds(partial(play, events), 2) > 1.5:
                     stalls.append((pattern.place, bait, place))
     assert stalls == []
