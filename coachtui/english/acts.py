@@ -133,7 +133,8 @@ def _is_new_clause(words: Words, at: int, found: list[Act]) -> bool:
         return False
     start = past(words, at + 1, "address")
     is_order = any(cue(words, start, name) for name in (*_VERBS, "work", "negations", "deeds", "talk"))
-    return rest[:1] == ["no"] or (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
+    is_negated = bool(cue(words, at + 1, "negations"))
+    return is_negated or (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
 
 
 def _ends_phrase(words: Words, at: int) -> bool:

@@ -81,6 +81,8 @@ def _after_negation(words: Words, start: int, end: int, earlier: Words, done: Re
     rest = [word.low for word in words[end : clause_end(words, end)]]
     if words[start].low == "no" and _is_a_subject(words, start, end):
         return
+    if words[start].low in ("no", "never") and _goes_on_describing(words, start, end):
+        return
     if found.acts:
         by_hand = has(words, "by_hand")
         rules = with_ending(found, words)
@@ -108,6 +110,13 @@ def _is_a_subject(words: Words, start: int, end: int) -> bool:
     clause = words[end : clause_end(words, end)]
     is_stated = has(clause[1:], "predicates") and not (has(clause, "is_fine") or has(clause[2:], "change", verb=True))
     return is_stated or (low_at(words, start - 1) == "(" and low_at(words, clause_end(words, end) + 1) == "but")
+
+
+def _goes_on_describing(words: Words, start: int, end: int) -> bool:
+    """ "A record is a tuple, never a `dict`", and "it installs no tools and no `gcc`"."""
+    has_no_verb = not any(cue(words, end, name, verb=True) for name in ("run", "write", "change", "deeds", "read"))
+    opens_plainly = low_at(words, 0) in ("a", "an", "the", "no") and (low_at(words, 0) != "no" or has(words, "reasons"))
+    return has_no_verb and opens_plainly and (low_at(words, start - 1) == "and" or low_at(words, end) in ("a", "an"))
 
 
 def _is_left_out(words: Words, found: Listed) -> int:
