@@ -127,3 +127,10 @@ def test_a_person_accepts_edits_or_drops_each_draft(monkeypatch):
 def test_lines_are_counted_however_they_end(ending):
     Path("CLAUDE.md").write_text(FILE, newline=ending)
     assert "CLAUDE.md:4" in coachtui("rules", "test", "make wipe").out
+
+
+def test_what_patterns_read_holds_until_the_drafts_are_reviewed():
+    compiled(WIPE, "--later")
+    assert held("make wipe")
+    compiled("# none", "--yes")
+    assert held("make wipe all") and not held("make wipe")

@@ -9,6 +9,8 @@ from coachtui.steps.step import Step, in_project, top_of
 
 COMPILED = "compiled"
 """The key, in the project's state, of the blocks of each file that a model has turned into rules."""
+DRAFTS = "drafts"
+"""The same for the drafts that wait for the user's word."""
 OVERRIDDEN = "agents overrode it in two sessions, and you did not object"
 _SESSIONS_TO_REST = 2
 
@@ -31,7 +33,8 @@ def is_superseded(entry: Entry, data: Data, file: str, memory: Memory) -> bool:
     """Whether a model or a person has since written exact rules for the text in which patterns read this one."""
     if data.origin != "read" or not data.file:
         return False
-    if data.block in (memory._kept(COMPILED) or {}).get(file, ()):
+    is_reviewed = all(draft["rule"].get("source") != file for draft in memory._kept(DRAFTS) or ())
+    if is_reviewed and data.block in (memory._kept(COMPILED) or {}).get(file, ()):
         return True
     return any(quotes.overlap(exact.text, entry.text) for exact in memory._filed_under(quoting(file)))
 

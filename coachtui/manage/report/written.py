@@ -13,7 +13,7 @@ from coachtui.exact import quotes
 from coachtui.exact.rule import Exact
 from coachtui.lessons.rule.entries import KINDS, Data, data_of, rules_of, saved
 from coachtui.lessons.rule.following import EXACT_SUFFIX, folder_of
-from coachtui.lessons.rule.standing import COMPILED
+from coachtui.lessons.rule.standing import COMPILED, DRAFTS
 from coachtui.manage.history import Past
 from coachtui.manage.rules import listing
 from coachtui.manage.rules.listing import Row
@@ -36,7 +36,8 @@ def read(store: Store, root: str, sessions: Sequence[Past]) -> Written:
         files += [file for file in shown.values() if not file.path.startswith(("/", "~"))]
     with Store.scratch() as scratch:  # the files may have changed since the store last followed them
         scratch.bank.forget_as(store.bank)
-        scratch.journal.keep("", COMPILED, store.journal.state("", COMPILED))
+        for key in (COMPILED, DRAFTS):
+            scratch.journal.keep("", key, store.journal.state("", key))
         for entry in store.bank.owned_by(""):
             if entry.kind in KINDS:
                 scratch.bank.put(entry, None, by_person(scratch), "import")

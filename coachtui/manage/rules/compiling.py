@@ -10,6 +10,7 @@ from coachtui.events import Instructions, Recording
 from coachtui.exact import files
 from coachtui.exact.rule import Exact
 from coachtui.lessons.rule.entries import rules_of
+from coachtui.lessons.rule.standing import DRAFTS
 from coachtui.manage.rules import changing, drafting, listing, trial
 from coachtui.manage.rules.trial import Tried
 from coachtui.memory.redaction import redact_data
@@ -18,8 +19,6 @@ from coachtui.places import Project
 
 if TYPE_CHECKING:
     from coachtui.models.model import Model
-
-_DRAFTS = "drafts"
 
 
 def to_compile(store: Store, root: str, again: bool) -> list[tuple[Instructions, list[int]]]:
@@ -50,7 +49,7 @@ def draft(
 
 
 def waiting(store: Store) -> list[Tried]:
-    kept: list[dict[str, Any]] = store.journal.state("", _DRAFTS) or []
+    kept: list[dict[str, Any]] = store.journal.state("", DRAFTS) or []
     restored = (
         {**each, "rule": Exact.from_data(each["rule"]), "recommended": tuple(each["recommended"])} for each in kept
     )
@@ -58,7 +57,7 @@ def waiting(store: Store) -> list[Tried]:
 
 
 def _keep(store: Store, drafts: Sequence[Tried]) -> None:
-    store.journal.keep("", _DRAFTS, redact_data([{**each._asdict(), "rule": each.rule.as_data()} for each in drafts]))
+    store.journal.keep("", DRAFTS, redact_data([{**each._asdict(), "rule": each.rule.as_data()} for each in drafts]))
 
 
 def settle(store: Store, root: str, tried: Tried, rule: Exact | None, team: bool) -> None:
