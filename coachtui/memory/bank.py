@@ -83,11 +83,10 @@ class Bank:
         row = self._db.execute("SELECT data FROM entries WHERE owner = ? AND key = ?", (owner, key)).fetchone()
         return _load(row[0]) if row else None
 
-    def owners_of(self, key: str, among: int = 50) -> list[str]:
-        """Those of the latest sessions that have, or had, an entry of their own with this key."""
-        latest = "SELECT id FROM sessions ORDER BY updated DESC LIMIT ?"
-        query = f"SELECT owner FROM ({latest}) CROSS JOIN entries ON owner = id WHERE key = ?"
-        return [owner for (owner,) in self._db.execute(query, (among, key))]
+    def owners_of(self, key: str, limit: int = 10) -> list[str]:
+        """Some of the sessions that have, or had, an entry of their own with this key."""
+        query = "SELECT owner FROM entries CROSS JOIN sessions ON owner = id WHERE key = ? LIMIT ?"
+        return [owner for (owner,) in self._db.execute(query, (key, limit))]
 
     def of_kind(self, kind: str, session: str, limit: int = 200, shared: bool = True) -> list[Entry]:
         """The newest live entries of a kind that a session owns, and the project's `shared` ones, oldest first."""

@@ -47,6 +47,9 @@ MIGRATIONS: tuple[str, ...] = (
     ) WITHOUT ROWID;
     CREATE VIRTUAL TABLE search USING fts5 (text)
     """,
+    # Format 2 also has exact rules in entries, and notices, briefs and overrides in decisions. What format 1 wrote
+    # there is read as it is.
+    "CREATE INDEX entries_by_key ON entries (key)",
 )
 
 VERSION = len(MIGRATIONS)

@@ -62,7 +62,8 @@ def test_the_store_has_all_that_it_had(old_store):
     assert set(EXPECTED["parts"].values()) == {"knowledge", "procedural", "status"}
 
 
-def test_the_store_goes_on_working(old_store):
+def test_the_store_is_migrated_and_goes_on_working(old_store):
+    assert "format 2" in coachtui("doctor").out
     assert_memory_works()
     assert {finding["state"] for finding in coachtui("doctor", "--json").records} == {"ok"}
 
