@@ -1,9 +1,11 @@
 """What a rule checks, in plain words."""
 
+import re
 from collections.abc import Sequence
 
 from coachtui.exact import commands
 from coachtui.exact.rule import Exact
+from coachtui.text import one_line
 
 _SHOWN = 3
 _ONLY = {
@@ -34,8 +36,8 @@ def described(rule: Exact) -> str:
     ]
     conditions = [
         _ONLY.get(rule.only, ""),
-        rule.text and f"with text like /{_short(rule.text)}/",
-        rule.lacks and f"without text like /{_short(rule.lacks)}/",
+        rule.text and f"with {_some_text(rule.text)}",
+        rule.lacks and f"without {_some_text(rule.lacks)}",
         rule.branch and f"on branch {_some(rule.branch)}",
         rule.under and f"in {_some(rule.under)}",
         rule.not_under and f"outside {_some(rule.not_under)}",
@@ -76,5 +78,9 @@ def _some(names: Sequence[str], shown: int = _SHOWN) -> str:
     return " or ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def _short(expression: str) -> str:
-    return expression if len(expression) <= 40 else f"{expression[:39]}…"
+def _some_text(expression: str) -> str:
+    """An expression that only lists some words is shown as those words."""
+    bare = re.sub(r"\(\?<?![^()]*\)|\(\?i\)|\\b", "", re.sub(r"\\s[*+]?", " ", expression))
+    if re.fullmatch(r"(?:[^\\.^$*+?{}\[\]()]|\\[^\w|])+", bare):
+        return _some([f"`{words.strip()}`" for words in re.sub(r"\\(.)", r"\1", bare).split("|")])
+    return f"text like /{one_line(expression, 40)}/"

@@ -10,7 +10,7 @@ from support.story import Story
 
 from coachtui.errors import CoachError
 from coachtui.events import SessionInfo
-from coachtui.exact import expressions, files, paths
+from coachtui.exact import expressions, files, paths, plain
 from coachtui.exact.rule import Exact
 from coachtui.manage.rules import changing
 
@@ -209,3 +209,11 @@ def test_the_quick_answer_about_a_path_is_pathspecs(seed):
 def test_a_runaway_expression_ends_in_any_thread():
     with ThreadPoolExecutor() as pool, pytest.raises(expressions.Runaway):
         pool.submit(expressions.found, r"(a|aa)+$", "a" * 80 + "!").result()
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [(r"\bconsole\.log\(|(?<!\w)dbg!", "`console.log(` or `dbg!`"), (r"^import \w+", r"text like /^import \w+/")],
+)
+def test_an_expression_is_shown_as_words_only_where_it_is_no_more(expression, words):
+    assert plain.described(Exact("Says.", edit=("*.js",), text=expression)) == f"holds changing *.js with {words}"
