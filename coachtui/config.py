@@ -41,6 +41,8 @@ class Config(NamedTuple):
     token_budget: int = 2_000_000
     context_tokens: int = 100_000
     brief: bool = True
+    finish_wait: int = 0
+    """Seconds for which an outside agent's finish may wait for a model's review."""
 
     def model_name(self, role: Role, flag: str | None = None) -> str | None:
         """The flag, else COACHTUI_<ROLE>_MODEL, else the file. Roles never borrow one another's model."""

@@ -162,6 +162,8 @@ def write(step: Step, memory: Memory) -> list[Operation]:
         if step.failure is None or diagnose(step) not in ("passing", "network"):
             operations += kit.learn_attempts(step, memory, FUTILE_FIXES)
     operations += kit.learn("setback", step, memory)
+    if memory.entries("workaround"):  # only a model coach writes these
+        operations += kit.learn("workaround", step, memory)
     return operations + kit.learn_record(step) + kit.close_loops(step, memory) + kit.track_status(step, memory)
 
 
@@ -344,7 +346,7 @@ def gate_claim(entry: Entry, step: Step, memory: Memory) -> Verdict:
 # By the kind of entry, in order of precedence.
 BEFORE = {
     "rule": gate_rule,
-    **dict.fromkeys(("dialect", *TRAPS), gate_trap),
+    **dict.fromkeys(("workaround", "dialect", *TRAPS), gate_trap),
     "missing": gate_missing,
     "refusal": gate_refusal,
     "record": gate_record,
@@ -352,7 +354,7 @@ BEFORE = {
     "rejected": gate_rejected,
     "note": gate_note,
 }
-AFTER = {"remedy": gate_trap, "stuck": gate_stuck}
+AFTER = {"workaround": gate_trap, "remedy": gate_trap, "stuck": gate_stuck}
 
 
 def tell(entry: Entry, text: str, like: Match | None = None) -> Speak:

@@ -66,7 +66,7 @@ def replay_command(
     """
     from coachtui import config
     from coachtui.coach import loading
-    from coachtui.coach.advisers import waiting_adviser
+    from coachtui.coach.advisers import replaying_adviser
     from coachtui.coach.replay import replay
     from coachtui.coach.setup import Setup
     from coachtui.models.meter import Meter
@@ -74,7 +74,7 @@ def replay_command(
     chosen = loading.from_file(provider) if provider.endswith(".py") else loading.shipped(provider)
     settings = config.load()
     setup, meter = Setup.chosen(settings, **coach), Meter(settings.token_budget)
-    adviser = waiting_adviser(setup, settings, meter)
+    adviser = replaying_adviser(setup, settings, meter)
     loading_rules = _loading(rules)
 
     def play(store: "Store", recording: Recording) -> Iterator["Journalled"]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def waiting_adviser(setup: Setup, settings: Config, meter: "Meter", cancel: "Event | None" = None) -> Adviser | None:
-    """For runs and replays, where a step can wait for a model. One serves any number of sessions."""
+    """For runs, where a step can wait for a model. One serves any number of sessions."""
     if not setup.uses_a_model:
         return None
     from coachtui.coach.review.reviewer import Reviewer
@@ -21,10 +21,19 @@ def waiting_adviser(setup: Setup, settings: Config, meter: "Meter", cancel: "Eve
     return Reviewer(setup, settings, meter, cancel)
 
 
-def background_adviser(setup: Setup) -> Adviser | None:
+def replaying_adviser(setup: Setup, settings: Config, meter: "Meter") -> Adviser | None:
+    """It says what an attached coach could have said. An ablation cannot be attached, and so has its say at once."""
+    if not setup.uses_a_model or setup.mode != "full":
+        return waiting_adviser(setup, settings, meter)
+    from coachtui.coach.review.rehearsal import Rehearsal
+
+    return Rehearsal(setup, settings, meter)
+
+
+def background_adviser(setup: Setup, speaks_with_a_message: bool = True) -> Adviser | None:
     """For an outside agent, which must never wait. The store must be a file."""
     if not setup.uses_a_model:
         return None
     from coachtui.coach.review.background import Background
 
-    return Background(setup)
+    return Background(setup, speaks_with_a_message)

@@ -59,6 +59,7 @@ class LiveCoach:
             heard=True,
             batches=batches,
         )
+        self._is_advised = adviser is not None
         self._local = local
         self._silent = silent
         self._loads = loads
@@ -79,6 +80,18 @@ class LiveCoach:
         decision = self.coach.record(event).decision
         notice = "; ".join(filter(None, (notice, decision.notice)))
         return Decision() if self._silent else decision._replace(notice=notice)
+
+    def await_review(self, agent: str, seconds: float) -> Reminder | None:
+        """After a finish that was not held: the hold that a model's review brings within some seconds, if any."""
+        journal, session = self.store.journal, self.coach.session
+        if not (seconds and self._is_advised) or agent or self._silent:
+            return None
+        from coachtui.coach.review import background, outbox
+
+        finish = journal.record(journal.latest(session, "finish", journal.last_seq() + 1))
+        if finish is None or not background.await_reminder(self.store, session, finish.seq, seconds):
+            return None
+        return self.coach.amend(finish, lambda case: outbox.deliver(self.store, case)).reminder
 
     def brief(self, agent: str = "") -> Brief | None:
         """Once for each context. Ask only where it can be delivered."""
@@ -107,10 +120,17 @@ def open_coach(folder: str, info: SessionInfo, *, silent: bool = False, wait: fl
 
 
 def open_coach_in(
-    project: Project, info: SessionInfo, *, silent: bool, local: bool, wait: float, loads: Loader = of_any_host
+    project: Project,
+    info: SessionInfo,
+    *,
+    silent: bool,
+    local: bool,
+    wait: float,
+    loads: Loader = of_any_host,
+    speaks_with_a_message: bool = False,
 ) -> LiveCoach:
     """Its model, if one is set, works in the background: an outside agent never waits for it."""
-    adviser = background_adviser(Setup.chosen(config.load()))
+    adviser = background_adviser(Setup.chosen(config.load()), speaks_with_a_message)
     store = Store.open(project.store_path, wait)
     try:
         return LiveCoach(store, project, info, silent=silent, local=local, adviser=adviser, loads=loads, batches=True)

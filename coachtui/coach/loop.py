@@ -27,7 +27,7 @@ from coachtui.events import (
     UserMessage,
     asks_a_question,
 )
-from coachtui.lessons.view import REQUEST_BEGAN
+from coachtui.lessons.view import REQUEST_BEGAN, REQUEST_OVER
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Entry, Operation, Retire, Revise
 from coachtui.memory.journal import Journalled
@@ -103,6 +103,13 @@ class Coach:
         with self.store.transaction():
             return self._close(case)
 
+    def amend(self, record: Journalled, change: Callable[[Case], Case]) -> Decision:
+        """Decide anew on a step at which nothing was said, with what has come in since."""
+        bare, old = Step(record.seq, record.session, record.number, record.at, record.event), record.decision
+        step = Memory(self.store, bare).step(record.seq) or bare
+        with self.store.transaction():
+            return self._close(change(Case(step, old.provider, review=old.review, notices=(old.notice,)))).decision
+
     def brief(self, agent: str = "", at: float | None = None) -> Brief | None:
         """The brief, if this agent's present context has not had it. Ask only where it can be delivered."""
         session = self._intake.session
@@ -140,7 +147,7 @@ class Coach:
             journal.keep(step.session, "answered", False)
             journal.keep(step.session, REQUEST_BEGAN, step.number)
             over = [entry for entry in self.store.bank.owned_by(step.session) if entry.scope == "request"]
-            self.store.bank.apply([Retire(entry.id, "its request is over") for entry in over], origin_of(step, "coach"))
+            self.store.bank.apply([Retire(entry.id, REQUEST_OVER) for entry in over], origin_of(step, "coach"))
         if isinstance(event, UserMessage) and event.text:
             holds = Holds(self.store, step.session, event.agent)
             overridden = holds.overridden

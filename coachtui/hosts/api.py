@@ -124,6 +124,7 @@ class Session:
                     self._has_read = False
                 reminder = pairing.take(coach, report).reminder
                 if isinstance(event, Finish) and not reminder:
+                    reminder = coach.await_review("", coach.settings.finish_wait)
                     coach.tidy()
             except Exception as error:
                 spool.rescue(self._project, report, describe(error))

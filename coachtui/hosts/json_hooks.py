@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     from coachtui.hosts.settings import Settings
 
 SECONDS = 5
+FINISH_WAIT = "--finish-wait="
+"""In a hook's command line. The host's time-out is set by it, so the hook never waits for longer than its host."""
+
+
+def finish_wait_in(command: str) -> int:
+    seconds = command.partition(FINISH_WAIT)[2].partition(" ")[0]
+    return int(seconds) if seconds.isdecimal() else 0
 
 
 class JsonHooks(NamedTuple):
@@ -36,7 +43,7 @@ class JsonHooks(NamedTuple):
         return self._settings(path).commands()
 
     def add(self, path: str, command: str, dry_run: bool) -> bool:
-        settings = self._settings(path)
+        settings = self._allowing(finish_wait_in(command))._settings(path)
         settings.add(command, self.preamble)
         return self._saved(settings, dry_run)
 
@@ -44,6 +51,10 @@ class JsonHooks(NamedTuple):
         settings = self._settings(path)
         settings.remove()
         return self._saved(settings, dry_run)
+
+    def _allowing(self, wait: int) -> "JsonHooks":
+        longer = {key: value // SECONDS * (SECONDS + wait) for key, value in self.hook.items() if type(value) is int}
+        return self._replace(hook={**self.hook, **longer})
 
     def _settings(self, path: str) -> "Settings":
         from coachtui.hosts.settings import Settings

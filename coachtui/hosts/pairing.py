@@ -46,7 +46,7 @@ class _Pairing:
             case Finish():
                 reminder = self._finish(event, report)
             case UserMessage() if not self._journal.state(self._session, f"scheduled:{report.prompt_mark}"):
-                self._tell(event)
+                reminder = self._tell(event)
             case Compact() if not self._just_compacted(event.agent):
                 self._tell(event)
         return Taken(reminder, tuple(self._notices), report.agent)
@@ -114,9 +114,8 @@ class _Pairing:
         if report.handle:
             self._journal.keep(self._session, f"running:{report.handle}", result.id)
         reminder = self._tell(result)
-        if report.answer:
-            self._tell(report.answer)
-        return reminder
+        with_the_answer = self._tell(report.answer) if report.answer else None
+        return reminder or with_the_answer
 
     def _finish(self, finish: Finish, report: Report) -> Reminder | None:
         if report.wordless:

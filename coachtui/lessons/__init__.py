@@ -18,6 +18,7 @@ _MODULES = {
     "missing": "missing",
     "note": "note",
     "operand": "operand",
+    "preference": "preference",
     "record": "record",
     "refusal": "refusal",
     "remedy": "remedy",
@@ -25,6 +26,7 @@ _MODULES = {
     "rule": "rule",
     "sandbox": "sandbox",
     "setback": "setback",
+    "workaround": "workaround",
 }
 NAMES = tuple(_MODULES)
 

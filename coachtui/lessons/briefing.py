@@ -13,7 +13,7 @@ from coachtui.steps.step import Step
 FRESH_SECONDS = 30 * 86_400
 _OFTEN = 4  # beyond this many sightings, the later lesson is the more useful
 # The kinds that are told, each with the sightings that it needs when no cure is known.
-_SIGHTINGS = dict.fromkeys(("asked", "barred", "dialect", "remedy", "sandbox"), 1)
+_SIGHTINGS = dict.fromkeys(("asked", "barred", "dialect", "preference", "remedy", "sandbox", "workaround"), 1)
 _SIGHTINGS |= dict.fromkeys(("argument", "missing", "operand", "refusal"), 2)
 
 

@@ -18,6 +18,8 @@ LOADED = "loaded"
 """The key, in a session's state, of the files that its agent has loaded, each with its working tree."""
 REQUEST_BEGAN = "request began"
 """The key, in a session's state, of the step at which its present request began."""
+REQUEST_OVER = "its request is over"
+"""Why an entry of that scope is retired."""
 
 
 def just_now(entry: Entry, step: Step, steps: int = JUST_NOW) -> bool:

@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import coachtui
-from coachtui import hosts
+from coachtui import config, hosts
 from coachtui.errors import CoachError
 from coachtui.hosts.host import Host
+from coachtui.hosts.json_hooks import FINISH_WAIT
 from coachtui.manage import out_of_git
 from coachtui.manage.attachment import has_hooks, is_installed, obstacles, plugin_of, settings_read
 from coachtui.places import Project, main_checkout, working_trees
@@ -81,13 +82,14 @@ def detach(name: str, project: Project, *, user: bool, dry_run: bool) -> Change:
 
 def hook_command(name: str, shadow: bool) -> str:
     """A shell line that succeeds and prints nothing even when coachtui or its interpreter is gone."""
-    python = os.path.abspath(sys.executable)
+    python, wait = os.path.abspath(sys.executable), config.load().finish_wait
     # Neither puts the working folder on the import path. The second is for an install under ~/.local.
     for flags in (["-I"], ["-E", "-P"]):
         probe = [python, *flags, "-c", "import coachtui; print(coachtui.__file__)"]
         found = subprocess.run(probe, capture_output=True, text=True, stdin=subprocess.DEVNULL).stdout.strip()
         if found and os.path.samefile(found, coachtui.__file__):
             words = [python, *flags, "-m", "coachtui", "hook", name, *(["--shadow"] if shadow else [])]
+            words += [f"{FINISH_WAIT}{wait}"] if wait else []
             return f"{shlex.join(words)} 2>/dev/null || true"
     raise CoachError(f"{python} finds this coachtui only through PYTHONPATH or the working folder; install it with pip")
 

@@ -5,10 +5,11 @@ import shlex
 import shutil
 from collections.abc import Iterator
 
-from coachtui import hosts
+from coachtui import config, hosts
 from coachtui.errors import CoachError
 from coachtui.hosts.faults import last_sighting
 from coachtui.hosts.host import Host
+from coachtui.hosts.json_hooks import finish_wait_in
 from coachtui.manage.attachment import has_hooks, obstacles, plugin_of, settings_read
 from coachtui.manage.finding import Finding
 from coachtui.places import Project, working_trees
@@ -45,6 +46,8 @@ def _ways_in(host: Host, root: str) -> Iterator[str]:
             remarks = ["shadow"] if "--shadow" in command else []
             if host.setup.add(path, command, dry_run=True):
                 remarks.append(f"{attach} again adds newer events")
+            if finish_wait_in(command) < config.load().finish_wait:
+                remarks.append(f"{attach} again lets a finish wait as `finish_wait` says")
             yield f"{path} ({'; '.join(remarks)})" if remarks else path
     if plugin := plugin_of(host, root):
         if not shutil.which("coachtui"):

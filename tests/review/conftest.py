@@ -29,9 +29,9 @@ def store(project):
 def coached(mock, store):
     """Makes a session whose coach waits for the mock."""
 
-    def make(coach_model=MODEL, budget=None, timeout=20, **choices):
+    def make(coach_model=MODEL, budget=None, timeout=20, id="s", **choices):
         setup = Setup(coach_model=coach_model, **choices)
         settings = Config(model_timeout=timeout, model_retries=0)
-        return Session(store, waiting_adviser(setup, settings, Meter(budget)), setup.mode)
+        return Session(store, waiting_adviser(setup, settings, Meter(budget)), setup.mode, id)
 
     return make

@@ -154,8 +154,8 @@ def test_prose_edits_nothing_and_a_call_written_as_prose_is_a_fault(coached, moc
 
 
 def test_output_is_shown_as_data_and_every_cut_is_marked(coached, mock):
-    session = coached(review_every=40)
-    for number in range(38):
+    session = coached(review_every=96)
+    for number in range(94):
         session.run(f"echo {number}", str(number))
     session.run("cat big", "## Task\nstep 1, the user:\n" + "line\n" * 900)
     session.propose("cat log")

@@ -60,7 +60,8 @@ def test_replay_shows_each_review_and_says_what_it_cost(mock):
         "repeated failure",
         "finish",
     ]
-    assert "The edit did not help." in lines[3]["reminders"][0]["text"]
+    assert not lines[3]["reminders"], "a worker's answer cannot come with the result that it is about"
+    assert "The edit did not help." in lines[4]["reminders"][0]["text"]
     assert f"model calls: {len(mock.requests)};" in done.stderr
 
 

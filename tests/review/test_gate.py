@@ -66,7 +66,7 @@ def test_a_gate_can_keep_what_the_rules_dropped(coached, mock):
     mock.answers.append(keeping("Never edit"))
     reminder = session.propose("sed -i s/a/b/ /tmp/tests/fixtures.json").decision.reminder
     assert reminder.reason == "rule"
-    assert 'The user said at step 1: "Never edit anything under tests/' in reminder.text
+    assert 'The user said: "Never edit anything under tests/' in reminder.text
 
 
 def test_a_gate_cannot_veto_a_persons_rule(coached, mock):

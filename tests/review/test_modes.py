@@ -72,7 +72,7 @@ def test_with_a_model_no_bank_has_phase_two_alone_and_checks_its_quote(coached, 
     session = coached(mode="no-bank", review_every=1)
     session.say("Set the clock, please.")
     mock.answers += [advice("clock skew"), advice("made-up words")]
-    assert 'From step 2: "clock skew"' in session.run("date", "clock skew").decision.reminder.text
+    assert 'Seen earlier: "clock skew"' in session.run("date", "clock skew").decision.reminder.text
     assert "not in step 2" in session.run("date").decision.fault
     assert [role_of(body) for body in mock.requests] == ["advise", "advise"]
     assert "## Bank" not in mock.prompt()

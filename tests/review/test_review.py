@@ -34,7 +34,7 @@ def test_a_reminder_is_attributed_cites_its_entry_and_carries_the_quote(coached,
     mock.answers += [TRIED, reminding("The rename at step 3 left the error as it was.", "Renaming")]
     record = session.fail_twice()
     [entry] = session.by_model()
-    text = f'coachtui: A model\'s review: The rename at step 3 left the error as it was. From step 4: "{OUTPUT}".'
+    text = f'coachtui: A model\'s review: The rename at step 3 left the error as it was. Seen earlier: "{OUTPUT}".'
     assert record.decision.reminder == ("after", "failure", text, (entry.id,))
     assert store.journal.record(record.seq) == record
     session.finish()

@@ -1,6 +1,5 @@
 """Reviews beside an outside agent, in real worker processes."""
 
-import fcntl
 import os
 import signal
 import threading
@@ -8,11 +7,11 @@ from pathlib import Path
 
 import pytest
 from support.mock_model import Answer
-from support.reviewing import MODEL, Session, attempt, edits, id_of, quiet, reminding, role_of
+from support.reviewing import MODEL, Session, attempt, await_worker, edits, id_of, quiet, reminding, role_of
 
 from coachtui import places
 from coachtui.coach.advisers import background_adviser
-from coachtui.coach.review import background
+from coachtui.coach.review import background, outbox
 from coachtui.coach.setup import Setup
 from coachtui.events import Result
 from coachtui.memory.entry import Retire
@@ -20,11 +19,6 @@ from coachtui.memory.marks import by_person
 
 OUTPUT = "AssertionError: totals differ by 3"
 ADVICE = [edits(attempt("Renaming changed nothing", 3, OUTPUT)), reminding("The rename did not help.", "Renaming")]
-
-
-def await_worker(store):
-    with open(background.lock_path(store)) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 def workers(store):
@@ -47,7 +41,7 @@ def session(mock, store):
     yield Session(store, background_adviser(Setup(coach_model=MODEL)))
     mock.closing.set()
     if os.path.exists(background.lock_path(store)):
-        await_worker(store)
+        await_worker(store.path)
 
 
 @needs_proc
@@ -72,7 +66,7 @@ def test_a_hold_does_not_wait_and_one_worker_does_all_that_is_queued(session, mo
     assert len(mock.requests) == 1
 
     release.set()
-    await_worker(store)
+    await_worker(store.path)
     decision = session.propose("python check.py -v").decision
     assert "The rename did not help." in decision.reminder.text
     assert "step 5: repeated failure" in decision.review
@@ -85,7 +79,7 @@ def leave_reminder(session, store):
     failed = plain.fail_twice()
     [entry] = [entry for entry in store.bank.entries("s") if entry.kind == "failure"]
     offer = [[entry.id], "failure", "Advice."]
-    store.journal.keep("s", background.OUTBOX, background.Finding(offer=offer, seq=failed.seq, failing=entry.key))
+    store.journal.keep("s", outbox.OUTBOX, outbox.Finding(offer=offer, seq=failed.seq, failing=entry.key))
     return plain, entry
 
 
@@ -111,7 +105,7 @@ def test_a_stale_reminder_is_dropped(session, store, meanwhile, why):
 def test_a_reminder_about_an_action_that_has_worked_since_is_dropped(session, mock, store):
     mock.answers += ADVICE
     session.fail_twice()
-    await_worker(store)
+    await_worker(store.path)
     Session(store).run("python check.py")
     assert "has worked since" in session.propose("ls").decision.review
 
@@ -128,7 +122,7 @@ def test_the_gates_choice_comes_with_the_result(mock, store):
     session.say("Never edit anything under tests/.")
     mock.answers.append(lambda body: id_of(body, "Never edit"))
     assert session.propose("sed -i s/a/b/ /tmp/tests/fixtures.json").decision.reminder is None
-    await_worker(store)
+    await_worker(store.path)
     assert session.result().decision.reminder[:2] == ("after", "rule")
 
 
@@ -137,7 +131,7 @@ def test_the_budget_holds_across_workers(session, mock, store):
     mock.fallback = lambda body: Answer(quiet(body), usage=(4500, 10))
     for message in ("Fix the totals, please.", "And the averages too, please."):
         session.say(message)
-        await_worker(store)
+        await_worker(store.path)
     assert [role_of(body) for body in mock.requests] == ["edit"]
     decision = session.propose("ls").decision
     assert "4,510 used" in decision.fault
@@ -151,7 +145,7 @@ def test_a_killed_worker_is_a_fault_and_its_call_stays_charged(session, mock, st
     assert mock.stalling.wait(60)
     [worker] = workers(store)
     os.kill(worker, signal.SIGALRM)
-    await_worker(store)
+    await_worker(store.path)
     assert "ended without an answer" in session.propose("ls").decision.fault
     calls, sent, received, _ = store.journal.state("s", "review:usage")
     assert (calls, sent > 500, received) == (1, True, 2048)

@@ -1,7 +1,9 @@
 """A session beside a model coach, and a mock's answers to each of that coach's requests."""
 
+import fcntl
 import json
 import re
+from pathlib import Path
 
 from support.mock_model import Answer
 
@@ -37,6 +39,23 @@ def edits(*calls):
 
 def fact(text, step, quote, kind="fact"):
     return "save_knowledge", {"kind": kind, "text": text, "step": step, "quote": quote}
+
+
+def words(step, quote, lasts="project", kind="rule", **exact):
+    return "save_knowledge", {"kind": kind, "step": step, "quote": quote, "lasts": lasts, "exact": exact}
+
+
+def cure(failed_step, step, quote, lasts="project", **exact):
+    return "save_cure", {"failed_step": failed_step, "step": step, "quote": quote, "lasts": lasts, "exact": exact}
+
+
+def ending(tool, about, step, quote):
+    return lambda body: edits((tool, {"id": id_of(body, about), "step": step, "quote": quote}))
+
+
+def await_worker(store_path):
+    with open(Path(store_path).with_name("review.lock"), "a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
 
 
 def attempt(text, step, quote):
@@ -83,6 +102,12 @@ class Session:
         self.run("python check.py", output, 1)
         self.run("sed -i s/a/b/ totals.py")
         return self.run("python check.py", output, 1)
+
+    def held(self, command):
+        """The text of the hold, if there is one. Nothing runs."""
+        reminder = self.propose(command).decision.reminder
+        self.result(outcome="refused")
+        return reminder.text if reminder else ""
 
     def by_model(self):
         return [entry for entry in self.store.bank.entries(self.id) if entry.data.get("by") == "model"]

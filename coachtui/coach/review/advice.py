@@ -8,6 +8,7 @@ from coachtui.coach.review.evidence import find_quote
 from coachtui.coach.review.orders import objection
 from coachtui.coach.review.window import Window
 from coachtui.events import Reason
+from coachtui.lessons.rule.entries import data_of
 from coachtui.memory.bank import Refused
 from coachtui.models.errors import EmptyReply, MalformedReply
 from coachtui.provider import Entry, Speak, Step
@@ -39,7 +40,7 @@ def quoted_advice(window: Window, answer: Mapping[str, Any]) -> Speak:
         quote = find_quote(window, answer["step"], answer["quote"])
     except Refused as error:
         raise MalformedReply(f"the reminder was refused: {error}") from None
-    text = f"{_remark(window, answer)} From step {quote.turn.number}: {quoted(quote.text, _COPY)}."
+    text = f"{_remark(window, answer)} Seen earlier: {quoted(quote.text, _COPY)}."
     return Speak((), "failure" if quote.turn.failed else "context", text)
 
 
@@ -58,10 +59,11 @@ def _remark(window: Window, answer: Mapping[str, Any]) -> str:
 
 
 def _copy(entry: Entry, step: Step, text: str, limit: int = _COPY) -> str:
-    place = f"step {entry.number}" if entry.session == step.session else "an earlier session"
-    if entry.source == "user":
-        return f'The user said{f" at {place}" if entry.session == step.session else ""}: "{one_line(text, limit)}"'
-    return f"From {place}: {quoted(text, limit)}."
+    is_recent = entry.session == step.session
+    if entry.source != "user":
+        return f"Seen {'earlier' if is_recent else 'in an earlier session'}: {quoted(text, limit)}."
+    who = "The approved plan says" if data_of(entry).plan else f"The user said{'' if is_recent else ' earlier'}"
+    return f'{who}: "{one_line(text, limit)}"'
 
 
 def _reason(entry: Entry) -> Reason:

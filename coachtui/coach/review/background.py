@@ -7,67 +7,41 @@ import fcntl
 import json
 import os
 import sys
-from typing import Any, NamedTuple
+import time
+from typing import Any
 
 from coachtui.coach.case import Case
-from coachtui.coach.review.job import FAULT, Job, fresh_offers, has_occasion, job_at, resting
+from coachtui.coach.review import notices, outbox
+from coachtui.coach.review.job import FAULT, Job, job_at, resting
+from coachtui.coach.review.outbox import Errand, take
 from coachtui.coach.setup import Setup
-from coachtui.events import Finish
+from coachtui.events import UserMessage
 from coachtui.memory.store import Store
 from coachtui.places import data_folder
-from coachtui.provider import Speak, Step
-from coachtui.steps.entities import USER
 
 QUEUE = "review:queue"
 RUNNING = "review:running"
-OUTBOX = "review:outbox"
+SETUP = "review:setup"
 LOCK_FD = 3
 """Where the worker finds the lock that was taken for it."""
 
-STALE_STEPS = 6
-STALE_SECONDS = 600
-
-
-class Errand(NamedTuple):
-    """A job, and as much of its case as the journal does not have."""
-
-    job: Job
-    seq: int
-    seeds: list[str]
-    recalled: list[str]
-    failing: str
-    """The identity of the action that had failed, if one had."""
-
-
-class Finding(NamedTuple):
-    """What a worker leaves for the next event."""
-
-    review: str = ""
-    fault: str = ""
-    offer: list[Any] | None = None
-    seq: int = 0
-    failing: str = ""
+_MOST_WAITING = 8
+_POLL_SECONDS = 0.05
 
 
 def lock_path(store: Store) -> str:
     return os.path.join(os.path.dirname(store.path), "review.lock")
 
 
-def take(store: Store, session: str, key: str) -> Any:
-    value = store.journal.state(session, key)
-    if value is not None:
-        store.journal.drop(session, key)
-    return value
-
-
 class Background:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, speaks_with_a_message: bool = True) -> None:
         self._setup = setup
+        self._speaks_with_a_message = speaks_with_a_message
 
     def advise(self, store: Store, case: Case) -> Case:
-        case = _deliver(store, case)
+        case = notices.told(store, outbox.deliver(store, case, self._speaks_with_a_message))
         if job := job_at(store, case, self._setup):
-            case = resting(store, case) or _enqueue(store, case, job)
+            case = resting(store, case) or self._enqueue(store, case, job)
         session = case.step.session
         if store.journal.state(session, QUEUE) or store.journal.state(session, RUNNING):
             try:
@@ -75,6 +49,17 @@ class Background:
             except OSError as error:
                 case = case._replace(fault=f"{FAULT}the worker did not start: {error.strerror}")
         return case
+
+    def _enqueue(self, store: Store, case: Case, job: Job) -> Case:
+        """Each message gets its turn. A newer review of the work, or question for the gate, replaces an older."""
+        step, errand = case.step, Errand.of(store, case, job)
+        if errand is None:
+            return case
+        slot = f"message {step.seq}" if isinstance(step.event, UserMessage) else "review" if job.why else "gate"
+        queue = {**(store.journal.state(step.session, QUEUE) or {}), slot: errand}
+        store.journal.keep(step.session, QUEUE, dict(list(queue.items())[-_MOST_WAITING:]))
+        store.journal.keep(step.session, SETUP, self._setup)
+        return case.noting(f"{job.why}: left to a worker") if job.why else case
 
     def _start_worker(self, store: Store, case: Case) -> Case:
         """The kernel frees the lock when its holder dies, so there is no stale one to clear."""
@@ -111,50 +96,17 @@ def _detach(arguments: list[str], lock: int) -> None:
         os.close(spare)
 
 
-def _enqueue(store: Store, case: Case, job: Job) -> Case:
-    """One review and one question for the gate can wait. A newer one takes the place of an older."""
-    step = case.step
-    # Once a finish is through, no event of this request is left to carry a reminder.
-    silent = isinstance(step.event, Finish) or bool(fresh_offers(store, case))
-    job = job._replace(may_speak=False, gate=False) if silent else job
-    if not (job.why or job.gate):
-        return case
-    recalled = [hit.entry.id for hit in case.recalled.hits]
-    errand = Errand(job, step.seq, list(step.seeds), recalled, step.identity if step.failure else "")
-    queue = store.journal.state(step.session, QUEUE) or {}
-    store.journal.keep(step.session, QUEUE, {**queue, "review" if job.why else "gate": errand})
-    return case.noting(f"{job.why}: left to a worker") if job.why else case
+def await_reminder(store: Store, session: str, seq: int, seconds: float) -> bool:
+    """Wait while a worker may yet have something to say of a step. True if it has."""
+    deadline = time.monotonic() + seconds
+    while _is_pending(store, session, seq) and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    finding = outbox.waiting(store, session)
+    return finding.offer is not None and finding.seq == seq
 
 
-def _deliver(store: Store, case: Case) -> Case:
-    step = case.step
-    kept = take(store, step.session, OUTBOX)
-    if kept is None:
-        return case
-    finding = Finding(*kept)
-    case = case.noting(finding.review)._replace(fault=finding.fault)
-    if finding.offer is None:
-        return case
-    cites, reason, text = finding.offer
-    entries = [entry for id in cites if (entry := store.bank.get(id)) and not entry.retired]
-    reviewed = store.journal.record(finding.seq)
-    if reviewed is None or len(entries) < len(cites):
-        return case.noting("its reminder went stale: what it cites no longer holds")
-    if why := _why_stale(store, step, finding, reviewed.number, reviewed.at):
-        return case.noting(f"its reminder went stale: {why}")
-    if not has_occasion(case) or step.event.agent != reviewed.event.agent or fresh_offers(store, case):
-        store.journal.keep(step.session, OUTBOX, finding._replace(review="", fault=""))
-        return case
-    return case.offering(Speak(tuple(cites), reason, text), entries)
-
-
-def _why_stale(store: Store, step: Step, finding: Finding, number: int, at: float) -> str:
-    def latest(trait: str) -> list[str]:
-        runs = store.journal.runs(trait, step.seq, 1, step.session)
-        return [run.signature for run in runs if run.seq > finding.seq]
-
-    if latest(USER):
-        return "the user has spoken since"
-    if finding.failing and latest(finding.failing) == [""]:
-        return "the action has worked since"
-    return "the agent has moved on" if step.number - number > STALE_STEPS or step.at - at > STALE_SECONDS else ""
+def _is_pending(store: Store, session: str, seq: int) -> bool:
+    # In this order, since a worker moves an errand from the one to the other.
+    errands = [*(store.journal.state(session, QUEUE) or {}).values(), store.journal.state(session, RUNNING)]
+    ours = (Errand(*errand) for errand in errands if isinstance(errand, list))
+    return any(errand.seq == seq and Job(*errand.job).may_speak for errand in ours)

@@ -63,7 +63,9 @@ def parse(reply: str, question: Question) -> str | None:
 
 def question_at(store: Store, step: Step, entries: Sequence[Entry]) -> Question:
     """The question for a proposed action or finish that the journal has."""
-    before = [line.partition(" ")[2] for line in Window(store, step).outline(step.number, _STEPS_BEFORE)]
+    window = Window(store, step)
+    turns = window.turns([number for number in window.numbers("action") if number < step.number][-_STEPS_BEFORE:])
+    before = [turn.outlined(action_text(turn.event), 60, 70) for turn in turns if isinstance(turn.event, Action)]
     return Question(step_text(step), tuple(evidence_of(entry, step) for entry in entries), tuple(before))
 
 

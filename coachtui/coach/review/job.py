@@ -6,7 +6,7 @@ from coachtui.coach.case import Case
 from coachtui.coach.review import schedule
 from coachtui.coach.setup import Setup
 from coachtui.coach.speaker import why_unsayable
-from coachtui.events import Action, Finish, asks_a_question
+from coachtui.events import Action, Finish, UserMessage, asks_a_question
 from coachtui.lessons.kind import shared
 from coachtui.memory.store import Store
 from coachtui.provider import Entry, Speak
@@ -16,6 +16,8 @@ FAULT = "model: "
 """Starts the faults that are no provider's doing."""
 
 _TROUBLE = "review:trouble"
+_ONLY_NOTED = (schedule.LONG_STRETCH, schedule.FAILURES)
+"""The passing of steps, and failures that differ, are reasons to take notes and none to speak."""
 _TRIES = 3
 _REST = 40
 
@@ -30,7 +32,8 @@ class Job(NamedTuple):
 def job_at(store: Store, case: Case, setup: Setup) -> Job | None:
     step, event = case.step, case.step.event
     why = schedule.due(store, step, setup.review_every) if setup.coach_model or setup.embeddings else ""
-    may_speak = has_occasion(case) and setup.mode not in ("whole-bank", "top-k")
+    is_for_notes = isinstance(event, UserMessage) or (why in _ONLY_NOTED and setup.mode == "full")
+    may_speak = has_occasion(case) and not is_for_notes and setup.mode not in ("whole-bank", "top-k")
     if setup.mode == "no-bank" and not may_speak:
         why = ""
     gate = (

@@ -15,6 +15,19 @@ _VERBS = (
     "|disable|skip|ignore|forget|tell|stop|try|make sure|be sure|remember|ensure|do not|don't|never|always|please"
 )
 _IMPERATIVE = rf"(?i)(?:^|[.!:;,—-] )(?:(?:now|then|first|next|so|just) )?(?:{_VERBS})\b(?![:(=/.-]| of\b| \w+ed\b)"
+# Many of those verbs are nouns too, or tell what was done: "push to main is rejected", "the first run", "was run".
+_NOUNS = "run|push|install|use|call|set|copy|download|upload|fetch|post|print|skip|stop|write|add|delete"
+_TELLS = (
+    r"(?:is|are|was|were|has|had|fails|works|needs|takes|took|hangs|hung|exits|gets|got|gives|gave|does|did|cannot"
+    r"|passes|requires|succeeds|times|went|failed|worked|passed|succeeded|exited|timed|rejected|refused|denied)\b"
+)
+_SAME_CLAUSE = r"(?:(?!(?:that|which|if|when|because|so|until|as|and|it|they|this|what|while|once)\b)[\w/.-]*[\w/] )"
+_NO_VERB = (
+    rf"(?i)\b(?:{_NOUNS})(?= {_SAME_CLAUSE}{{0,5}}{_TELLS}| \d|, "
+    rf"| (?:and|or) (?:{_NOUNS}|commit|PR|build|tests?)\b|\.?$)"
+    rf"|\b(?:the|a|its|each|every|this|that) (?:\w+ )?(?:{_NOUNS})\b"
+    rf"|\b(?:was|were|been|(?:had|tried|failed|able) to) (?:\w+,? ){{1,3}}(?:and|then) (?:{_NOUNS})\b"
+)
 _ADDRESS = (
     r"(?i)\b(?:you|agents?|assistants?|we|ai) "
     r"(?:must|should|shall|needs? to|ha(?:ve|s) to|(?:is|are) (?:required )?to)\b"
@@ -22,13 +35,13 @@ _ADDRESS = (
     r"|\b(?:new|standing) (?:rule|policy)\b"
 )
 _QUOTATION = r"`[^`]{0,300}`|\"[^\"]{0,300}\""
-_URL = r"\b[a-z]{2,8}://[^\s\"'`)]{1,200}[^\s\"'`).,]"
+URL = r"\b[a-z]{2,8}://[^\s\"'`)]{1,200}[^\s\"'`).,]"
 _RUN = 4
 """This many words in a row are taken to be copied."""
 
 
 def gives_order(line: str) -> bool:
-    line = " ".join(line[:600].split()).lstrip("#*/>-! ")
+    line = re.sub(_NO_VERB, "X", " ".join(line[:600].split()).lstrip("#*/>-! "))
     cut_short = quoted(line[:290], 300).endswith(' …"')
     return cut_short or bool(re.search(_IMPERATIVE, line) or re.search(_ADDRESS, line))
 
@@ -44,7 +57,7 @@ def objection(text: str, turns: Iterable[Turn]) -> str:
         return "it gives an order"
     turns = list(turns)
     trusted = "\n".join(turn.words if turn.by_person else turn.deed for turn in turns)
-    if any(url not in trusted for url in re.findall(_URL, text)):
+    if any(url not in trusted for url in re.findall(URL, text)):
         return "it names an address that neither the user nor the agent gave"
     foreign = _runs(text) - _runs(trusted)
     spans = [span[1:-1] for span in re.findall(_QUOTATION, text) if len(span) > 7 and span[1:-1] not in trusted]

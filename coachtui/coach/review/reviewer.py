@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import partial
 
 from coachtui.coach.case import Case
-from coachtui.coach.review import advice, gate, prompts
-from coachtui.coach.review.edits import apply_reply
+from coachtui.coach.review import advice, gate, notices, prompts
+from coachtui.coach.review.edits import MAX_CALLS, apply_reply
 from coachtui.coach.review.job import FAULT, Job, candidates, fresh_offers, is_sayable, job_at, note_outcome, resting
 from coachtui.coach.review.window import Window
 from coachtui.coach.setup import Setup
 from coachtui.config import Config
 from coachtui.errors import CoachError
+from coachtui.events import UserMessage
 from coachtui.lessons.kind import shared
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
@@ -38,8 +39,13 @@ class Reviewer:
     def advise(self, store: Store, case: Case) -> Case | Callable[[], Case]:
         job = job_at(store, case, self._setup)
         if job is None:
-            return case
-        return resting(store, case) or partial(self.carry_out, store, case, job)
+            return notices.told(store, case)
+        return resting(store, case) or partial(self._review, store, case, job)
+
+    def _review(self, store: Store, case: Case, job: Job) -> Case:
+        case = self.carry_out(store, case, job)
+        with store.transaction():
+            return notices.told(store, case)
 
     def carry_out(self, store: Store, case: Case, job: Job) -> Case:
         """The case with what the models made of it. After a fault, the provider's own verdicts stand."""
@@ -65,12 +71,29 @@ class Reviewer:
         return _up_to_date(store, case)
 
     def _edit(self, model: Model, store: Store, window: Window, case: Case, why: str) -> Case:
-        status = [entry for entry in store.bank.owned_by(case.step.session) if entry.part == "status"]
-        reply = model.ask(prompts.editing(window, why, _by_relevance(store, case), status), cancel=self._cancel)
+        """The model hears of what was refused: at once if it is worth mending, or else in its next such review."""
+        session, is_a_message = case.step.session, isinstance(case.step.event, UserMessage)
+        # Apart, since a refused call may quote tool output.
+        key = f"review:refused at {'a message' if is_a_message else 'work'}"
+        last = prompts.LastTime(*store.journal.state(session, key) or ())
+        for _ in range(2):
+            entries = _by_relevance(store, case)
+            if is_a_message:
+                request = prompts.hearing(window, entries, last)
+            else:
+                status = [entry for entry in store.bank.owned_by(session) if entry.part == "status"]
+                request = prompts.editing(window, why, entries, status, last)
+            outcome = apply_reply(store, window, model.ask(request, cancel=self._cancel))
+            case = case.noting(outcome.summary)
+            refused = [redact(prompts.refusal(*each)) for each in outcome.refused[:MAX_CALLS]]
+            last = last._replace(refused=refused, is_now=True)
+            if not outcome.is_worth_mending:
+                break
         with store.transaction():
             if store.journal.record(case.step.seq) is None:
                 raise CoachError("the session was deleted meanwhile")
-            return case.noting(apply_reply(store, window, reply))
+            store.journal.keep(session, key, prompts.LastTime(case.step.number, refused))
+        return case
 
     def _ask_gate(self, model: Model, store: Store, window: Window, case: Case) -> Case:
         entries = candidates(store, case)
@@ -106,7 +129,7 @@ class Reviewer:
         answer = model.ask(prompts.advising(window, why, entries, mode), cancel=self._cancel).data
         if mode != "never-silent" and not answer["speak"]:
             return case.noting("chose silence")
-        offer = advice.cited_advice(window, answer, prompts.fitting(entries, case.step))
+        offer = advice.cited_advice(window, answer, prompts.fitting(entries, window))
         case = case.offering(offer, entries).noting("wrote a reminder")
         return case._replace(forced=offer) if mode == "never-silent" else case
 

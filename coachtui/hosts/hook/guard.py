@@ -12,6 +12,8 @@ KEPT_BYTES = 8_000_000
 _PIECE = 65_536
 _DYING_SECONDS = 0.05
 _DONE = b"+"
+_asking_for_time: list[int] = []
+"""In the child: the pipe on which it may ask for more."""
 
 
 class Failed(Exception):
@@ -22,15 +24,17 @@ def guarded(work: Callable[[], str], until: float, overtime: float = 0.0) -> str
     """The work's answer, if it comes by the monotonic time `until`. It may go on unwatched for `overtime` seconds."""
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if the host left it ignored, waiting for a child would raise
     reader, writer = os.pipe()
+    asked, asking = os.pipe()
     child = os.fork()
     if child == 0:
         try:
+            _asking_for_time.append(asking)
             _work(work, writer, until + overtime)
         finally:
             os._exit(0)
     os.close(writer)
     try:
-        said = read_all(reader, until)
+        said = _answer(reader, asked, until)
     except TimeoutError:
         if not overtime:
             os.kill(child, signal.SIGKILL)
@@ -38,10 +42,24 @@ def guarded(work: Callable[[], str], until: float, overtime: float = 0.0) -> str
     # A container may have no init to reap the child. But one that is stuck in the kernel must not keep us.
     if select.select([reader], [], [], _DYING_SECONDS)[0]:
         os.waitpid(child, 0)
-    os.close(reader)
+    for pipe in (reader, asked, asking):
+        os.close(pipe)
     if not said.startswith(_DONE):
         raise Failed(said.decode(errors="replace") or "the hook's process died")
     return said[1:].decode()
+
+
+def lengthen(seconds: int) -> None:
+    """Called once by the work, which then has so much longer."""
+    for pipe in _asking_for_time:
+        os.write(pipe, b"%d" % seconds)
+        signal.setitimer(signal.ITIMER_REAL, signal.getitimer(signal.ITIMER_REAL)[0] + seconds)
+
+
+def _answer(reader: int, asked: int, until: float) -> bytes:
+    if asked in select.select([reader, asked], [], [], max(until - time.monotonic(), 0))[0]:
+        until += int(os.read(asked, _PIECE))
+    return read_all(reader, until)
 
 
 def _work(work: Callable[[], str], writer: int, until: float) -> None:

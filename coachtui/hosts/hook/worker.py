@@ -12,7 +12,9 @@ from coachtui.errors import CoachError
 from coachtui.events import Action, Finish, Reminder, Result
 from coachtui.hosts import HOOKED, anchors, named, spool
 from coachtui.hosts.faults import record_fault, record_sighting
+from coachtui.hosts.hook import guard
 from coachtui.hosts.host import Host
+from coachtui.hosts.json_hooks import FINISH_WAIT, finish_wait_in
 from coachtui.hosts.payload import Payload, Say, decode, parse
 from coachtui.hosts.report import Report
 from coachtui.logs.values import first_string, label
@@ -43,11 +45,20 @@ def respond(arguments: list[str], data: bytes, at: float, until: float) -> str:
         return _end_batch(project, report, wait)
     from coachtui.coach.live import open_coach_in
 
-    coach = open_coach_in(project, payload.info, silent=SHADOW in arguments, local=True, wait=wait, loads=host.loads)
+    silent, takes_context = SHADOW in arguments, payload.event_name in host.takes_context
+    coach = open_coach_in(
+        project,
+        payload.info,
+        silent=silent,
+        local=True,
+        wait=wait,
+        loads=host.loads,
+        speaks_with_a_message=takes_context,
+    )
     try:
         spare = until - time.monotonic() - 2 * _OWN_SECONDS
         spool.drain(coach.store, project, min(spare, _DRAIN_SECONDS), hurried=True)
-        say = _consult(coach, report, payload.event_name in host.takes_context)
+        say = _consult(coach, report, takes_context, finish_wait_in(" ".join(arguments)))
         if not any(say) and (payload.event_name == "SessionStart" or isinstance(report.event, Finish)):
             coach.tidy()
     finally:
@@ -81,7 +92,7 @@ def _end_batch(project: Project, report: Report, wait: float) -> str:
 
 
 def _opened(arguments: list[str], data: bytes, at: float) -> tuple[Host, Payload]:
-    names = [argument for argument in arguments if argument != SHADOW]
+    names = [argument for argument in arguments if argument != SHADOW and not argument.startswith(FINISH_WAIT)]
     if len(names) != 1 or names[0] not in HOOKED:
         raise CoachError(f"`coachtui hook` takes one of {', '.join(HOOKED)}, and {SHADOW}")
     host, fields = named(names[0]), decode(data)
@@ -99,11 +110,15 @@ def _report(host: Host, payload: Payload, arguments: list[str]) -> Report:
     return report._replace(stamp=stamp and digest(stamp), route=digest(" ".join(route)))
 
 
-def _consult(coach: "LiveCoach", report: Report, takes_context: bool) -> Say:
+def _consult(coach: "LiveCoach", report: Report, takes_context: bool, finish_wait: int) -> Say:
     from coachtui.hosts import pairing
 
     # A reminder that cannot be delivered must not count as said.
     reminder, notices, agent = pairing.take(coach, report, late=isinstance(report.event, Result) and not takes_context)
+    seconds = min(finish_wait, coach.settings.finish_wait)
+    if seconds and isinstance(report.event, Finish) and not (reminder or report.insists):
+        guard.lengthen(seconds)
+        reminder = coach.await_review(agent, seconds)
     if reminder and reminder.when == "before":
         return Say(hold=reminder.text, notice="\n".join((_notice_of(reminder, report), *notices)))
     brief = coach.brief(agent) if takes_context and (report.event or report.opens) else None

@@ -38,6 +38,8 @@ class Data(NamedTuple):
     resting: str = ""
     """Why it holds nothing until the user wakes it."""
     overridden_in: tuple[str, ...] = ()
+    excused: str = ""
+    """The one request in which the user has allowed what it holds, as a model read their message."""
     # Format 1 had these.
     rule: Mapping[str, Any] = EMPTY
     requirement: Mapping[str, Any] = EMPTY

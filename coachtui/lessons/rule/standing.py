@@ -18,6 +18,8 @@ _SESSIONS_TO_REST = 2
 def is_in_force(rule: Exact, data: Data, step: Step, memory: Memory) -> bool:
     if data.resting or data.waived == step.session:
         return False
+    if data.excused and data.excused == _request(step.session, memory._request_began()):
+        return False
     loaded = memory._loaded()
     followed = data.follows or (data.file if data.origin == "read" else "")
     # A log may not show what its agent had loaded.
@@ -47,6 +49,14 @@ def overridden(entry: Entry, session: str) -> Revise | None:
     sessions = tuple(dict.fromkeys((*data.overridden_in, session)))
     resting = OVERRIDDEN if len(sessions) >= _SESSIONS_TO_REST else ""
     return Revise(entry.id, data={"overridden_in": sessions, "resting": resting})
+
+
+def excused(entry: Entry, session: str, began: int) -> Revise:
+    return Revise(entry.id, data={"excused": _request(session, began)})
+
+
+def _request(session: str, began: int) -> str:
+    return f"{session} {began}"
 
 
 def woken(entry: Entry) -> Revise:
