@@ -15,6 +15,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,7 +43,7 @@ def play(model: str, case: Path) -> Played:
         done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    steps = list(zip(sum(sessions, []), map(json.loads, done.stdout.splitlines()), strict=True))
+    steps = list(zip(chain(*sessions), map(json.loads, done.stdout.splitlines()), strict=True))
     problems = [f"{_named(event)}: {problem}" for event, line in steps if (problem := _problem(event, line))]
     story = [f"{_named(event)}: {told}" for event, line in steps for told in _told(line)]
     cost = re.search(r"model calls: (\d+); prompt characters: ([\d,]+)", done.stderr)
