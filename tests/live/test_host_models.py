@@ -1,15 +1,19 @@
 """Real clients as models, against a scripted one. This shows what is sent and what is left, not that a model helps."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
+from support import hooks
 from support.commands import COACHTUI
 from support.fake_program import tool_call
+from support.hooks import configure, hook_command
 from support.host_clients import ClaudeCode, Codex, Gemini
 
 from coachtui.models.names import CLIENTS
+from coachtui.places import project_at
 
 pytestmark = pytest.mark.live
 every_client = pytest.mark.parametrize("kind", [ClaudeCode, Codex, Gemini])
@@ -142,3 +146,16 @@ def test_gemini_sends_no_file_from_a_folder_that_the_user_always_includes(projec
     path.write_text(json.dumps(json.loads(path.read_text()) | {"context": {"includeDirectories": [str(project)]}}))
     (project / "private.txt").write_text("words of a private file")
     assert "words of a private" not in str(ask(client, name, f"Mind @private.txt and @{project}/private.txt too."))
+
+
+@every_client
+def test_it_reviews_a_message_in_the_background_and_its_rule_then_holds(kind, project):
+    client, name = as_model(kind, project)
+    configure(f'coach_model = "{name}"')
+    said = hooks.ClaudeCode().payload("UserPromptSubmit", prompt="Nee, hier gaat alles via pnpm.").decode()
+    hook, lock = shlex.join(hook_command("claude-code", patient=True)), Path(project_at().folder, "review.lock")
+    rule = {"kind": "rule", "step": 1, "quote": "via pnpm", "lasts": "project", "exact": {"run": ["npm install"]}}
+    script = f"echo {shlex.quote(said)} | {hook} && flock {lock} true"
+    assert len(client.run(["sh", "-c", script], tool_call("save_knowledge", **rule))) == 1
+    later = hooks.ClaudeCode("later")
+    assert "via pnpm" in later.denial(later.before("npm install left-pad"))
