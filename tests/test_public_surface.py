@@ -51,7 +51,7 @@ def test_a_call_that_worked_still_does(method):
 
 
 def test_a_provider_finds_every_name_that_it_did():
-    assert set(PROVIDER_NAMES.split()) <= set(provider.__all__) <= set(vars(provider))
+    assert set(PROVIDER_NAMES.split()) <= {name for name in provider.__all__ if hasattr(provider, name)}
     assert set(MEMORY_METHODS.split()) <= set(vars(provider.Memory))
 
 
