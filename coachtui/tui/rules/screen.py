@@ -39,7 +39,7 @@ class RulesScreen(CoachScreen[None]):
         ("strict", "coach.bold", "Asking again does not pass it"),
         ("resting", "bad", "Set aside until you switch it on"),
         ("lapsed", "bad", "Its words have left their file"),
-        ("noisy", "bad", "Would hold in over a quarter of sessions"),
+        ("noisy", "bad", "Would hold in over a sixth of sessions"),
     )
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("a", "settle(False)", "Accept", tooltip="Accept the draft, for you alone"),
