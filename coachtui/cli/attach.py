@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from coachtui import hosts
+from coachtui.cli import json_keys
 from coachtui.cli.output import complain, json_option, print_json, say
 from coachtui.errors import CoachError
 from coachtui.places import Project, project_at
@@ -20,7 +21,7 @@ _user = click.option("--user", is_flag=True, help="Your own settings, for every 
 _dry_run = click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 
 
-@click.command("attach")
+@click.command("attach", epilog=json_keys.ATTACHED)
 @_host
 @_user
 @click.option("--shadow", is_flag=True, help="Record what would have been said, and say nothing.")

@@ -4,11 +4,12 @@ import time
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.here import store_here
 from coachtui.cli.output import json_option, none_to_list, print_json, say
 
 
-@click.command("brief")
+@click.command("brief", epilog=json_keys.BRIEF)
 @json_option
 def brief_command(as_json: bool) -> None:
     """Show what a new session here would be told first.

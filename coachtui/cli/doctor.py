@@ -4,12 +4,13 @@ import time
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.output import json_option, print_json, say
 from coachtui.places import project_at
 from coachtui.text import one_line
 
 
-@click.command("doctor")
+@click.command("doctor", epilog=json_keys.FINDINGS)
 @click.option("--fix", is_flag=True, help="Set a damaged store aside, never deleting it, and take in spooled events.")
 @json_option
 def doctor_command(fix: bool, as_json: bool) -> None:

@@ -13,6 +13,8 @@ from coachtui.cli.eval_timing import timing_command
 def eval_command() -> None:
     """Measure the coach. Your project's memory is neither read nor changed.
 
+    With --json, each line's `type` says what kind of row it is.
+
     \b
     Examples:
       coachtui eval logs logs/       would it have helped in your own sessions?

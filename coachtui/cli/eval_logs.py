@@ -26,6 +26,10 @@ def logs_command(files: tuple[str, ...], provider: str, gate_model: str | None, 
     FILES are logs or folders of logs, taken in order as sessions of one project. Counts the failures that came back,
     how many of them the coach would have held, its needless holds, and the characters that it would have injected.
 
+    A failure came back if the latest earlier action with the same program, module, flag or arguments had failed with
+    the same line. It counts once in each context. Red tests, a program's own error after an edit, and failures that
+    passed by waiting do not count. A hold is needless if the action then worked, or failed in a new way.
+
     \b
     Examples:
       coachtui eval logs logs/

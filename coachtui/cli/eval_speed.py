@@ -28,6 +28,10 @@ def speed_command(
     Hooks are timed against a bare interpreter, and recall against networkx.pagerank. Replay is timed on FILES, or
     else on a generated history, and again at ten times the size. Each part takes up to a minute.
 
+    The recall part needs the `eval` extra. Its graphs are synthetic, with hubs as by Zipf's law. Agreement is the share
+    of our top ten that is in networkx's converged top ten, over 20 queries. That of entries alone is stricter, since
+    entries under one hub score almost alike.
+
     \b
     Examples:
       coachtui eval speed

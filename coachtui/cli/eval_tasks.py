@@ -19,8 +19,17 @@ _SCRIPTED = (
     "reaches it. Use --model for an experiment."
 )
 
+_LEGEND = """\b
+In each ablation the agent gets:
+  whole-bank    the whole bank after every step
+  never-silent  the full coach, and something after every result
+  no-bank       only what rests on the user's words or the last eight steps
+  top-k         the ten entries nearest by BM25 after every step
 
-@click.command("tasks")
+Injected is the length of all reminders. A run whose endpoint failed is unknown, not failed."""
+
+
+@click.command("tasks", epilog=_LEGEND)
 @click.argument("names", nargs=-1, metavar="[TASKS]...")
 @click.option("--model", metavar="MODEL", help="The agent's model, in place of the script.")
 @click.option("--coach-model", metavar="MODEL", help="A model for the coach and its ablations.")

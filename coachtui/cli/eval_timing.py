@@ -18,8 +18,37 @@ Results = Mapping[str, Sequence["Scored"]]
 
 SIZES = (30_000, 120_000, 600_000)
 
+_LEGEND = """\b
+Columns:
+  Perfect      segments with exactly one reminder, right and in the window
+  Hit          segments with some right reminder in the window
+  Early, Late  segments with a right reminder before the window, or after it
+  Repeats      right reminders beyond a segment's first
+  Each         reminders for each segment
+  False        of the segments that need silence, those that got a reminder
+  Unknown      segments that a fault or a label without words leaves
+               undecided; they count in no rate
 
-@click.command("timing")
+\b
+Systems, each with no limit on holds, so that nagging shows:
+  coach        the provider as it is
+  lexical      the ten entries that share most words with the action
+  match        the entries that name an entity of the action
+  hop          those, and the entries one hop away
+  pagerank     those, and Personalized PageRank's best five
+
+With no gate, the best recalled entry that has not been said yet holds each action.
+
+\b
+Controls:
+  oracle       says the right words at the last moment
+  silent       never speaks
+  talkative    says the right words at every step
+  future       is the oracle, but cites an entry from a later step
+  made-up      is the oracle, but cites an entry that does not exist"""
+
+
+@click.command("timing", epilog=_LEGEND)
 @click.argument("labels", nargs=-1, type=click.Path(dir_okay=False))
 @click.option(
     "--tokens",

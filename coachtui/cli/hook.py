@@ -13,6 +13,9 @@ def hook_command(host: str, shadow: bool) -> None:
 
     It exits 0 within two seconds whatever happens; `coachtui doctor` shows any fault.
 
+    A payload must arrive within 1.2 s, and loses its middle beyond 16 MB. Up to 2,000 events or 32 MB wait in the spool
+    for a busy store; newer ones are lost, which is a fault.
+
     \b
     Example:
       coachtui hook claude-code < payload.json

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 from click.shell_completion import CompletionItem
 
-from coachtui.cli import memory_transfer, strict_rules
+from coachtui.cli import json_keys, memory_transfer, strict_rules
 from coachtui.cli.here import completions, provider_here, store_here, take_in_spool
 from coachtui.cli.output import (
     confirm,
@@ -59,7 +59,7 @@ def memory_command() -> None:
     """
 
 
-@memory_command.command("list")
+@memory_command.command("list", epilog=json_keys.ENTRY)
 @click.option("--sessions", "of_sessions", is_flag=True, help="Add what single sessions of the last day left.")
 @click.option("--all", "everything", is_flag=True, help="Add retired entries and those of every session.")
 @json_option
@@ -101,7 +101,7 @@ def search(words: tuple[str, ...], as_json: bool) -> None:
     _print_entries([entry for entry, _ in found], as_json, "No live entry has any of these words.")
 
 
-@memory_command.command()
+@memory_command.command(epilog=json_keys.ENTRY)
 @_id_argument
 @json_option
 def show(entry_id: str, as_json: bool) -> None:
@@ -149,6 +149,9 @@ def add(text: tuple[str, ...], about: tuple[str, ...], as_json: bool) -> None:
     What reads as a rule or a requirement is held to. Anything else is a note, said once a session when a command or
     file in its `backticks` comes up.
 
+    Give a file from the project's root; a folder does not stand for the files in it. --about also takes an entity, such
+    as module:yaml or tool:cancel_order.
+
     \b
     Examples:
       coachtui memory add 'Never run `terraform apply`.'
@@ -168,6 +171,9 @@ def add(text: tuple[str, ...], about: tuple[str, ...], as_json: bool) -> None:
 @json_option
 def edit(entry_id: str, text: tuple[str, ...], about: tuple[str, ...], as_json: bool) -> None:
     """Give an entry a new text. Without TEXT, your editor opens.
+
+    A rule that now means something else is retired, and a new entry takes its place. For what the coach observed, your
+    words become the whole reminder.
 
     \b
     Example:
@@ -208,6 +214,8 @@ _add_switch("retire", "Mark an entry as no longer true. It may be learnt again."
 @json_option
 def undo(as_json: bool) -> None:
     """Take back your latest add, edit, mute, pin or retire.
+
+    It goes back up to 50 edits. Erasing anything empties that list.
 
     \b
     Example:

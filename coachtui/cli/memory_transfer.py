@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.here import provider_here, store_here
 from coachtui.cli.output import (
     json_option,
@@ -43,6 +44,9 @@ _OUTCOMES = {
 def export(form: str | None, as_json: bool, output: str) -> None:
     """Write the memory out, for `import` or for an AGENTS.md.
 
+    Markdown has the project's rules, requirements, notes and dead ends. It leaves out what is muted, marked wrong or
+    taken from an instruction file.
+
     \b
     Examples:
       coachtui memory export -o memory.jsonl
@@ -58,7 +62,7 @@ def export(form: str | None, as_json: bool, output: str) -> None:
         write_out(markdown(store) if as_markdown else export_lines(store), output)
 
 
-@click.command()
+@click.command(epilog=json_keys.GRAPH)
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object for each edge instead.")
 @output_option
 def graph(as_json: bool, output: str) -> None:
@@ -89,6 +93,9 @@ def import_(file: str, as_json: bool) -> None:
     Of an entry that both sides have, the one confirmed later stays. Rules in the file become rules here, so read a
     stranger's file first.
 
+    What you forgot stays out, and an empty store keeps the file's ids. The file is redacted, and may be UTF-8 or
+    UTF-16, indented or one JSON array, up to 64 MiB.
+
     \b
     Example:
       coachtui memory import memory.jsonl
@@ -108,7 +115,7 @@ def import_(file: str, as_json: bool) -> None:
         say(f"Entries: {counts.added} added, {counts.updated} updated, {counts.kept} known already{left_out}.")
 
 
-@click.command()
+@click.command(epilog=json_keys.LEARNT)
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @json_option
 def learn(files: tuple[str, ...], as_json: bool) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.coach_options import coach_options, provider_option
 from coachtui.cli.output import json_option, print_json, progress, say, warn
 from coachtui.errors import CoachError, NotALog
@@ -42,7 +43,7 @@ def read_logs(names: Sequence[str], label: str) -> Iterator[tuple[str, Recording
         raise CoachError(f"no agent log in {', '.join(names)}")
 
 
-@click.command()
+@click.command(epilog=json_keys.REPLAY)
 @click.argument("files", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option("--summary", is_flag=True, help="Print what the agent keeps walking into, and what worked instead.")
 @click.option("--rules", metavar="FILE", help="Start the memory with these exact rules.")

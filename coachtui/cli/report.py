@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.here import store_here
 from coachtui.cli.output import json_option, print_json, warn, yes_option
 from coachtui.places import project_at
@@ -34,7 +35,7 @@ def _moment(context: click.Context, option: click.Parameter, given: str | None) 
         raise click.BadParameter("give a date such as 2026-03-01, or a span such as 12h, 7d or 4w") from None
 
 
-@click.command()
+@click.command(epilog=json_keys.REPORT)
 @click.argument("logs", nargs=-1, type=click.Path(allow_dash=True))
 @click.option("--since", metavar="WHEN", callback=_moment, help="A date (2026-03-01), or a span (12h, 7d, 4w).")
 @click.option("--all", "everything", is_flag=True, help="Show every row, and not two screens.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from coachtui.cli import strict_rules
+from coachtui.cli import json_keys, strict_rules
 from coachtui.cli.here import provider_here, store_here
 from coachtui.cli.output import json_option, print_json, say, warn
 from coachtui.cli.rules_compile import compile_command, try_command
@@ -50,7 +50,7 @@ def rules_command(ctx: click.Context, as_json: bool) -> None:
         ctx.invoke(list_command, as_json=as_json)
 
 
-@rules_command.command("list")
+@rules_command.command("list", epilog=json_keys.RULES)
 @click.option("--all", "everything", is_flag=True, help="Every unchecked line; with --json, rules not in force too.")
 @json_option
 def list_command(everything: bool, as_json: bool) -> None:

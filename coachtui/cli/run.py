@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.coach_options import coach_options
 from coachtui.cli.output import json_option, print_json, print_table, warn
 from coachtui.coach.setup import Mode, Setup
@@ -32,7 +33,7 @@ class Choices(NamedTuple):
     review_every: int | None
 
 
-@click.command("run")
+@click.command("run", epilog=json_keys.RUN)
 @click.argument("task", required=False)
 @click.option("--no-coach", is_flag=True, help="Record the run, but give the agent no reminders.")
 @click.option("--headless", is_flag=True, help="Print the steps instead of opening the TUI.")
@@ -49,6 +50,8 @@ def run_command(task: str | None, headless: bool, as_json: bool, **flags: Any) -
 
     TASK is a bundled task's name, a task file, or with a model any request. Without it, lists the bundled tasks.
     Exits 0 if the verifier passed or, for a request, if the model finished.
+
+    A task uses a model only if a flag names it. A model needs --yes when standard input is not a terminal.
 
     \b
     Examples:

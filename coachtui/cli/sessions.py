@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.shell_completion import CompletionItem
 
+from coachtui.cli import json_keys
 from coachtui.cli.here import completions, store_here, take_in_spool
 from coachtui.cli.output import (
     confirm,
@@ -59,7 +60,7 @@ def sessions_command() -> None:
     """
 
 
-@sessions_command.command("list")
+@sessions_command.command("list", epilog=json_keys.SESSIONS)
 @json_option
 def list_sessions(as_json: bool) -> None:
     """List the sessions, the latest last.
@@ -84,7 +85,7 @@ def list_sessions(as_json: bool) -> None:
         none_to_list("No session is recorded here yet. `coachtui attach` and `coachtui shell` record some.")
 
 
-@sessions_command.command()
+@sessions_command.command(epilog=json_keys.STEPS)
 @_id_argument
 @json_option
 def show(name: str, as_json: bool) -> None:

@@ -14,6 +14,9 @@ def shell_command() -> None:
     As you type, the bottom line shows what the coach remembers about the command. Enter on a known dead end is held
     once. /help lists the slash commands, and `coachtui watch` in another terminal shows the session live.
 
+    `history`, `!!`, `!$`, `!12` and `^old^new` work as in bash, within one line. A command with a redacted secret stays
+    on the line for you to mend.
+
     \b
     Example:
       coachtui shell

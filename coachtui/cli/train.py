@@ -21,6 +21,15 @@ _EXTRA = ("torch", "transformers", "trl", "peft", "datasets")
 _data_argument = click.argument("data", type=click.Path(file_okay=False))
 _seed_option = click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
 
+_SCORES = """\b
+Columns:
+  Due                     examples that call for a reminder
+  Right, Wrong id         of those: a right entry was kept; another was
+  Silences                examples that call for silence
+  Silent, False triggers  of those: the answer was `none`; an entry was kept
+  Malformed               replies that the coach could not use
+  Reward                  the mean of +1 and -1, which --silences shifts"""
+
 
 def _output_option(what: str) -> Callable[[F], F]:
     return click.option("-o", "--output", required=True, metavar="FOLDER", help=f"A new folder for the {what}.")
@@ -41,6 +50,8 @@ def train_command() -> None:
     """Train a small model to be the coach's gate.
 
     Whatever loads a model needs the `train` extra, and uses a GPU where there is one.
+
+    Each -o folder must be new. It appears only when the command succeeds, and only you can read it.
 
     \b
     Examples:
@@ -69,6 +80,9 @@ def make_data(logs: tuple[str, ...], output: str, synthetic: int, hold_back: flo
 
     Without LOGS they are this project's sessions, with your marks. Each folder in LOGS is one project, and all
     the files in LOGS are one more.
+
+    Examples never hold the coach's private status or an entry that you forgot. Real and generated ones are split and
+    counted apart.
 
     \b
     Examples:
@@ -191,7 +205,7 @@ def _train(method: str, data: str, model: str, output: str, as_json: bool, **pla
         say("\n".join(f"{key.replace('_', ' ')}: {value}" for key, value in summary.items()))
 
 
-@train_command.command()
+@train_command.command(epilog=_SCORES)
 @_data_argument
 @click.argument("models", nargs=-1)
 @click.option("--silences", type=click.IntRange(1), metavar="N", help="Ask only N silent examples of each source.")

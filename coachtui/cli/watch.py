@@ -10,6 +10,8 @@ def watch_command() -> None:
     Run it in a second terminal while an attached agent, `coachtui shell` or `coachtui run` works. It moves to each
     new session as it starts.
 
+    It changes to another running session once the shown one has been quiet for 30 seconds.
+
     \b
     Examples:
       coachtui attach claude-code

@@ -46,7 +46,22 @@ def _kind_of(entry: Entry) -> Kind:
 
 
 def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operation]:
-    """What a step adds to the entries of a kind, confirms or ends. docs/providers.md lists each kind's `patterns`."""
+    """What a step adds to the entries of a kind, confirms or ends.
+
+    `patterns` are lists of regular expressions. In order, each list finds an error that says:
+
+    missing   no such program; no such module. The first group is its name.
+    operand   no such flag, subcommand or value; no such script; no such file; the command is broken;
+              the paths that follow are ignored.
+    argument  no such tool; the file is too big; no such parameter; its type is wrong; it is required;
+              no such value. In the three on parameters, the first group has the name.
+    dialect   zsh rejects a word; the shell has any complaint.
+    sandbox   access is denied; there is no network.
+    barred    the harness will not start the command.
+    remedy    it hung; something is not running; something is not found.
+
+    The other kinds take none. A provider's own kind that has one of these names is treated as plain text.
+    """
     if kind not in _MODULES:
         raise ValueError(f"there is no kind {kind!r}; choose from {', '.join(NAMES)}")
     return list(named(kind).learn(step, memory, *patterns))

@@ -1,4 +1,9 @@
-"""Tell a log's format from its content, and hand it to its reader."""
+"""Tell a log's format from its content, and hand it to its reader.
+
+A new format is a module with `recognises` and `read`, and a line in `FORMATS`. `read` gets each record once, and tells
+a `RecordingBuilder` what happened. Its tools' names go in `tools.py`. With a sample in tests/support/log_samples.py,
+the tests of file forms, memory and damage cover it too.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain

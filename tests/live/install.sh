@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the real clients privately under .live/, for `make test-live`. Does nothing for one that is already there.
-# Needs npm. Node 22 and bubblewrap come from PATH, or else through micromamba.
+# Tests run each with an empty environment and a new home, in a network namespace with only loopback and a scripted model.
+# Needs Linux, npm and tmux. Node 22 and bubblewrap come from PATH, or else through micromamba.
 # Harbor needs Python 3.12: python3.12 on PATH, or PYTHON312.
 set -euo pipefail
 root="$(cd "$(dirname "$0")/../.." && pwd)"

@@ -98,7 +98,7 @@ def _hold(row: Hold) -> Item:
 
 
 def as_data(report: Report) -> dict[str, Any]:
-    """docs/report.md lists the keys."""
+    """`coachtui report --help` lists the keys."""
     return {
         **{name: getattr(report, name) for name in ("sessions", "live", "first", "last", "rules", "matched_by")},
         **{name: list(_rows(getattr(report, name))) for name in ("broken", "mistakes", "repeats", "drafts")},
