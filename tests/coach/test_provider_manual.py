@@ -1,10 +1,12 @@
+import inspect
 import re
 from pathlib import Path
 
 from support.story import Story
 
-from coachtui import provider
+from coachtui import lessons, provider
 from coachtui.coach import loading
+from coachtui.lessons.kind import Kind
 
 MANUAL = (Path(__file__).parents[2] / "docs/providers.md").read_text()
 
@@ -17,6 +19,14 @@ def test_the_example_works():
     assert "timed out" in story.propose("make world")
 
 
-def test_every_public_function_is_in_the_manual():
-    functions = [name for name in provider.__all__ if name.islower()]
-    assert [name for name in functions if f"`{name}`" not in MANUAL] == []
+def test_every_public_name_is_in_the_manual():
+    methods = [name for name in vars(provider.Memory) if not name.startswith("_")]
+    assert [name for name in (*provider.__all__, *methods) if not re.search(rf"[` ]{name}[`(]", MANUAL)] == []
+
+
+def test_learn_tells_the_patterns_of_every_kind_that_takes_some():
+    for name in lessons.NAMES:
+        learn = lessons.named(name).learn
+        needed = [one for one in inspect.signature(learn).parameters.values() if one.default is one.empty]
+        if learn is not Kind(name).learn and len(needed) > 2:
+            assert re.search(rf"^ *{name} ", provider.learn.__doc__, re.MULTILINE), name

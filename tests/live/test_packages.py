@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support import walkthrough
 from support.commands import git, shell, unheeded, user, write_log
 from support.hooks import ClaudeCode
 
@@ -75,3 +76,13 @@ def test_an_install_runs_a_task_a_replay_a_hook_and_a_patch(version, source, tmp
     coachtui("patch", "propose")
     assert coachtui("patch", "apply", "--yes")[0]["state"] == "active"
     assert {finding["state"] for finding in coachtui("doctor")} == {"ok"}
+
+
+def test_the_walk_through_works_from_its_own_install_command(tmp_path):
+    outside(interpreter("3.11"), "-m", "venv", tmp_path / "tools")
+    outside(tmp_path / "tools/bin/pip", "install", "-q", "pipx")
+    git(tmp_path, "clone", "--quiet", CHECKOUT, "clone")
+    private = {f"PIPX_{name}": str(tmp_path / name) for name in ("HOME", "BIN_DIR", "MAN_DIR")}
+    environment = OUTSIDE | private | {"PATH": f"{tmp_path / 'tools/bin'}{os.pathsep}{os.defpath}"}
+    subprocess.run(["sh", "-ec", walkthrough.INSTALL[0]], cwd=tmp_path / "clone", env=environment, check=True)
+    assert "HELD" in walkthrough.follow(tmp_path / "BIN_DIR")

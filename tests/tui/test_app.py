@@ -16,8 +16,23 @@ from coachtui.tui.reminders import RemindersScreen
 from coachtui.tui.report.screen import ReportScreen
 from coachtui.tui.rules.editor import DraftEditor
 from coachtui.tui.rules.screen import RulesScreen
+from coachtui.tui.session.question import Question
 from coachtui.tui.session.replay import ReplayScreen
 from coachtui.tui.session.run import RunScreen
+from coachtui.tui.widgets.choices import Choices
+
+SCREENS = [
+    CoachApp,
+    HomeScreen,
+    ReplayScreen,
+    RunScreen,
+    BankScreen,
+    PatchesScreen,
+    ReportScreen,
+    RulesScreen,
+    DraftEditor,
+    RemindersScreen,
+]
 
 
 async def test_help_and_the_palette_offer_the_screens_actions():
@@ -61,23 +76,20 @@ async def test_a_damaged_store_is_reported_and_tasks_stay_usable():
             assert isinstance(person.screen, HomeScreen)
 
 
-@pytest.mark.parametrize(
-    "screen",
-    [
-        CoachApp,
-        HomeScreen,
-        ReplayScreen,
-        RunScreen,
-        BankScreen,
-        PatchesScreen,
-        ReportScreen,
-        RulesScreen,
-        DraftEditor,
-        RemindersScreen,
-    ],
-)
-def test_the_manual_names_every_key(screen):
-    manual = (Path(__file__).parents[2] / "docs/tui.md").read_text()
+@pytest.mark.parametrize("screen", SCREENS)
+def test_the_help_explains_every_key(screen):
+    """It lists the keys that have a tooltip, and the manual leaves the rest to it."""
+    explained = {each.action for each in bindings_of(screen) if each.tooltip}
+    assert explained and [each.key for each in bindings_of(screen) if each.action not in explained] == []
+
+
+def test_every_key_that_the_manual_names_is_bound():
+    manual = (Path(__file__).parents[2] / "docs/tui.md").read_text(encoding="utf-8")
+    named = set(re.findall(r"`([!-~]|ctrl\+\w|enter|esc|space|tab)`", manual))
+    bound = {each.key for screen in (*SCREENS, Question, Choices) for each in bindings_of(screen)}
+    assert named and named - bound - set(map(format_key, bound)) == set()
+
+
+def bindings_of(screen):
     ours = [cls for cls in screen.__mro__ if cls.__module__.startswith("coachtui")]
-    keys = {each.key for cls in ours for each in Binding.make_bindings(vars(cls).get("BINDINGS", ()))}
-    assert keys and [key for key in keys if f"`{key}`" not in manual and f"`{format_key(key)}`" not in manual] == []
+    return [each for cls in ours for each in Binding.make_bindings(vars(cls).get("BINDINGS", ()))]
