@@ -60,7 +60,8 @@ def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operati
     barred    the harness will not start the command.
     remedy    it hung; something is not running; something is not found.
 
-    The other kinds take none. A provider's own kind that has one of these names is treated as plain text.
+    refusal takes the arguments of `learn_refusals` instead, and the other kinds take none.
+    A provider's own kind that has one of these names is treated as plain text.
     """
     if kind not in _MODULES:
         raise ValueError(f"there is no kind {kind!r}; choose from {', '.join(NAMES)}")
