@@ -200,3 +200,9 @@ def test_the_limit_on_sessions_is_said_aloud_and_since_lifts_it(monkeypatch):
     said = coachtui("report", "--json")
     assert said.records[0]["sessions"] == 2 and "newest 2 sessions" in said.err
     assert report("--since", "1d")["sessions"] == 3
+
+
+def test_a_call_that_was_held_and_never_ran_broke_nothing():
+    Path("CLAUDE.md").write_text("Never run `make wipe`.\n")
+    assert ClaudeCode().before("make wipe")
+    assert "broken" not in coachtui("report").out

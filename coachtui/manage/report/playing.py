@@ -122,7 +122,9 @@ class _Session:
             self._finishing = breaks if isinstance(event, Finish) else []
 
     def breaks(self) -> list[Break]:
-        shows_results = any(isinstance(event, Result) for event in self._past.recording.events)
+        # A live session has a result for every call that ran; some logs have none at all.
+        recording = self._past.recording
+        shows_results = recording.info.machine or any(isinstance(event, Result) for event in recording.events)
         presumed = [] if shows_results else [each for breaks in self._proposed.values() for each in breaks]
         found = [*self._done, *presumed, *self._finishing]
         rows = {each.row.entry.id: each.row for each in found}
