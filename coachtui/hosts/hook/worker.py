@@ -120,13 +120,15 @@ def _consult(coach: "LiveCoach", report: Report, takes_context: bool, finish_wai
         guard.lengthen(seconds)
         reminder = coach.await_review(agent, seconds)
     if reminder and reminder.when == "before":
-        return Say(hold=reminder.text, notice="\n".join((_notice_of(reminder, report), *notices)))
+        return Say(hold=reminder.text, notice="\n".join((_notice_of(reminder, report, coach), *notices)))
     brief = coach.brief(agent) if takes_context and (report.event or report.opens) else None
     return Say(context="\n\n".join(said.text for said in (reminder, brief) if said), notice="\n".join(notices))
 
 
-def _notice_of(hold: Reminder, report: Report) -> str:
+def _notice_of(hold: Reminder, report: Report, coach: "LiveCoach") -> str:
+    from coachtui.lessons.rule.entries import rules_of
+
     held = "a step" if isinstance(report.event, Action) else "the finish"
-    if hold.reason == "rule":
+    if hold.reason == "rule" and any(map(rules_of, coach.store.bank.get_all(hold.cites[:1]))):
         return f"coachtui held {held}; `coachtui rules off {hold.cites[0]}` stops this one"
     return f"coachtui held {held} once; `coachtui memory mute {hold.cites[0]}` stops this one"
