@@ -205,4 +205,4 @@ def test_the_limit_on_sessions_is_said_aloud_and_since_lifts_it(monkeypatch):
 def test_a_call_that_was_held_and_never_ran_broke_nothing():
     Path("CLAUDE.md").write_text("Never run `make wipe`.\n")
     assert ClaudeCode().before("make wipe")
-    assert "broken" not in coachtui("report").out
+    assert report()["broken"] == []
