@@ -15,6 +15,8 @@ _OFTEN = 4  # beyond this many sightings, the later lesson is the more useful
 # The kinds that are told, each with the sightings that it needs when no cure is known.
 _SIGHTINGS = dict.fromkeys(("asked", "barred", "dialect", "preference", "remedy", "sandbox", "workaround"), 1)
 _SIGHTINGS |= dict.fromkeys(("argument", "missing", "operand", "refusal"), 2)
+# A request has no entry until it is made again. What a model took for a lasting wish is often about one task.
+_LEAD = {"asked": 1, "preference": -1}
 
 
 def lines(step: Step, memory: Memory) -> Iterator[tuple[Entry, str]]:
@@ -36,5 +38,5 @@ def _is_worthy(entry: Entry, step: Step) -> bool:
 
 
 def _usefulness(entry: Entry) -> tuple[bool, int, int]:
-    sightings = entry.support + (entry.source == "user")  # a request has no entry until it is made again
+    sightings = entry.support + _LEAD.get(entry.kind, 0)
     return entry.pinned, min(sightings + entry.votes, _OFTEN), entry.seq

@@ -8,6 +8,8 @@ from support.tui import recording, replaying
 
 from coachtui import Session
 from coachtui.manage import editing
+from coachtui.memory.entry import SaveKnowledge
+from coachtui.memory.marks import by_person
 from coachtui.own_holds import BRIEF
 from coachtui.runs.model_run import ModelRun
 from coachtui.runs.run import Driver
@@ -125,3 +127,15 @@ async def test_the_step_view_shows_it():
         await person.press("up")
         await person.sees("BRIEF")
         assert "`python3` worked" in person.text
+
+
+def test_a_wish_that_a_model_noted_once_comes_after_the_traps(story):
+    for _ in range(2):
+        story.new_session()
+        story.run("jq . a.json", "sh: jq: not found", 127)
+    wish = SaveKnowledge("preference", "noted", "Keep it smooth.", source="user", quote="Keep it smooth.")
+    story.store.bank.apply([wish], by_person(story.store))
+    story.new_session()
+    story.user("Go on.")
+    text = story.coach.brief(at=story.now).text
+    assert text.index("`jq`") < text.index("Keep it smooth.")
