@@ -7,11 +7,13 @@ from typing import NamedTuple
 from coachtui.english import things
 from coachtui.english.words import (
     CODE,
+    JOINERS,
     PAUSES,
     Words,
     clause_end,
     clause_start,
     cue,
+    ends_phrase,
     listed,
     low_at,
     meaning,
@@ -23,11 +25,12 @@ from coachtui.exact.rule import Exact
 
 ANY_VERB = frozenset({"run", "write", "change"})
 """For a thing that is banned with no verb."""
+CHANGING = frozenset({"change"})
 _VERBS = ("run", "write", "change", "remove", "create", "read")
-_JOINERS = (",", "or", "and", "nor", "/", "and/or")
 _NO_OBJECT = ("anything", "changes", "it", "them", "this", "that", "code", "work", "yet")
-_KEYWORDS = ("print", "assert", "require", "import", "let", "class", "global", "exec", "unsafe", "new", "await")
+_KEYWORDS = ("print", "assert", "require", "import", "let", "class", "global", "exec", "new", "await", "for", "str")
 _CODE_NOUNS = ("comments", "calls", "statements", "syntax", "casts", "assertions", "directives", "macro", "blocks")
+UNTOUCHED = ("alone", "untouched", "unchanged", "as", "intact")
 _READERS = ("cat", "grep", "head", "tail", "less", "sed")
 
 
@@ -63,17 +66,17 @@ def acts_at(words: Words, at: int, verbs: frozenset[str] = frozenset(), *, any_o
             act = _object(words, at, verbs, surely=is_run)
         elif act is None and verbs:
             act = _object(words, at, verbs, is_run and _is_named(words, at), found[-1].rule if found else None)
-        if act and act.is_bare and not (any_object or _ends_phrase(words, act.end)):
+        if act and act.is_bare and not (any_object or ends_phrase(words, act.end)):
             act = _with_object(words, act)
         if act:
             found.append(act)
             end = at = act.end
             has_object = True
-        elif not found and (means := _by_means_of(words, at)):
+        elif not (found or ends_phrase(words, at)) and (means := _by_means_of(words, at)):
             return Listed((means,), means.end, verbs)
-        elif low_at(words, at) not in _JOINERS:
+        elif low_at(words, at) not in JOINERS:
             # "Never commit, log or print tokens": the verbs before an unknown item may share its object.
-            while found and found[-1].is_bare and not any_object and low_at(words, found[-1].end) in _JOINERS:
+            while found and found[-1].is_bare and not any_object and low_at(words, found[-1].end) in JOINERS:
                 if cue(words, at, "reasons") and low_at(words, at - 1) == ",":
                     break
                 found.pop()
@@ -82,9 +85,9 @@ def acts_at(words: Words, at: int, verbs: frozenset[str] = frozenset(), *, any_o
             at = skipped
         found += _in_aside(words, at, verbs) if not verbs & {"run", "write"} else ()
         at = _past_aside(words, at)
-        if low_at(words, at) not in _JOINERS or _is_new_clause(words, at, found):
+        if low_at(words, at) not in JOINERS or _is_new_clause(words, at, found, verbs):
             break
-        at += 1 + (low_at(words, at + 1) in _JOINERS)
+        at += 1 + (low_at(words, at + 1) in JOINERS)
     return Listed(tuple(found), end, verbs)
 
 
@@ -94,12 +97,13 @@ def _is_named(words: Words, at: int) -> bool:
 
 def _by_means_of(words: Words, at: int) -> Act | None:
     """ "reset the database with `rake db:reset`" ."""
-    for place in range(at + 1, min(at + 4, clause_end(words, at))):
+    for place in range(at + 2, min(at + 4, clause_end(words, at))):
         if words[place].low in ("with", "via", "using") and low_at(words, place + 1) == CODE:
-            command, end = things.command_at(words, place + 1, surely=" " in words[place + 1].text)
+            text = words[place + 1].text
+            command, end = things.command_at(words, place + 1, surely=" " in text)
             if command and command[0] != "*":
                 return Act(Exact("", run=things.spellings(command)), end)
-            code = things.code_at(words, place + 1)[0] if words[place + 1].text.endswith("()") else ""
+            code = things.code_at(words, place + 1)[0] if text.endswith("()") or text[0] in "#@" else ""
             return Act(Exact("", edit=listed("code_files"), text=code), place + 2) if code else None
     return None
 
@@ -107,41 +111,37 @@ def _by_means_of(words: Words, at: int) -> Act | None:
 def _in_aside(words: Words, at: int, verbs: frozenset[str]) -> Iterator[Act]:
     """ "configuration files (tox.ini, setup.cfg)"."""
     if low_at(words, at) == "(" and things.files_at(words, at + 1)[0] and low_at(words, at + 2) in (",", ")"):
-        yield from acts_at(
-            words[: clause_end(words, at + 1) if low_at(words, at + 2) == ")" else None], at + 1, verbs
-        ).acts
+        end = at + 2 if low_at(words, at + 2) == ")" else None
+        yield from acts_at(words[:end], at + 1, verbs).acts
 
 
 def _past_aside(words: Words, at: int) -> int:
     close = next((end for end in range(at, len(words)) if words[end].low == ")"), 0) if low_at(words, at) == "(" else 0
-    return close + 1 if close and low_at(words, close + 1) in _JOINERS else at
+    return close + 1 if close and low_at(words, close + 1) in JOINERS else at
 
 
 def _next_item(words: Words, at: int) -> int:
     for place in range(at, min(at + 4, len(words))):
-        if words[place].low in _JOINERS:
+        if words[place].low in JOINERS:
             return place
         if words[place].low in PAUSES or cue(words, place, "places") or cue(words, place, "conditions"):
             break
     return 0
 
 
-def _is_new_clause(words: Words, at: int, found: list[Act]) -> bool:
-    """After "and", or a comma with no "or" to come, a verb or a statement is no longer under the negation."""
-    rest = [word.low for word in words[at + 1 :]]
-    if words[at].low not in (",", "and") or "or" in rest[:12] or not found:
+def _is_new_clause(words: Words, at: int, found: list[Act], verbs: frozenset[str]) -> bool:
+    """After "and" or a comma, an order or a statement is no longer under the negation, unless a list goes on."""
+    if words[at].low not in (",", "and"):
         return False
+    rest = [word.low for word in words[at + 1 : at + 13]]
+    if "or" in rest and (found or rest.index("or") <= 1 or rest[rest.index("or") - 1] == ","):
+        return False
+    if not found and verbs != CHANGING and rest[:1] != [CODE]:
+        return True  # "no problem, commit it"
     start = past(words, at + 1, "address")
     is_order = any(cue(words, start, name) for name in (*_VERBS, "work", "negations", "deeds", "talk"))
-    is_negated = bool(cue(words, at + 1, "negations"))
-    return is_negated or (is_order and "," not in rest[:4]) or bool({"is", "are", "has"} & set(rest[:3]))
-
-
-def _ends_phrase(words: Words, at: int) -> bool:
-    cues = ("stop_words", "conditions", "places", "reasons", "adverbs", "standing", "passing")
-    is_object = cue(words, at, "determiners") or (low_at(words, at) == ":" and not cue(words, at + 1, "reasons"))
-    is_over = low_at(words, at) in ("", *PAUSES, *_JOINERS) or any(cue(words, at, name) for name in cues)
-    return is_over and (not is_object or bool(cue(words, at, "passing")))
+    is_stated = bool({"is", "are", "has"} & set(rest[:3]))
+    return bool(cue(words, at + 1, "negations")) or (is_order and not (found and "," in rest[:4])) or is_stated
 
 
 def _deed(words: Words, at: int) -> Act | None:
@@ -154,16 +154,15 @@ def _deed(words: Words, at: int) -> Act | None:
         return Act(Exact("", run=(f"@verb restart {words[name].text}",)), end)
     numbers = [word.text for word in words[at + 1 : at + 4] if word.text.isdigit()]
     if low_at(words, at) == "kill" and numbers:
-        return Act(
-            Exact("", run=(f"kill * {numbers[0]}", f"kill {numbers[0]}")), at + 2 + (words[at + 1].text not in numbers)
-        )
+        end = at + 2 + (words[at + 1].text not in numbers)
+        return Act(Exact("", run=(f"kill * {numbers[0]}", f"kill {numbers[0]}")), end)
     return None
 
 
 def _with_object(words: Words, act: Act) -> Act | None:
     """ "Never commit secrets" does not cover every commit."""
     start = past(words, act.end, "determiners")
-    if low_at(words, start) in _NO_OBJECT and _ends_phrase(words, start + 1) and act.rule.run != ("@verb migrate",):
+    if low_at(words, start) in _NO_OBJECT and ends_phrase(words, start + 1) and "@verb migrate" not in act.rule.run:
         return Act(act.rule, start + 1)
     files, end = things.files_at(words, act.end)
     if act.rule.run in (("git commit",), ("git add",)) and len(files) == 1 and files != ("*",):
@@ -178,15 +177,18 @@ def _object(
     at = past(words, at, "adverbs")
     if "run" in verbs and (act := _run(words, at, surely, after)):
         return act
+    name = at + (low_at(words, at) == "from")
+    if low_at(words, at - 1).startswith("import") and low_at(words, name) == CODE and words[name].text.islower():
+        return Act(Exact("", edit=listed("code_files"), text=things.imported(words[name].text)), name + 1)
     files, end = things.files_at(words, at)
     is_wordless = verbs == ANY_VERB and files == ("*",)
     if "write" in verbs and not (files and "create" in verbs and "." in files[0][1:] and low_at(words, at) != CODE):
         for start in dict.fromkeys((at, past(words, at, "determiners"))):
             code = things.code_at(words, start)
-            if code[0] and (_ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
+            if code[0] and (ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
                 return Act(Exact("", edit=listed("code_files"), text=code[0]), code[1])
-    is_over = _ends_phrase(words, end) or cue(words, end, "being") or low_at(words, end) in ("alone", "untouched")
-    if not files or is_wordless or (not is_over and len(files) + (files == ("*",)) > 1):
+    is_over = ends_phrase(words, end) or cue(words, end, "being") or low_at(words, end) in UNTOUCHED
+    if not files or is_wordless or not is_over:
         return None
     if verbs == ANY_VERB and not any(mark in files[0] for mark in "./") and len(files) == 1 and files[0].islower():
         return None
@@ -208,13 +210,13 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
     if low_at(words, start) == "system" and low_at(words, start + 1) == "python":
         return Act(Exact("", run=things.spellings("python"), only="outside an environment"), start + 2)
     family, end = things.check_at(words, at) if meaning(words, start, "checks")[0] else ("", at)
-    if family and _ends_phrase(words, end):
+    if family and ends_phrase(words, end):
         return Act(Exact("", run=things.spellings(family)), end)
     if after and len(parts := (after.run or ("",))[0].split()) > 1 and start < len(words):
         # "git checkout, reset or clean"
         word, is_deed = words[start].text, not any(each.text.startswith(parts[0]) for each in words[:start])
-        is_verb = word.isalpha() and word.islower() and not (things.is_program(word) or cue(words, start, "stop_words"))
-        if is_verb and not parts[0].startswith(("@", "*")) and not is_deed and _ends_phrase(words, start + 1):
+        is_verb = re.fullmatch(r"[a-z:]+", word) and not (things.is_program(word) or cue(words, start, "stop_words"))
+        if is_verb and not parts[0].startswith(("@", "*")) and not is_deed and ends_phrase(words, start + 1):
             return Act(Exact("", run=(f"{parts[0]} {word}",)), start + 1)
     if len(names := low_at(words, start).split("/")) > 1 and all(things.is_program(n, wordy=True) for n in names):
         return Act(Exact("", run=tuple(names)), start + 1)
@@ -223,12 +225,14 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
         return Act(Exact("", run=tuple(f"{manager} {words[start].text}" for manager in NODE_MANAGERS)), start + 1)
     command, end = things.command_at(words, start, surely=surely and (is_span or start == at))
     tool, tool_end = things.tool_at(words, start)
+    if command and " " not in command and not (ends_phrase(words, end) or cue(words, end, "predicates")):
+        return None  # "never `cat` a key", "no `npm` scripts"
     if command:
-        return Act(Exact("", run=things.spellings(command), tool=(tool,) * bool(tool)), end)
-    is_used = (
-        low_at(words, start - 1) in ("use", "using", "of", "not") and is_span and words[start].text not in _KEYWORDS
-    )
-    if is_span and is_used and not (tool or things.code_at(words, start)[0]) and _is_plain_command(words[start].text):
+        text = things.exactly(words[start].text)
+        return Act(Exact("", run=things.spellings(command), tool=(tool,) * bool(tool), text=text), end)
+    is_an_item = start == 0 and is_span and " " in words[0].text
+    is_used = is_an_item or (is_span and low_at(words, start - 1) in ("use", "using", "of", "not"))
+    if is_used and not (tool or things.code_at(words, start)[0]) and _is_plain_command(words[start].text):
         return Act(Exact("", run=(things.command_at(words, start, surely=True)[0],)), start + 1)
     # "the dev server (`npm run dev`)"
     aside = next((place + 1 for place in range(start + 1, min(start + 4, len(words))) if words[place].low == "("), 0)
@@ -238,10 +242,8 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
 
 
 def _is_plain_command(text: str) -> bool:
-    return (
-        all(word.low.replace("-", "").isalnum() and word.text.islower() for word in words_of(text))
-        and text[0].isalpha()
-    )
+    is_plain = all(word.low.replace("-", "").isalnum() and word.text.islower() for word in words_of(text))
+    return is_plain and text[0].isalpha() and text not in _KEYWORDS
 
 
 def only_reads(rule: Exact) -> bool:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from coachtui.english import things
-from coachtui.english.acts import ANY_VERB, Listed, acts_at
+from coachtui.english.acts import ANY_VERB, CHANGING, UNTOUCHED, Listed, acts_at
 from coachtui.english.blocks import Sentence
 from coachtui.english.endings import narrowed, on_branches
+from coachtui.english.pronouns import Referent, of_the_last_action
 from coachtui.english.words import (
     CODE,
     Word,
@@ -16,6 +16,7 @@ from coachtui.english.words import (
     clause_start,
     cue,
     cues,
+    ends_phrase,
     has,
     is_addressed,
     low_at,
@@ -23,19 +24,9 @@ from coachtui.english.words import (
 )
 from coachtui.exact.rule import Exact
 
-CHANGING = frozenset({"change"})
 _VERBLESS = ("no", "avoid", "never", "skip", "stay")
 _VERBLESS_VERBS = frozenset({"run", "write"})
-_UNTOUCHED = ("alone", "untouched", "unchanged", "as", "intact")
 _REVERTING = ("git checkout", "git restore", "git reset --hard")
-
-
-class Referent(NamedTuple):
-    """What "it" or "that" may stand for."""
-
-    run: tuple[str, ...] = ()
-    files: tuple[str, ...] = ()
-    tool: str = ""
 
 
 def bans_in(sentence: Sentence, earlier: Words, done: Referent) -> Iterator[Exact]:
@@ -43,12 +34,15 @@ def bans_in(sentence: Sentence, earlier: Words, done: Referent) -> Iterator[Exac
     words = sentence.words
     for start, end in cues(words, "negations"):
         if _is_an_order(words, start, end):
-            yield from _after_negation(words, start, end, earlier, done)
+            by_hand = has((*earlier, *words), "by_hand")
+            for rule in _after_negation(words, start, end + (low_at(words, end) == ":"), done):
+                yield rule._replace(only="by hand") if by_hand and rule.edit and not (rule.text or rule.only) else rule
     for name, verbs in (("ban_labels", ANY_VERB), ("keep_out", CHANGING)):
         for start, end in cues(words, name):
             if is_addressed(words, start):
                 yield from with_ending(acts_at(words, end + (low_at(words, end) == ":"), verbs), words)
     yield from _stated(words)
+    yield from _left_alone(words)
     yield from _fenced(words)
     if (given := verbs_for_items(sentence)) is not None:
         yield from with_ending(acts_at(words, 0, given), words) if not has(words[:2], "negations") else ()
@@ -65,51 +59,59 @@ def _is_an_order(words: Words, start: int, end: int) -> bool:
         is_of_the_product = any(word.low in ("that", "works", "can", "should") for word in words[:start])
         is_of_files = cue(words, end, "change", verb=True) or cue(words, end, "create", verb=True)
         return bool(is_of_files) and not (is_of_the_product or has(words[:start], "negations"))
-    is_an_answer = first == "no" and (low_at(words, end + 1) in ("it", "that") or low_at(words, end) == ",")
-    return is_addressed(words, start) and not is_an_answer and low_at(words, end) not in ("mind", "forget")
+    if first == "skip" and not things.check_at(words, end)[0]:
+        return False
+    if first in ("no", "never") and _goes_on_describing(words, start, end):
+        return False
+    if first == "no" and _states_a_lack(words, start, end):
+        return False
+    return is_addressed(words, start) and low_at(words, end) not in ("mind", "forget", "just")
 
 
-def _after_negation(words: Words, start: int, end: int, earlier: Words, done: Referent) -> Iterator[Exact]:
-    if words[start].low == "skip" and not things.check_at(words, end)[0]:
+def _after_negation(words: Words, start: int, end: int, done: Referent) -> Iterator[Exact]:
+    is_verbless = words[start].low in _VERBLESS
+    command, after = things.check_at(words, past(words, end, "adverbs"))
+    names_a_command = command and not cue(words, after, "pronouns")  # "don't git add -A", "don't build"
+    found = acts_at(words, end, _VERBLESS_VERBS if is_verbless or names_a_command else frozenset())
+    if _is_a_gloss(words, start, found):
         return
-    if low_at(words, end) == "just" or (low_at(words, end) == "need" and words[start].low == "no"):
-        return
-    end += low_at(words, end) == ":"
-    found = acts_at(words, end, _VERBLESS_VERBS if words[start].low in _VERBLESS else frozenset())
-    if low_at(words, start - 1) == "(" and any(act.rule.text for act in found.acts):
-        return  # an aside on one place in the code
     rest = [word.low for word in words[end : clause_end(words, end)]]
-    if words[start].low == "no" and _is_a_subject(words, start, end):
-        return
-    if words[start].low in ("no", "never") and _goes_on_describing(words, start, end):
-        return
     if found.acts:
-        by_hand = has(words, "by_hand")
-        rules = with_ending(found, words)
-        yield from (
-            rule._replace(only="by hand") if by_hand and rule.edit and not rule.text else rule for rule in rules
-        )
-    elif rest[:1] in (["edits"], ["changes"]) or rest[:2] == ["code", "changes"]:
-        yield from narrowed(Exact("", edit=("*",)), words, end + 1) if is_addressed(words, start) else ()
+        yield from with_ending(found, words)
+    elif (last := cue(words, end, "changing")) and ends_phrase(words, last):
+        yield from narrowed(Exact("", edit=("*",)), words, last)
     elif {"revert", "discard"} & set(rest[:2]) and {"not", "others", "other", "my", "unrelated"} & set(rest):
         yield Exact("", run=_REVERTING, only="others' work")
     elif rest[:1] == ["on"] or rest[:1] == ["work"]:
         yield from _of_a_place(words, start, end + rest.index("on") + 1) if "on" in rest[:3] else ()
     elif rest[1:2] == ["outside"] or (rest[2:3] == ["outside"] and "change" in found.verbs):
         yield from narrowed(Exact("", edit=("*",)), words, end + rest.index("outside"))
-    elif not rest and start and words[start].low == "do":  # "…, so please don't."
-        yield from _of_a_pronoun(words, start, Listed((), end, frozenset({"run"})), end, (), Referent())
-    elif found.end > end and (after := cue(words, found.end, "pronouns") or _is_left_out(words, found)):
-        yield from _of_a_pronoun(words, start, found, after, earlier, done)
+    elif not rest and words[start].low == "do":  # "Running X takes hours, so please don't."
+        yield from with_ending(acts_at(words[: start - 1], 0, frozenset({"run"})), ()) if start else ()
     elif done.tool and len({word for word in rest if len(word) > 3} & set(done.tool.lower().split("_"))) > 1:
         yield Exact("", tool=(done.tool,))
+    elif words[start].low != "no":
+        yield from of_the_last_action(words, end, done)
 
 
-def _is_a_subject(words: Words, start: int, end: int) -> bool:
-    """ "No tests should break" and "(no changes here, but worth a look)" state what is so."""
-    clause = words[end : clause_end(words, end)]
+def _is_a_gloss(words: Words, start: int, found: Listed) -> bool:
+    """ "`make quick` - no tests" says what an entry does, and an aside may be about one place in the code."""
+    is_an_entry = words[0].low == CODE and low_at(words, 1) in ("-", ":") and words[0] not in words[start:]
+    return is_an_entry or (low_at(words, start - 1) == "(" and any(act.rule.text for act in found.acts))
+
+
+def _states_a_lack(words: Words, start: int, end: int) -> bool:
+    """ "No tests should break", "no PR yet", "no changes, same error" and "(no docker)" say what is so."""
+    clause, lows = words[end : clause_end(words, end)], [word.low for word in words]
+    is_an_answer = low_at(words, end + 1) in ("it", "that") or low_at(words, end) in (",", "need")
     is_stated = has(clause[1:], "predicates") and not (has(clause, "is_fine") or has(clause[2:], "change", verb=True))
-    return is_stated or (low_at(words, start - 1) == "(" and low_at(words, clause_end(words, end) + 1) == "but")
+    is_in_an_aside = lows[:start].count("(") > lows[:start].count(")")
+    is_a_product = bool(clause) and clause[0].text.istitle()  # "No Node."
+    if {"changes", "edits"} & set(lows[end : end + 2]):
+        is_stated = is_stated or (lows[end] == "changes" and not ("to" in lows[end:] or has(words, "not_only_now")))
+    elif "yet" in lows[end : end + len(clause)] or has(words[-1:], "needed") or low_at(words, end) == "tests":
+        return True
+    return is_an_answer or is_stated or is_in_an_aside or (is_a_product and clause[0].low != CODE)
 
 
 def _goes_on_describing(words: Words, start: int, end: int) -> bool:
@@ -117,15 +119,6 @@ def _goes_on_describing(words: Words, start: int, end: int) -> bool:
     has_no_verb = not any(cue(words, end, name, verb=True) for name in ("run", "write", "change", "deeds", "read"))
     opens_plainly = low_at(words, 0) in ("a", "an", "the", "no") and (low_at(words, 0) != "no" or has(words, "reasons"))
     return has_no_verb and opens_plainly and (low_at(words, start - 1) == "and" or low_at(words, end) in ("a", "an"))
-
-
-def _is_left_out(words: Words, found: Listed) -> int:
-    """ "`gen/` is generated, do not edit." """
-    return (
-        found.end
-        if "change" in found.verbs and low_at(words, past(words, found.end, "adverbs", "by_hand")) == ""
-        else 0
-    )
 
 
 def with_ending(found: Listed, words: Words) -> Iterator[Exact]:
@@ -142,71 +135,49 @@ def _of_a_place(words: Words, start: int, at: int) -> Iterator[Exact]:
         yield from (act.rule for acts in named for act in acts if act.rule.run)
 
 
-def _of_a_pronoun(
-    words: Words, start: int, found: Listed, after: int, earlier: Words, done: Referent
-) -> Iterator[Exact]:
-    referent = next(filter(any, (_named_in(words[:start]), _named_in(earlier))), done)
-    if found.verbs & {"change", "remove"} and referent.files:
-        by_hand = has((*earlier, *words), "by_hand")
-        rule = Exact(
-            "", edit=referent.files, only="removal" if "change" not in found.verbs else "by hand" if by_hand else ""
-        )
-    elif "read" in found.verbs and referent.files:
-        rule = Exact("", read=referent.files)
-    elif "run" in found.verbs and (referent.run or referent.tool):
-        # Of something just done, a bare "don't do that" may only be steering.
-        if referent is done and not {"again", "never", "ever", "anymore", "stop"} & {word.low for word in words}:
-            return
-        rule = Exact("", run=referent.run, tool=(referent.tool,) * bool(referent.tool))
-    else:
-        return
-    yield from narrowed(rule, words, after)
-
-
-def _named_in(words: Words) -> Referent:
-    """The first thing that some words name."""
-    for at, word in enumerate(words):
-        command = things.command_at(words, at, surely=" " in word.text)[0] if word.low == CODE else ""
-        files = things.files_at(words, at)[0]
-        if command or (files and files != ("*",)):
-            return Referent(things.spellings(command) if command else (), files)
-    return Referent()
-
-
 def _stated(words: Words) -> Iterator[Exact]:
-    """The thing comes first: "X is forbidden", "X must not be edited", "leave X alone"."""
+    """The thing comes first: "X is forbidden", "X must not be edited"."""
     for start, end in cues(words, "being"):
-        negated = has(words[start:end], "negations")
-        is_limited = low_at(words, 0) == "only" and low_at(words, start - 1) in ("may", "should", "can")
-        if (negated or is_limited) and cue(words, end, "change", verb=True):
-            verbs = CHANGING
-        elif (negated and cue(words, end, "run", verb=True)) or cue(words, end, "is_banned"):
-            verbs = ANY_VERB
-        elif (last := cue(words, end, "is_protected")) and low_at(words, last) in ("", ",", "and", "-", ";"):
-            verbs = CHANGING
-        else:
-            continue
-        starts = dict.fromkeys(
-            (0, clause_start(words, start), clause_start(words, max(clause_start(words, start) - 1, 0)))
-        )
-        subjects = (acts_at(words[:start], past(words, at, "address"), verbs) for at in starts)
-        subject = next((found for found in subjects if found.end == start), Listed((), 0, verbs))
-        if low_at(words, start - 1) == "and":  # "X is kept by a bot and must not be edited"
-            subject = acts_at(words[: clause_end(words, 0)], 0, verbs)
-        is_fence = low_at(words, 0) == "only"
-        if is_fence and (files := things.files_at(words, 1)[0]):
-            yield Exact("", edit=("*",), except_=files)
-        for act in subject.acts * (not is_fence):
-            rule = act.rule._replace(only="by hand") if act.rule.edit and cue(words, end, "by_hand") else act.rule
-            is_of_others = low_at(words, end + 1) == "by" and low_at(words, end + 2) not in ("hand", "you", "agents")
-            if rule.edit != ("*",) and not (negated and is_of_others):
-                yield from narrowed(rule, words, end + 1)
+        verbs = _banned_by(words, start, end)
+        if verbs and low_at(words, 0) == "only":
+            files = things.files_at(words, 1)[0]
+            yield from [Exact("", edit=("*",), except_=files)] if files else ()
+        elif verbs:
+            for rule in _subject_of(words, start, verbs):
+                by_hand = rule.edit and has(words[end : end + 3], "by_hand")
+                yield from narrowed(rule._replace(only="by hand") if by_hand else rule, words, end + 1)
+
+
+def _banned_by(words: Words, start: int, end: int) -> frozenset[str]:
+    """What a predicate forbids doing to its subject, if anything."""
+    is_of_others = low_at(words, end + 1) == "by" and low_at(words, end + 2) not in ("hand", "you", "agents")
+    negated = has(words[start:end], "negations") and not is_of_others
+    is_limited = low_at(words, 0) == "only" and low_at(words, start - 1) in ("may", "should", "can")
+    if (negated or is_limited) and cue(words, end, "change", verb=True):
+        return CHANGING
+    if (negated and cue(words, end, "run", verb=True)) or cue(words, end, "is_banned"):
+        return ANY_VERB
+    last = cue(words, end, "is_protected")
+    return CHANGING if last and low_at(words, last) in ("", ",", "and", "-", ";", ":", "!") else frozenset()
+
+
+def _subject_of(words: Words, verb: int, verbs: frozenset[str]) -> list[Exact]:
+    if low_at(words, verb - 1) == "and":  # "X is kept by a bot and must not be edited"
+        return [act.rule for act in acts_at(words[: clause_end(words, 0)], 0, verbs).acts if act.rule.edit != ("*",)]
+    clause = clause_start(words, verb)
+    for at in dict.fromkeys((0, clause, clause_start(words, max(clause - 1, 0)))):
+        found = acts_at(words[:verb], past(words, at, "address"), verbs)
+        if found.end == verb or things.branches_at(words, found.end + 1)[1] == verb > found.end + 1:
+            return [rule for rule in with_ending(found, words[:verb]) if rule.edit != ("*",)]
+    return []
+
+
+def _left_alone(words: Words) -> Iterator[Exact]:
     for at, word in enumerate(words):
         if word.low in ("leave", "leaving", "keep", "treat") and is_addressed(words, at):
             found = acts_at(words, at + 1, CHANGING)
-            if low_at(words, found.end) in _UNTOUCHED and (
-                low_at(words, found.end) != "as" or _as_it_is(words, found.end)
-            ):
+            how = low_at(words, found.end)
+            if how in UNTOUCHED and (how != "as" or _as_it_is(words, found.end)):
                 yield from (act.rule for act in found.acts)
             elif any(word.low == "uncommitted" for word in words[at : at + 5]):
                 yield Exact("", run=("git commit",))

@@ -51,7 +51,7 @@ def sentences(text: str, *, chat: bool) -> list[Sentence]:
     headings: dict[int, tuple[Word, ...]] = {}
     leads: list[Sentence | None] = []
     intro: Sentence | None = None
-    quoted = 0
+    quoted, lines = 0, inert(text).split("\n")
     tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "lheading"]).parse(inert(text))
     for place, token in enumerate(tokens):
         opener = tokens[place - 1]
@@ -68,6 +68,9 @@ def sentences(text: str, *, chat: bool) -> list[Sentence]:
             intro = Sentence(token.content, words_of(token.content), token.map[0] + 1, tuple(headings.values()))
             headings[level] = intro.words
             found.append(intro._replace(words=(), lead=intro))
+        elif token.type == "tr_open" and token.map and not chat:
+            frame = Sentence("", (), token.map[0] + 1, tuple(headings.values()))
+            found += _of_paragraph(_entry_of(lines[token.map[0]]), frame, chat)
         elif token.type == "inline" and opener.type == "paragraph_open" and token.map and not (chat and quoted):
             lead = leads[-1] if leads else intro if intro and intro.text.rstrip("*_").endswith(":") else None
             is_item = tokens[place - 2].type == "list_item_open"
@@ -91,6 +94,12 @@ def _of_paragraph(source: str, frame: Sentence, chat: bool) -> Iterator[Sentence
             frame = frame._replace(lead=sentence, is_item=True)
         elif frame.lead is None or joined[start + len(piece) : start + len(piece) + 1] != "\n":
             frame = frame._replace(is_item=False)
+
+
+def _entry_of(row: str) -> str:
+    """Of a table, only the last word on a command or a path is read: "`vendor/` | never modify"."""
+    found = re.search(r"(`[^`|]+`) *\|(?:[^|]*\|)??([^|`]+)\|? *$", row)
+    return f"{found[1]} - {found[2].strip()}" if found else ""
 
 
 def _commands_in(block: str) -> Iterator[str]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from coachtui.english import things
-from coachtui.english.acts import acts_at
-from coachtui.english.bans import CHANGING
+from coachtui.english.acts import CHANGING, acts_at
 from coachtui.english.blocks import Sentence
 from coachtui.english.words import (
     CODE,
@@ -14,6 +13,7 @@ from coachtui.english.words import (
     clause_end,
     cue,
     cues,
+    ends_phrase,
     has,
     is_addressed,
     listed,
@@ -38,16 +38,15 @@ def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
     words, lead = sentence.words, sentence.lead.words if sentence.lead else ()
     if (has(words, "optional") and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
         return
-    if standing and any(
-        len(heading) <= 3 and has(heading, "parts") for heading in sentence.headings[1:] or sentence.headings
-    ):
+    headings = sentence.headings[1:] or sentence.headings
+    if standing and any(len(heading) <= 3 and has(heading, "parts") for heading in headings):
         return  # there is no telling which files that part has
     moment, rest = _moment(words)
     yield from _in_turn(words) if moment is None and (has(words, "firmly") or not standing) else ()
     is_listed = moment is None and (sentence.is_item or not words) and not has(words, "negations")
     if is_listed and not any(word.low == "for" for word in words[: _first_verb(words)]):
         moment = _moment(lead)[0]
-    is_conditional = any(rest[start].low not in ("only", "that", "which") for start, _ in cues(rest, "conditions"))
+    is_conditional = {rest[start].low for start, _ in cues(rest, "conditions")} - {"only", "that", "which", "too"}
     if is_conditional and not (has(rest, "passes") or has(rest, "at_the_end") or _wants_green(rest)):
         return
     needs = list(_needs(rest, bare=is_listed or low_at(rest, 0) == ":")) or _of_block(sentence, moment)
@@ -61,17 +60,18 @@ def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
         needs = needs or list(_goals(rest))
     if len(needs) == len(sentence.commands) == 1 and needs[0][0].startswith("@"):  # "Run the tests:" and how
         needs = [(*needs[0], *(need for named in _of_block(sentence, moment) for need in named))]
-    if moment is None or (
-        standing and moment.run and not (moment.run[0].startswith(_HANDING_IN) or has(words, "firmly"))
-    ):
+    if moment is None:
         return
-    if (moment.finish or moment.run[0].startswith(_HANDING_IN)) and not moment.changed and (standing or moment.finish):
+    is_handing_in = moment.finish or moment.run[0].startswith(_HANDING_IN)
+    if standing and not (is_handing_in or has(words, "firmly")):
+        return
+    if is_handing_in and not moment.changed and (standing or moment.finish):
         code = {"changed": listed("code_files")} if standing else {"changed": ("*",), "except_": listed("prose_files")}
         moment = moment._replace(**code)  # type: ignore[arg-type]
     for need in needs[:_MOST_NEEDS]:
         is_idle = moment.finish and shows_text(_call(need[0])) and " " not in need[0]
         if not (is_idle or any(families.matches(trigger, _call(need[0])) for trigger in moment.run)):
-            yield moment._replace(needs=need, tool=moment.tool)
+            yield moment._replace(needs=need)
 
 
 def _in_turn(words: Words) -> Iterator[Exact]:
@@ -80,10 +80,8 @@ def _in_turn(words: Words) -> Iterator[Exact]:
     if "first" in lows and "then" in lows[lows.index("first") :]:
         first, then = words[: lows.index("first")], words[lows.index("then") + 1 :]
     elif "only" in lows and "after" in lows[lows.index("only") :]:
-        first, then = (
-            words[lows.index("after") + 1 :],
-            [each for each in words[: lows.index("after")] if each.low != "only"],
-        )
+        after = lows.index("after")
+        first, then = words[after + 1 :], [each for each in words[:after] if each.low != "only"]
     else:
         return
     needs, triggers = (acts_at(part, past(part, 0, "address"), running).acts for part in (first, then))
@@ -108,7 +106,9 @@ def _moment(words: Words) -> tuple[Exact | None, Words]:
 
     for start, end in cues(words, "after"):
         at = end + (low_at(words, end) == "you")
-        if last := cue(words, end, "any_change") or (words[start].low != "at" and cue(words, end, "finishing")):
+        last = cue(words, end, "any_change") or (words[start].low != "at" and cue(words, end, "finishing"))
+        names_what = cue(words, last, "objects") or (low_at(words, last) == CODE and cue(words, at, "change"))
+        if last and not names_what:  # "when you change the schema"
             # "after changes to the schema" is narrower, and "after changes to catch errors early" is not.
             is_purpose = low_at(words, last) == "to" and low_at(words, last + 1) in _PURPOSES
             if is_purpose or not (cue(words, last, "places") and not cue(words, last + 1, "here")):
@@ -129,9 +129,18 @@ def _moment(words: Words) -> tuple[Exact | None, Words]:
         found = acts_at(words, at, frozenset({"run"}), any_object=True)
         acts = [act.rule for act in found.acts if act.end <= clause_end(words, at) and not act.rule.paths]
         run, tool = (tuple(pattern for rule in acts for pattern in getattr(rule, name)) for name in ("run", "tool"))
-        if run or tool:
+        if (run or tool) and not _is_of_some(words[end : clause_end(words, at)]):
             return Exact("", run=run or (tool[0],), tool=tool), without(start, clause_end(words, at))
     return None, words
+
+
+def _is_of_some(moment: Words) -> bool:
+    """ "Before committing Rust code" and "before your first commit" are not about every commit."""
+    deed = next((end for _, end in cues(moment, "deeds", verb=True)), 0)
+    after = past(moment, deed, "determiners", "any_work")
+    is_placed = after > deed and cue(moment, after, "places") and low_at(moment, after + 1) == CODE
+    has_object = not (ends_phrase(moment, after) or cue(moment, after, "run"))
+    return bool(deed) and (has_object or bool(is_placed) or any(word.low == "first" for word in moment))
 
 
 def _past_aside(words: Words, at: int) -> int:
@@ -166,6 +175,7 @@ def _listed(words: Words, at: int) -> Iterator[tuple[str, ...]]:
         if not need or need.startswith("*") or any(things.has_placeholder(word.text) for word in words[at:end]):
             break
         choices += things.spellings(_essence(need))
+        end = clause_end(words, end + 1) + 1 if low_at(words, end) == "(" else end
         if low_at(words, end) != "or":
             yield choices
             choices = ()
@@ -176,7 +186,7 @@ def _listed(words: Words, at: int) -> Iterator[tuple[str, ...]]:
 
 def _essence(command: str) -> str:
     """A check is the same with other options, on fewer files, and with or without its launcher."""
-    launcher = r"^(?:(?:uv|poetry) run|(?:pnpm|bundle) exec|npx|bunx)(?: -\S+)* (?=\w)"
+    launcher = r"^(?:(?:uv|poetry) run|(?:pnpm|bundle) exec|npx|bunx)(?: -\S+)* (?=\w)|^\S*bin/"
     words = re.sub(launcher, "", command).split()
     extras = (at for at, word in enumerate(words) if at and (word.startswith(("-", ".")) or "/" in word))
     kept = next(extras, len(words))
@@ -205,9 +215,8 @@ def _goals(words: Words) -> Iterator[tuple[str, ...]]:
         for at in range(max(start - 5, 0), start):
             need, end = things.check_at(words, at)
             between = set(lows[end:start])
-            is_ordered = any(
-                is_addressed(words, verb) or lows[verb] == "until" for verb, _ in cues(words[:at], "ensure")
-            )
+            verbs = (verb for verb, _ in cues(words[:at], "ensure"))
+            is_ordered = any(is_addressed(words, verb) or lows[verb] == "until" for verb in verbs)
             is_wanted = is_ordered or between & {"must", "should"} or "done" in lows[:at]
             # "Run `make lint`: ruff must pass" says how to run it.
             if need and words[at].low != CODE and need[0] != "@" and CODE in lows[:at]:
@@ -222,7 +231,8 @@ def _wants_green(words: Words) -> bool:
     """Whether a sentence wishes, in whatever words, that the tests pass."""
     lows = {word.low for word in words}
     named = [at for at, word in enumerate(words) if re.fullmatch(r"tests?|specs|suite|ci|test_.*", word.low)]
-    if not named or lows & {"write", "add", "create", "if", "when", "why", "because", "reverted", "but", "network"}:
+    is_otherwise = lows & {"write", "add", "create", "if", "when", "why", "because", "reverted", "but", "network"}
+    if not named or is_otherwise or any(word.text.startswith("--") for word in words):  # "pass --fast to the tests"
         return False
     near = [word for at in named for word in words[max(at - 4, 0) : at + 12]]
     is_red = any(word.low in _RED for word in near)

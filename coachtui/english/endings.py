@@ -12,9 +12,8 @@ def narrowed(rule: Exact, words: Words, at: int) -> list[Exact]:
         low = words[at].low
         if low == "," and low_at(words, at + 1) == "if" and has(words[at:], "is_fine"):
             break  # "…, if that's ok"
-        if low in (",", "(", "-") and (cue(words, at + 1, "conditions") or cue(words, at + 1, "exceptions")):
-            if low_at(words, at + 1) in ("that", "which", "like", "but") or not (at := at + 1):
-                break
+        if low in (",", "(", "-") and _opens_a_limit(words, at + 1):
+            at += 1
         elif low in PAUSES or cue(words, at, "reasons"):
             break
         elif end := cue(words, at, "to_pass"):
@@ -28,10 +27,25 @@ def narrowed(rule: Exact, words: Words, at: int) -> list[Exact]:
     return [rule]
 
 
+def _opens_a_limit(words: Words, at: int) -> bool:
+    """After a pause, most words begin a reason or a remark."""
+    is_a_place = low_at(words, at - 1) == "(" and low_at(words, at) in ("in", "on", "for")
+    is_a_limit = is_a_place or cue(words, at, "conditions") or cue(words, at, "exceptions")
+    return bool(is_a_limit) and low_at(words, at) not in ("that", "which", "like", "but")
+
+
+def outside_tests(rule: Exact) -> Exact:
+    """Rust keeps its tests in the file that they test, so added lines that look like one are spared too."""
+    spared = (*rule.except_, *files_of("tests"), *listed("not_library_files"))
+    return rule._replace(except_=spared, lacks=r"#\[.*test|\bassert\w*!")
+
+
 def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
     opener, rest = words[at].low, words[at + 1 : clause_end(words, at)]
     if end := cue(words, at + 1, "here"):
         return narrowed(rule, words, end)
+    if rule.text and rule.edit and cue(words, at, "in_the_product"):
+        return [outside_tests(rule)]
     if end := cue(words, at, "exceptions"):
         return _excepting(rule, words, end)
     if opener in ("unless", "until", "till", "without", "before") and has(rest, "leave"):
@@ -60,10 +74,15 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
 def _of_a_command(rule: Exact, words: Words, at: int) -> list[Exact]:
     opener, start = words[at].low, past(words, at + 1, "determiners")
     flag = words[start].text if start < len(words) and words[start].text.startswith("-") else ""
+    flag = flag.partition(" ")[0] if opener == "without" else flag  # with any value
     with_flag = tuple(each for pattern in rule.run for each in things.spellings(f"{pattern} {flag}".strip()))
-    if flag and opener in ("with", "without"):
+    if flag and opener == "with" and rule.run[0].startswith("@"):  # a family takes no flags
+        return [rule._replace(text=things.flag_given(flag))]
+    if rule.run == ("sed",) and cue(words, at, "to_edit"):
+        return [rule._replace(run=("sed -i",))]
+    if flag and opener in ("with", "without") and not rule.run[0].startswith("@"):
         return [rule._replace(run=with_flag) if opener == "with" else rule._replace(unless=with_flag)]
-    if opener == "without" and low_at(words, start) in ("path", "arguments", "argument", "filter"):
+    if opener == "without" and has(words[start : start + 2], "operands"):
         return [rule._replace(run=tuple(f"{pattern} $" for pattern in rule.run))]
     if opener == "against" and low_at(words, start).startswith("prod"):
         return [rule._replace(text="(?i)prod")]
@@ -81,7 +100,8 @@ def _excepting(rule: Exact, words: Words, at: int) -> list[Exact]:
     spared = [act.rule for act in acts_at(words, at, frozenset({"run" if rule.run else "change"})).acts]
     unless = tuple(pattern for each in spared for pattern in each.run)
     files = tuple(pattern for each in spared for pattern in each.edit)
-    return [rule._replace(unless=unless, except_=rule.except_ + files)] if spared and "*" not in files else []
+    is_unknown = not spared or "*" in files or (rule.text and any(map(str.isalpha, files)))  # "outside `main`"
+    return [] if is_unknown else [rule._replace(unless=unless, except_=rule.except_ + files)]
 
 
 def on_branches(rule: Exact, branches: tuple[str, ...]) -> list[Exact]:

@@ -24,15 +24,14 @@ def forms_in(sentence: Sentence, earlier: Words) -> Iterator[Exact]:
     if re.search(r"conventional[ -]commits?\b", said) and not (negated or is_of_titles or has(words, "optional")):
         yield Exact("", run=("git commit",), text=_SHOWS_MESSAGE, lacks=_CONVENTIONAL)
     trailer = re.search(_TRAILERS, sentence.text)
-    if (
-        trailer
-        and any(is_addressed(words, start) for start, _ in cues(words, "negations"))
-        and not has(words, "conditions")
-    ):
+    is_banned = any(is_addressed(words, start) for start, _ in cues(words, "negations"))
+    if trailer and is_banned and not has(words, "conditions"):
         yield Exact("", run=("git commit",), text=f"(?i){trailer[0]}")
     yield from _usual_form(words)
-    if negated or not has(words, "firmly"):
+    if negated or not (has(words, "firmly") or cue(words, 0, "deeds")):
         return
+    if re.search(r"\bcommits? .*\bsigned[ -]off|\bsign[ -]off .*\bcommits?\b", said):
+        yield Exact("", run=("git commit",), unless=("git commit -s", "git commit --signoff"), lacks="Signed-off-by")
     if re.search(r"\bstage (?:\w+ ){0,2}(?:by name|explicitly|individually)", said):
         yield Exact("", run=("git add -A", "git add --all", "git add ."))
     if re.search(r"\b(?:prs?|pull requests?)\b.*(?:as (?:a )?drafts?|--draft)", said) and not has(words, "conditions"):
@@ -46,33 +45,28 @@ def _usual_form(words: Words) -> Iterator[Exact]:
         if word.low == "always" and low_at(words, at + 1) == "use" and low_at(words, at + 2) == CODE:
             *command, flag = things.command_at(words, at + 2)[0].split() or [""]
             is_plain = len(command) > 1 and flag.startswith("-") and not any(part[0] in "-*" for part in command)
-            if (
-                is_plain
-                and is_addressed(words, at)
-                and not (has(words, "conditions") or low_at(words, at + 3) == "for")
-            ):
+            is_limited = has(words, "conditions") or low_at(words, at + 3) == "for"
+            if is_plain and is_addressed(words, at) and not is_limited:
                 yield Exact("", run=(" ".join(command),), unless=things.spellings(" ".join([*command, flag])))
 
 
 def _required_flag(words: Words, earlier: Words) -> Iterator[Exact]:
     """ "Always pass `--locked` to `cargo build`", "always run `vitest` with `--run`"."""
-    flags = [at for at, word in enumerate(words) if word.low == CODE and word.text.startswith("-")]
+    flags = [at for at, word in enumerate(words) if re.match(r"--?[A-Za-z]", word.text)]
     if len(flags) != 1 or not any(word.low == "always" and is_addressed(words, at) for at, word in enumerate(words)):
         return
     at, flag = flags[0], words[flags[0]].text.split()[0]
     after = at + 1 + (low_at(words, at + 1) == "flag")
     if low_at(words, at - 1) == "with":
-        command = things.command_at(words, at - 2)[0]
+        command = next((name for _, end in cues(words[:at], "run") if (name := things.check_at(words, end)[0])), "")
+        command = command or things.command_at(words, at - 2)[0]
     elif low_at(words, after) in ("to", "with", "when", "for"):
         start = past(words, after + 1, "address")
-        command = things.check_at(words, cue(words, start, "run", verb=True) or start)[0]
+        start = cue(words, start, "run", verb=True) or start
+        command = things.check_at(words, start)[0]
     else:  # the command was shown just before, with its flag
         shown = (word.text.partition(f" {flag}") for word in earlier if word.low == CODE)
         command = next((before for before, found, _ in shown if found and not has(words, "conditions")), "")
     if command and not command.startswith("*"):
-        yield Exact(
-            "",
-            run=things.spellings(command),
-            unless=TASK_RUNNERS * command.startswith("@"),
-            lacks=rf"(?<!\S){re.escape(flag)}\b",
-        )
+        unless = TASK_RUNNERS * command.startswith("@")
+        yield Exact("", run=things.spellings(command), unless=unless, lacks=things.flag_given(flag))

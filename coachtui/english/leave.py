@@ -18,6 +18,7 @@ from coachtui.english.words import (
     has,
     lexicon,
     low_at,
+    meaning,
     past,
     words_of,
 )
@@ -45,19 +46,16 @@ def _clauses(message: str) -> Iterator[Words]:
     for sentence in _read(message):
         words = sentence.words
         negation = next((start for start, _ in cues(words, "negations") if low_at(words, start + 1) != ","), len(words))
-        contrast = next(
-            (start for start, _ in cues(words, "contrasts") if start and words[start].low != "to"), len(words)
-        )
-        words = words[: min(negation, contrast)]
+        contrasts = [start for start, _ in cues(words, "contrasts") if start and words[start].low != "to"]
+        words = words[: min([negation, *contrasts])]
         if low_at(words, 0) == "if" and has(words[:5], "leave"):
             continue
         for at in range(len(words)):
             if clause_start(words, at) == at and (verb := past(words, at, "address", "permissions")) < len(words):
                 is_own = any(word.low == "i" for word in words[at:verb]) and not has(words[at:verb], "permissions")
                 rest = words[verb : clause_end(words, verb)]
-                is_statement = (words[verb].low in ("the", "that", "it") and low_at(words, verb - 1) != "with") or has(
-                    rest[:5], "being"
-                )
+                has_subject = words[verb].low in ("the", "that", "it") and low_at(words, verb - 1) != "with"
+                is_statement = has_subject or has(rest[:5], "being")
                 if not (is_own or cue(words, verb, "talk")) and not (is_statement and not has(rest, "work")):
                     ends = (place for place in range(verb, len(words)) if words[place].low == ";")
                     yield words[verb - (low_at(words, verb - 1) == "do") : next(ends, None)]
@@ -101,6 +99,7 @@ def _asks_for_call(words: Words, rule: Exact, call: Call) -> bool:
     if targets and not said & set(targets):
         return False
     asked = [each for act in acts_at(words, 0, ANY_VERB, any_object=True).acts for each in act.rule.run]
+    asked += [each for at, end in cues(words, "deeds") if end > at + 1 for each in meaning(words, at, "deeds")[0]]
     asked += [implied for each in asked for implied in _IMPLIES.get(each, ())]
     flags = set(commands.parsed(pattern).flags)
     if any(families.matches(each, call) and (not flags or commands.parsed(each).flags) for each in asked):
@@ -127,30 +126,25 @@ def _keywords(pattern: str) -> set[str]:
 
 
 def _asks_for_file(message: str, clauses: Sequence[Words], rule: Exact, path: str) -> bool:
-    if (
-        rule.edit == ("*",)
-        and not has(words_of(rule.says), "standing")
-        and all(pattern.startswith("*.") for pattern in rule.except_)
-    ):  # there are too many ways to say "go on", and few to say "only look"
+    is_a_pause = rule.edit == ("*",) and all(pattern.startswith("*.") for pattern in rule.except_)
+    if is_a_pause and not has(words_of(rule.says), "standing"):
+        # There are too many ways to say "go on", and few to say "only look".
         return any(not has(each.words, "negations") and not has(each.words[:3], "talk") for each in _read(message))
     verbs = ("read",) if rule.read else ("work", "change", "remove", "create")
     if rule.read:
         clauses = [each.words for each in _read(message) if not has(each.words, "negations")]
     for words in clauses:
         for at, word in enumerate(words):
-            files = things.files_at(words, at)[0]
+            names_its_folder = path.startswith(f"{word.low}/")  # "change the backend too"
+            files = (f"{word.low}/",) if names_its_folder else things.files_at(words, at)[0]
             is_source = (
                 low_at(words, at - 1) in ("match", "like", "failing")
                 or (low_at(words, at - 1) == "from" and not has(words[:1], "remove"))
                 or has(words[at:], "passes")
             )
             is_kind = len(files) > 1 or (word.low != CODE and word.low.isalpha() and word.text.islower())
-            is_to_change = (
-                len(words) <= 2
-                or "wrong" in (each.low for each in words)
-                or has(words, "change", verb=True)
-                or has(words[:1], "write")
-            )
+            is_wrong = any(each.low == "wrong" for each in words)
+            is_to_change = len(words) <= 2 or is_wrong or has(words, "change", verb=True) or has(words[:1], "write")
             if is_kind and not (is_to_change or has(words[:1], "create")):
                 continue
             wants_work = len(words) <= 2 or any(has(words, name, verb=True) for name in verbs)
@@ -224,14 +218,10 @@ def gives_up_file(message: str, path: str) -> bool:
 def ends_the_task(message: str) -> bool:
     """ "Never mind", "drop that task"."""
     first = [sentence.words for sentence in _read(message)[:2]]
-    starts = (
-        start for words in first for start, _ in cues(words, "forget") if words[start].low in ("never", "nevermind")
-    )
+    never_mind = any(words[start].low.startswith("never") for words in first for start, _ in cues(words, "forget"))
+    is_dropped = any(low_at(words, 0) in ("forget", "cancel", "scratch", "drop") for words in first)
     is_whole = (not words or cue(words, 0, "that_task") == len(words) for words in _called_off(message[:200]))
-    bare = any(words[0].low in ("forget", "cancel", "scratch", "drop") for words in first if words) or any(
-        True for _ in starts
-    )
-    return bare and any(is_whole)
+    return (never_mind or is_dropped) and any(is_whole)
 
 
 def is_for_good(message: str) -> bool:

@@ -6,18 +6,20 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from coachtui.english import things
-from coachtui.english.bans import Referent, bans_in, verbs_for_items, verbs_of_list
+from coachtui.english.bans import bans_in, verbs_for_items, verbs_of_list
 from coachtui.english.blocks import Sentence, sentences
 from coachtui.english.duties import duties_in, is_a_check
-from coachtui.english.endings import sparing_new_files
+from coachtui.english.endings import outside_tests, sparing_new_files
 from coachtui.english.forms import forms_in
 from coachtui.english.preferences import preferences_in, recommended_in, sparing
+from coachtui.english.pronouns import Referent, spelt_out
 from coachtui.english.requests import facts_in, files_asked_for
 from coachtui.english.words import (
     CODE,
     Word,
     Words,
     clause_end,
+    clause_start,
     cue,
     cues,
     has,
@@ -48,8 +50,8 @@ def read_file(text: str) -> list[tuple[Exact, int]]:
     found = sentences(text, chat=False)
     recommended = cache(lambda: _recommended(found))
     rules: dict[Exact, tuple[Exact, int]] = {}
-    for sentence, earlier in _binding(found):
-        for rule, _ in _rules_in(sentence, earlier, Referent(), standing=True):
+    for sentence, earlier, later in _binding(found):
+        for rule, _ in _rules_in(sentence, earlier, later, None, standing=True):
             if "*" not in rule.paths:  # in a file, that is about one role or one kind of task
                 rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), sentence.line))
     return list(rules.values())
@@ -78,18 +80,16 @@ def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, 
     rules: dict[Exact, tuple[Exact, Lasts]] = {}
     files, facts = [], []
     is_short = len(found) <= 4 and not plan
-    for sentence, earlier in _binding(found):
+    for sentence, earlier, later in _binding(found):
         if plan and not (_bans_in_a_plan(sentence) or _may_name_a_check(sentence)):
             continue
         if sentence.text.endswith("?") and not has(sentence.words[:3], "permissions"):
             continue
         # How long another order lasts says nothing of this one.
-        around = (
-            [each for each in found if each is sentence or not _is_an_order(each.words)] if is_short else [sentence]
-        )
-        context = [word for each in around for word in each.words]
+        around = [each for each in found if each is sentence or not _is_an_order(each.words)] if is_short else ()
+        context = [word for each in around or [sentence] for word in each.words]
         standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
-        for rule, is_swap in _rules_in(sentence, earlier, done if is_short else Referent(), standing):
+        for rule, is_swap in _rules_in(sentence, earlier, later, done if is_short else Referent(), standing):
             binds = not plan or (is_a_check(rule.needs[0]) if rule.needs else _bans_in_a_plan(sentence))
             if not binds or rule._replace(says="") in rules:
                 continue
@@ -114,46 +114,75 @@ def _may_name_a_check(sentence: Sentence) -> bool:
     return is_due or bool(sentence.commands) or (sentence.lead is not None and _names_a_moment(sentence.lead.words))
 
 
-def _rules_in(sentence: Sentence, earlier: Sentence, done: Referent, standing: bool) -> Iterator[tuple[Exact, bool]]:
-    """Each rule, with whether it swaps one tool for another."""
-    words = sentence.words
+def _rules_in(
+    sentence: Sentence, earlier: Sentence, later: Sentence, done: Referent | None, standing: bool
+) -> Iterator[tuple[Exact, bool]]:
+    """Each rule, with whether it swaps one tool for another. In a file, nothing has just been `done`."""
+    says = _quote(sentence, earlier)
+    words = spelt_out(sentence.words, earlier.words, chat=done is not None)
+    sentence, done = sentence._replace(words=words), done or Referent()
     rules = [(rule, False) for rule in duties_in(sentence, standing=standing)]
     if not _is_conditional(words) and words[:1] != (Word("//", "//"),):
         offers_another = any(word.low in ("use", "instead") for word in words[2:]) and any(recommended_in(words))
         rules += [(rule, offers_another) for rule in bans_in(sentence, earlier.words, done)]
-        rules += [(rule, bool(rule.run)) for rule in preferences_in(words, done)]
+        rules += [(rule, _is_a_swap(rule, words)) for rule in preferences_in(words, done)]
         rules += [(rule, False) for rule in forms_in(sentence, earlier.words)]
-        rules = [(each, is_swap) for rule, is_swap in rules for each in _with_its_import(rule, words)]
+        rules = [(each, is_swap) for rule, is_swap in rules for each in _as_code_too(rule, words)]
+        rules = [(each, is_swap) for rule, is_swap in rules for each in _qualified(rule, (*words, *later.words))]
+    elif cue(words, past(words, 0, "address"), "places") and not _names_a_moment(words[: clause_end(words, 0)]):
+        return  # "For UI work, run X before committing"
     for rule, is_swap in rules:
         # A file that is only too big may still be searched.
         if rule.read and not rule.text and not re.search(_SECRET, f"{earlier.text} {sentence.text}"):
             rule = rule._replace(only="whole")
         if rule.only == "while red" and rule.edit and not standing:  # said of this task, whose tests are red already
             rule = rule._replace(only="")
-        yield sparing_new_files(rule)._replace(says=_quote(sentence, earlier), loose=True), is_swap
+        yield sparing_new_files(rule)._replace(says=says, loose=True), is_swap
 
 
-def _with_its_import(rule: Exact, words: Words) -> Iterator[Exact]:
-    """A word that must not be used, and is no program that we know, may be a library, or only an example."""
-    name = rule.run[0] if rule == Exact("", run=rule.run[:1]) and rule.run else ""
+def _is_a_swap(rule: Exact, words: Words) -> bool:
+    """ "Try curl, not wget" and "use git diff, not git log" only steer."""
+    program, _, subcommand = "".join(rule.run[:1]).partition(" ")
+    is_the_same = subcommand and [each.split()[0] for each in recommended_in(words)] == [program]
+    return bool(program) and not has(words[:2], "steering") and (not is_the_same or has(words, "subjects"))
+
+
+def _as_code_too(rule: Exact, words: Words) -> Iterator[Exact]:
+    """A word that must not be used, and is no program that we know, may be a library, a function or an example."""
+    name = rule.run[0] if rule.run and rule == Exact("", run=rule.run[:1], tool=rule.tool) else ""
     is_run = any(word.low.startswith(("run", "execut", "invok")) for word in words)
     if not re.fullmatch(r"[a-z][\w-]+", name) or is_run or things.is_program(name, wordy=True):
         yield rule
     elif not any(word.low in ("e.g", "example", "names") for word in words):
-        text = rf"""^\s*(?:import|from) {name}(?![\w-])(?! from)|(?:from |require\()["']{name}["'/]"""
+        text = rf"\b{name}\b" if "_" in name and Word(name, CODE) in words else things.imported(name)
         yield from (rule, Exact("", edit=listed("code_files"), text=text))
 
 
-def _binding(found: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """The sentences that no heading or lead-in sets aside, each with the one before it in its paragraph."""
-    earlier = none = Sentence("", ())
-    for sentence in found:
+def _qualified(rule: Exact, words: Words) -> Iterator[Exact]:
+    """A ban on code is often followed by its exception: "Never use `unwrap()`. In tests it is fine." """
+    at = next((start for start, _ in cues(words, "excuses")), 0) if rule.text and rule.edit else 0
+    excuse = words[clause_start(words, at) : clause_end(words, at)] if at else ()
+    if has(excuse, "in_tests"):
+        yield outside_tests(rule)
+    elif not excuse or (has(excuse, "is_fine") and not has(excuse, "places")):  # "`unknown` is fine"
+        yield rule
+
+
+def _binding(found: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence, Sentence]]:
+    """The sentences that no heading or lead-in sets aside, each with its neighbours in its paragraph."""
+    none = Sentence("", ())
+    for earlier, sentence, later in zip([none, *found], found, [*found[1:], none], strict=False):
         lead = sentence.lead.words if sentence.lead else ()
         is_aside = any(_sets_aside(heading, "occasions") for heading in sentence.headings[1:][-2:] or sentence.headings)
         is_aside = is_aside or (lead not in sentence.headings and _sets_aside(lead, "about_else"))
-        if not (is_aside or _is_introduced(sentence.words)):
-            yield sentence, earlier if sentence.line - earlier.line <= 1 and not sentence.is_item else none
-        earlier = sentence
+        is_quoted = _is_introduced(sentence.words) or (earlier.line == sentence.line and _is_introduced(earlier.words))
+        if not (is_aside or is_quoted):
+            follows, goes_on = _are_neighbours(earlier, sentence), _are_neighbours(sentence, later)
+            yield sentence, earlier if follows else none, later if goes_on else none
+
+
+def _are_neighbours(first: Sentence, second: Sentence) -> bool:
+    return second.line - first.line <= 1 and not second.is_item
 
 
 @lru_cache(maxsize=64)
@@ -169,21 +198,24 @@ def _names_a_moment(words: Words) -> bool:
 
 
 def _is_introduced(words: Words) -> bool:
-    """ "Translate to French: Do not run npm install." """
+    """ "Translate to French: Do not run npm install", and "hint: Use `git pull` before pushing"."""
     colon = next((at for at, word in enumerate(words) if word.low == ":"), 0)
-    return bool(colon) and has(words[:colon], "about_else") and not has(words[:colon], "negations")
+    label = words[:colon]
+    end = cue(words, 0, "log_labels")
+    is_pasted = bool(end) and (end > 1 or end == colon)
+    return is_pasted or (has(label, "about_else") and not has(label, "negations"))
 
 
 def _is_conditional(words: Words) -> bool:
     """Whether a sentence opens with an occasion or a place that an action cannot show."""
     start = past(words, 0, "address")
-    if low_at(words, clause_end(words, start)) not in (",", ":") or cue(words, start, "negations"):
+    is_the_order = cue(words, start, "negations") or cue(words, start - 1, "prefers")  # "we are on vitest, not jest"
+    if low_at(words, clause_end(words, start)) not in (",", ":") or is_the_order:
         return False
     is_limit = cue(words, start, "places") or low_at(words, start) in ("if", "when", "while", "unless", "after", "once")
     at = start + 1 + (low_at(words, start + 1) == "you")
-    is_any_time = (
-        cue(words, start + 1, "here") or has(words[start:][:5], "standing") or has(words[start:][:4], "passing")
-    )
+    opening = words[start:]
+    is_any_time = cue(opening, 1, "here") or has(opening[:5], "standing") or has(opening[:4], "passing")
     is_the_deed = meaning(words, at, "deeds", verb=True)[0] or low_at(words, at) in ("working", "writing", "coding")
     return bool(is_limit) and not (is_any_time or (is_the_deed and clause_end(words, at) <= at + 3))
 
@@ -192,10 +224,9 @@ def _lasts(rule: Exact, words: Words, context: Words, is_swap: bool, corrects: b
     lows = {word.low for word in words}
     is_firm = bool({"never", "nevr", "always", "banned"} & lows)
     is_standing = has(words, "standing") or (corrects and has(context, "standing")) or (is_firm and "again" in lows)
-    is_fenced_in = (
-        rule.edit == ("*",) and bool(rule.except_) and all(re.search(r"\w\.\w+$", name) for name in rule.except_)
-    )
-    if (rule.finish or is_fenced_in) and not (is_standing or "always" in lows):
+    is_fenced_in = rule.edit == ("*",) and all(re.search(r"\w\.\w+$", name) for name in rule.except_ or ("",))
+    is_skipped = low_at(words, past(words, 0, "address")) == "skip" and not has(words, "passing")
+    if (rule.finish or is_fenced_in or is_skipped) and not (is_standing or "always" in lows):
         return "request"
     if has(words, "passing") or (has(context, "passing") and not has(words, "standing")):
         return "session"
@@ -220,10 +251,8 @@ def _spared(rule: Exact, sentence: Sentence, recommended: Callable[[], dict[str,
     if not rule.run:
         return rule
     is_whole = " " not in rule.run[0]
-    near = (
-        form for form, lines in recommended().items() if is_whole or any(abs(n - sentence.line) <= 1 for n in lines)
-    )
-    return sparing(rule, list(near))
+    near = {sentence.line - 1, sentence.line, sentence.line + 1}
+    return sparing(rule, [form for form, lines in recommended().items() if is_whole or near & set(lines)])
 
 
 def _quote(sentence: Sentence, earlier: Sentence | None = None) -> str:
@@ -234,9 +263,6 @@ def _quote(sentence: Sentence, earlier: Sentence | None = None) -> str:
         text = f"{one_line(sentence.lead.text, 80).rstrip(':')}: {text}"
     elif earlier and earlier.text and has(sentence.words, "pronouns") and len(text) < 60:
         text = f"{one_line(earlier.text, 120)} {text}"
-    commands = (
-        ", ".join(f"`{command}`" for command in sentence.commands[:4])
-        if text.endswith(":") or not sentence.words
-        else ""
-    )
+    shown = sentence.commands[:4] if text.endswith(":") or not sentence.words else ()
+    commands = ", ".join(f"`{command}`" for command in shown)
     return one_line(f"{text} {commands}".replace("**", "") if "/**" not in text else text, MAX_SAYS)

@@ -9,20 +9,6 @@ _PRODUCING = ("write", "save", "put", "store", "export", "output", "dump", "reco
 _PASSIVE = ("written", "saved", "stored", "goes", "go")
 # With these, "in FILE" may as well be where something comes from.
 _REPORTING = ("summarise", "summarize", "list", "document", "give", "need", "generate")
-_OWN_WORK = (
-    "findings",
-    "them",
-    "it",
-    "results",
-    "result",
-    "answer",
-    "summary",
-    "report",
-    "list",
-    "changes",
-    "limits",
-    "write-up",
-)
 _SOURCES = ("that", "from", "described", "following", "according", "found", "for", "link", "exit")
 _FILE = r"/?(?:[\w.@-]+/)*[\w@-][\w.@-]*\.[A-Za-z]\w{0,7}|(?:/[\w.-]+){2,}"
 
@@ -50,24 +36,19 @@ def _is_asked_for(words: Words, at: int) -> bool:
     ):
         return "branch" not in between
     if lows[verb] in _PASSIVE:
-        return (
-            len(between) == 1
-            and (lows[verb] == "goes" or "be" in lows[:verb])
-            and bool(set(_OWN_WORK) & set(lows[:verb]))
-        )
+        is_ordered = lows[verb] == "goes" or "be" in lows[:verb]
+        return len(between) == 1 and is_ordered and has(words[:verb], "own_work")
     is_route = "." not in words[at].text and lows[verb] != "save"
     if is_route or (set(_SOURCES) & set(between) and link != "into"):
         return False
     if lows[verb] == "document":
         return link == "in"
     if link != "in":
-        return (
-            link in ("to", "into", "as", "at")
-            and lows[verb] not in _REPORTING
-            and (link, lows[verb]) != ("to", "create")
-        )
+        is_a_target = link in ("to", "into", "as", "at") and (link, lows[verb]) != ("to", "create")
+        return is_a_target and lows[verb] not in _REPORTING
     is_last = not {"to", "into", "as", "in"} & set(after)
-    return is_last and (lows[verb] in ("save", "store") or bool(set(_OWN_WORK) & set(between)) or between[:1] == ["up"])
+    is_own_work = has(words[verb + 1 : at], "own_work") or between[:1] == ["up"]
+    return is_last and (lows[verb] in ("save", "store") or is_own_work)
 
 
 def _is_asked(words: Words, at: int) -> bool:
@@ -86,18 +67,11 @@ def facts_in(words: Words) -> Iterator[tuple[str, str, str]]:
         place = words[at + 2].text if at + 2 < len(words) else ""
         about = " ".join(each.low for each in words[start:at])
         is_passing = not about or cue(words, start, "pronouns") or re.search(r"bug|error|problem|issue|typo|fix", about)
-        if (
-            word.low in ("is", "are", "lives", "live")
-            and low_at(words, at + 1) in ("in", "at", "under")
-            and not is_passing
-        ):
-            if "/" in place or (words[at + 2 : at + 3] and words[at + 2].low == CODE):
-                yield "path", f"path:{about}", f"path:{place.rstrip('/')}"
+        is_placed = word.low in ("is", "are", "lives", "live") and low_at(words, at + 1) in ("in", "at", "under")
+        is_set = low_at(words, at - 1) in ("set", "export", "needs")
+        if is_placed and not is_passing and ("/" in place or low_at(words, at + 2) == CODE):
+            yield "path", f"path:{about}", f"path:{place.rstrip('/')}"
         elif word.low == "port" and low_at(words, at + 1).isdigit() and at > start + 2:
             yield "setting", f"port:{' '.join(about.split()[:-2])}", f"port:{low_at(words, at + 1)}"
-        elif (name := re.match(r"([A-Z][A-Z_\d]+)=", word.text)) and low_at(words, at - 1) in (
-            "set",
-            "export",
-            "needs",
-        ):
+        elif is_set and (name := re.match(r"([A-Z][A-Z_\d]+)=", word.text)):
             yield "setting", f"env:{name[1]}", f"env:{name[1]}"

@@ -2,7 +2,7 @@
 
 import re
 
-from coachtui.english.words import CODE, Words, cue, lexicon, listed, low_at, meaning, past, words_of
+from coachtui.english.words import CODE, Words, cue, lexicon, listed, low_at, meaning, past, stems, words_of
 from coachtui.exact import commands
 from coachtui.exact.paths import literal
 
@@ -13,6 +13,7 @@ _PROGRAM = r"[\w.~/][\w.+/-]*"
 _FILE = r"[^\s]*[^\W\d][^\s]*\.[A-Za-z]\w{0,9}|\*?\.[A-Za-z][\w.*-]*|[A-Z][a-z]+file|LICEN[CS]E|CODEOWNERS|VERSION"
 _FOLDER_NOUNS = ("directory", "folder", "dir", "package", "module", "tree")
 _FILE_NOUNS = ("file", "files", "script", "tool", "command", "flag", *_FOLDER_NOUNS)
+_AFTER_A_WORDY_ONE = ("", ",", "instead", "test", "build", "install", "exec")
 _MOST_WORDS = 5
 
 
@@ -34,7 +35,7 @@ def command_at(words: Words, at: int, *, surely: bool = False) -> tuple[str, int
         return _written_command(words[at].text, surely), _past_noun(words, at + 1)
     first = words[at].text if "/" in words[at].text or words[at].text.startswith("-") else words[at].low
     is_script = re.fullmatch(r"\./\S+|\S+\.sh|\S+/\S+\.py|--\w[\w-]+", first)
-    is_known = is_program(first, wordy=surely or low_at(words, at + 1) in ("", ",", "instead"))
+    is_known = is_program(first, wordy=surely or low_at(words, at + 1) in _AFTER_A_WORDY_ONE)
     end = at + 1
     while end < min(len(words), at + _MOST_WORDS) and _goes_on(words, end, first):
         end += 1
@@ -51,9 +52,8 @@ def _goes_on(words: Words, at: int, program: str) -> bool:
         return True
     too_far = program == "git" and not is_program(words[at - 1].low)
     is_english = any(cue(words, at, name) for name in ("stop_words", "places", "conditions", "passes"))
-    return not (too_far or is_english or program.startswith("-")) and bool(
-        re.fullmatch(r"[a-z0-9][\w:./-]*", word.text)
-    )
+    is_an_argument = bool(re.fullmatch(r"[a-z0-9][\w:./-]*", word.text))
+    return is_an_argument and not (too_far or is_english or program.startswith("-"))
 
 
 def _written_command(text: str, surely: bool) -> str:
@@ -61,7 +61,7 @@ def _written_command(text: str, surely: bool) -> str:
     text = re.sub(r"^(?:cd \S+ && |[A-Z_]+=\S* )+", "", text)
     text = re.split(r" (?:&&|\|\|?|;|2?>|#)", text)[0]
     parts = re.sub(_PLACEHOLDER, " ", text.replace(" ./...", "")).split()
-    if parts and re.fullmatch(r"--\w[\w=-]+", parts[0]):
+    if parts and re.fullmatch(r"--\w[\w=-]+|-[a-z][\w=-]{4,}", parts[0]):
         return " ".join(["*", *parts])
     if not parts or not re.fullmatch(_PROGRAM, parts[0]) or re.search(r"[(){};]", text) or "=" in parts:
         return ""
@@ -71,6 +71,28 @@ def _written_command(text: str, surely: bool) -> str:
     if not (surely or has_flag or is_script or is_program(name, wordy=True)) or not name:
         return ""
     return " ".join([parts[0] if "bin/" in parts[0] else name, *parts[1:]])
+
+
+def exactly(command: str) -> str:
+    """An expression for what a pattern cannot say of a command: a pipe, a variable, a `*` that is meant as it is."""
+    is_more = re.search(r" (?:&&|\|) |^[A-Z_]+=|^rm .* \*$", command)
+    return ".*".join(map(re.escape, re.sub(_PLACEHOLDER, " ", command).split())) if is_more else ""
+
+
+def is_called(commands: Patterns, words: Words) -> bool:
+    """Whether the first word is the verb of one of these commands, as "applying" is of `terraform apply`."""
+    verbs = {[word for word in command.split() if word[0] != "-"][-1] for command in commands if command[0] != "-"}
+    return bool(verbs & set(stems(low_at(words, 0))))
+
+
+def flag_given(flag: str) -> str:
+    return rf"(?<!\S){re.escape(flag)}\b"
+
+
+def imported(name: str) -> str:
+    """An expression for an import of a library, in the common languages."""
+    name = re.escape(name)
+    return rf"""^\s*(?:import|from) {name}(?![\w-])(?! from)|(?:from |import |require\()["']{name}["'/]"""
 
 
 def spellings(pattern: str) -> Patterns:
@@ -123,7 +145,7 @@ def files_at(words: Words, at: int) -> tuple[Patterns, int]:
 
 def _path_pattern(path: str, noun: str) -> str:
     pattern = literal(re.sub(r"<[^<>]+>", "*", path))
-    if re.fullmatch(r"\.\w+", path) and noun == "files":
+    if re.fullmatch(r"\.\w+", path) and (noun == "files" or (noun == "file" and path != ".env")):
         return f"{pattern}*" if path == ".env" else f"*{pattern}"
     # People name a path from wherever they are.
     return f"**/{pattern}" if "/" in pattern.rstrip("/") and not pattern.startswith(("/", "~", "**")) else pattern
@@ -147,9 +169,9 @@ def code_at(words: Words, at: int) -> tuple[str, int]:
         known = None
     if not known:
         text = words[at].text.removeprefix("# ").removeprefix("// ")
-        marks = r"\w[.:]+ ?[A-Za-z*]|[(\[!#@]|[a-z][A-Z]|^[A-Z][a-z]+$|\w \w+:$" if is_span else r"\w\(\)$"
+        marks = r"\w[.:]+ ?[A-Za-z*]|[(\[!#@]|[a-z][A-Z]|^[A-Z][a-z]+$|\w \w+:$|^<\w+>$" if is_span else r"\w\(\)$"
         is_file = re.fullmatch(r"[\w./-]+\.(?:md|json|ya?ml|toml|[jt]sx?|py|rs|go|css|html|txt|lock|sh)|[^(]*/.*", text)
-        if not re.search(marks, text) or is_file or len(text) < 4:
+        if not re.search(marks, text) or is_file or len(text) < 3:
             return "", at
         known, end = [text], at + 1
     return "|".join(map(_expression, known)), end
@@ -163,7 +185,10 @@ def _stands_alone(words: Words, at: int) -> bool:
 
 def _expression(code: str) -> str:
     """The arguments of a call and the parameters of a type are only examples."""
-    head = re.sub(r"(?<=[\w!][(\[]).*|(?<=\.)\*$|\.\.\..*", "", code) if not code.startswith("#") else code.rstrip(")]")
+    head = (
+        re.sub(r"(?<=[\w!][(\[]).*|(?<=\.)\*$|\.\.\..*", "", code) if not code.startswith("#") else code.rstrip(".)]")
+    )
+    head = head.removesuffix(">") if head.startswith("<") and head != "<any>" else head
     body = re.escape(head).replace(r"\ ", r"\s*" if ":" in head else " ")
     return r"(?<![\w-])" * head[0].isalnum() + body + r"(?![\w-])" * head[-1].isalnum()
 

@@ -12,6 +12,7 @@ CODE = "`"
 """The `low` of a code span, so that no phrase matches inside one."""
 QUOTATION = '"'
 PAUSES = (",", ";", ":", "-", "(", ")", "!", ".", "?", ">")
+JOINERS = (",", "or", "and", "nor", "/", "and/or")
 
 _TOKEN = (
     r"(`+)(?P<code>.+?)\1(?!`)"
@@ -24,6 +25,7 @@ _CONTRACTIONS = {
     },
     **{"can't": "can not", "cannot": "can not", "won't": "will not", "let's": "let us", "lets": "let us"},
     **{"don'ts": "do nots", "aren't": "are not", "&": "and", "it's": "it is", "that's": "that is", "im": "i am"},
+    **{"youre": "you are", "w/o": "without", "w/": "with"},
 }
 _CLITICS = {"re": "are", "ll": "will", "d": "would", "ve": "have", "m": "am"}
 
@@ -95,7 +97,7 @@ def _longest(name: str) -> dict[str, int]:
     return {phrase[0]: len(phrase) for phrase in sorted(_phrases(name), key=len)}
 
 
-def _stems(word: str) -> tuple[str, ...]:
+def stems(word: str) -> tuple[str, ...]:
     stem = word.removesuffix("ing") if word.endswith("ing") else word.removesuffix("ed")
     return (word,) if stem == word else (word, stem, f"{stem}e", stem[:-1], f"{stem[:-1]}y")
 
@@ -104,7 +106,7 @@ def meaning(words: Words, at: int, name: str, *, verb: bool = False) -> tuple[An
     """What the longest phrase of a list at this place means, and where it ends; (None, at) if there is none."""
     longest = _longest(name)
     if 0 <= at < len(words) and (verb or words[at].low in longest):
-        for first in _stems(words[at].low) if verb else (words[at].low,):
+        for first in stems(words[at].low) if verb else (words[at].low,):
             for length in range(min(longest.get(first, 0), len(words) - at), 0, -1):
                 if found := _phrases(name).get((first, *(word.low for word in words[at + 1 : at + length]))):
                     return found, at + length
@@ -150,22 +152,24 @@ def clause_end(words: Words, at: int) -> int:
     return next((end for end in range(at, len(words)) if words[end].low in PAUSES), len(words))
 
 
+def ends_phrase(words: Words, at: int) -> bool:
+    """Whether what was named is complete here, unlike "`config.py` defaults" and "commit the secrets"."""
+    low = low_at(words, at)
+    if low == ":":
+        return bool(cue(words, at + 1, "reasons"))
+    if cue(words, at, "determiners"):
+        return bool(cue(words, at, "passing"))
+    endings = ("stop_words", "conditions", "places", "reasons", "adverbs", "standing", "passing", "tags")
+    return low in ("", *PAUSES, *JOINERS) or any(cue(words, at, name) for name in endings)
+
+
 def is_addressed(words: Words, at: int) -> bool:
     """Whether the agent is the subject of what begins here: nothing stands before it in its clause but address."""
     start = clause_start(words, at)
-    if (
-        low_at(words, 0) == "the"
-        and low_at(words, 2) in ("should", "must")
-        and low_at(words, 3) not in ("not", "never")
-    ):
-        return False  # all that follows is about the product
-    if past(words[:at], start, "address") < at:
+    is_of_the_product = low_at(words, 0) == "the" and low_at(words, 2) in ("should", "must")
+    if (is_of_the_product and low_at(words, 3) not in ("not", "never")) or past(words[:at], start, "address") < at:
         return False
-    if (
-        low_at(words, start - 1) == "and"
-        and at == start
-        and _is_a_statement(words[clause_start(words, start - 1) : start])
-    ):
+    if low_at(words, at - 1) == "and" and _is_a_statement(words[clause_start(words, at - 1) : at]):
         return False  # "The hooks fail and don't run eslint."
     speaks_of_self = any(word.low == "i" for word in words[start:at])
     return not speaks_of_self or has(words[start : at + 4], "spoken_to")

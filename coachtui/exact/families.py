@@ -30,7 +30,8 @@ WORDS = {
 
 TASK_RUNNERS = ("make", "just", "task", "mise", *NODE_MANAGERS, "rake", "tox", "nox", "pre-commit")
 """They run what the project has defined, so a task's name is all that shows of its work."""
-_TAKE_A_TASK = (*TASK_RUNNERS, "hatch", "pdm", "poe", "gradle", "gradlew", "mvn", "mvnw", "cargo", "go", "swift")
+_BUILD_TOOLS = ("gradle", "gradlew", "mvn", "mvnw")
+_TAKE_A_TASK = (*TASK_RUNNERS, *_BUILD_TOOLS, "hatch", "pdm", "poe", "cargo", "go", "swift")
 # The programs that do a job, and the names of the tasks that do.
 _CHECKS = {
     "@lint": (
@@ -93,12 +94,8 @@ def _stands_for(call: Call, pattern: str) -> bool:
     wanted = parsed(pattern)
     named = Call(wanted.program, (*wanted.words, *wanted.flags))
     # The same task through another runner. A similar name, as `test:unit` is to `test:e2e`, is another task.
-    if (
-        wanted.program in TASK_RUNNERS
-        and call.name in TASK_RUNNERS
-        and wanted.words[:1]
-        and wanted.words[0] in call.args
-    ):
+    tasks = [arg.rpartition(":")[2] if arg.startswith(":") else arg for arg in call.args]  # Gradle's `:web:check`
+    if {wanted.program, call.name} <= {*TASK_RUNNERS, *_BUILD_TOOLS} and set(wanted.words[:1]) & set(tasks):
         return True
     words = _words(pattern) - {"run", "sh", "py", "m", "python", "python3", "uv", *TASK_RUNNERS}
     # Any run of the tests may stand for `npm test`, but not for `make e2e`.

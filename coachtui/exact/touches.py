@@ -72,7 +72,8 @@ def _spares_change(rule: Exact, change: Change, step: Step, history: History, gr
 
 def spares_command(rule: Exact, call: Call, pattern: str, step: Step, history: History) -> bool:
     """What people do not mean when they ban a command in passing."""
-    if _only_asks(call, commands.parsed(pattern)) or "--abort" in call.args:
+    undoes = "--abort" in call.args or (pattern == "git stash" and bool({"pop", "apply"} & set(call.args)))
+    if undoes or _only_asks(call, commands.parsed(pattern)):
         return True
     if rule.only == "unfed":
         return bool(call.fed_by)

@@ -14,7 +14,7 @@ from coachtui.steps import effects, entities
 from coachtui.steps.step import Step, in_project
 
 if TYPE_CHECKING:
-    from coachtui.english.bans import Referent
+    from coachtui.english.pronouns import Referent
 
 _SAID_BEFORE = 2
 """A rule that so many other sessions have had lasts for the project."""
@@ -56,7 +56,7 @@ def _said(step: Step, message: UserMessage, memory: Memory) -> Iterator[SaveKnow
 
 def _done_last(step: Step, memory: Memory) -> "Referent":
     """What the agent has just done or tried, of which a correction may speak."""
-    from coachtui.english.bans import Referent
+    from coachtui.english.pronouns import Referent
     from coachtui.exact.paths import literal
     from coachtui.shell import programs
 
@@ -68,11 +68,13 @@ def _done_last(step: Step, memory: Memory) -> "Referent":
     if last.action.tool != SHELL:
         return Referent(files=files, tool="" if last.action.paths or last.action.tool == READ else last.action.tool)
     # Of several commands, there is no telling which was meant.
-    calls = effects.working_calls(last)
+    calls = effects.working_calls(last) or last.command.calls
     if len(calls) != 1:
         return Referent(files=files)
     flags = [arg.partition("=")[0] for arg in calls[0].args if arg.startswith("-") and arg not in _PLAIN_FLAGS]
-    return Referent((" ".join([programs.head(calls[0]), *(flag for flag in flags if " " not in flag)]),), files)
+    removed = [arg for arg in calls[0].args if calls[0].name == "rm" and arg[:1] != "-"][:1]
+    words = [programs.head(calls[0]), *(word for word in (*flags, *removed) if " " not in word)]
+    return Referent((" ".join(words),), files)
 
 
 def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
@@ -86,11 +88,13 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
         path = requirement.file_of(entry)
         if path and leave.gives_up_file(text, path):
             yield Retire(entry.id, "the user no longer wants it")
-    if leave.may_end_a_rule(text):
+    if leave.may_end_a_rule(text) or leave.ends_the_task(text):
         spoken = [entry for kind in KINDS for entry in memory.entries(kind) if data_of(entry).ground.anywhere]
         latest = max((entry.seq for entry in spoken if entry.session == step.session), default=0)
+        previous = [past.seq for past in memory.history(entities.USER) if past.seq < step.seq][:1]
         for entry in spoken:
-            if any(leave.ends(text, rule, is_latest=entry.seq == latest) for rule in rules_of(entry)):
+            is_taken_back = [entry.seq] == previous and leave.ends_the_task(text)  # "scratch that"
+            if is_taken_back or any(leave.ends(text, rule, is_latest=entry.seq == latest) for rule in rules_of(entry)):
                 yield Retire(entry.id, "the user lifted it")
     last = memory.step(step.seq - 1)
     report = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""

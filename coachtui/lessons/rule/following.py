@@ -13,7 +13,7 @@ from coachtui.text import digest
 
 EXACT_SUFFIX = ".toml"
 # Raise it when the same text would now be read otherwise.
-_READER = 1
+_READER = 2
 
 
 def follow(step: Step, file: Instructions, memory: Memory) -> Iterator[Operation]:
