@@ -98,7 +98,7 @@ def _of_paragraph(source: str, frame: Sentence, chat: bool) -> Iterator[Sentence
 
 def _entry_of(row: str) -> str:
     """Of a table, only the last word on a command or a path is read: "`vendor/` | never modify"."""
-    found = re.search(r"(`[^`|]+`) *\|(?:[^|]*\|)??([^|`]+)\|? *$", row)
+    found = re.search(r"(`[^`|]+`) *\|(?:[^|]*\|)??([^|`]+)\|?$", row.strip()) if len(row) <= _LONGEST else None
     return f"{found[1]} - {found[2].strip()}" if found else ""
 
 
