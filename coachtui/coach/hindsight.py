@@ -1,28 +1,24 @@
 """Judges the coach by what each action went on to print. It needs no labels and uses no provider's patterns.
 
-A failure *came back* when the latest earlier action with the same program, module, flag or arguments had failed with
-the same line. That counts once for each context, since the coach speaks once. Red tests, a program's own error after
-an edit, and failures that passed by waiting are work in progress and never count.
+An action *came back* to a failure if that could have been foretold, which counts once for each context, since the coach
+speaks once. It *worked* if nothing complained. Of the rest, such as red tests and first failures, it cannot tell.
 """
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from coachtui.coach.foretelling import Record
+from coachtui.coach.foretelling import kind_of as kind_of
 from coachtui.events import Action, Compact, Finish, Reminder, Result
 from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
-from coachtui.steps import checks
-from coachtui.steps.effects import only_looked
+from coachtui.shell.output import diagnostics_of, hides_exit_codes
+from coachtui.steps.effects import blamed_call, only_looked, worked
 from coachtui.steps.step import Step
 from coachtui.steps.stored import with_findings
 
 Judgement = Literal["caught", "missed", "justified", "needless", "unjudged", "quiet"]
-
-_TRAITS = ("same:", "call:", "program:", "run:", "module:", "flag:", "form:", "tool:")
-_EXACT = ("same:", "call:")
-_SOURCE_LINE = r'\.\w{1,4}(?:", line |[:(])\d'
 
 
 class Sequel(NamedTuple):
@@ -36,8 +32,13 @@ class Sequel(NamedTuple):
     """The same line had been seen before."""
     taught: int = 0
     """If the failure came back: the `seq` of the earlier result that foretold it."""
-    edit: bool = False
-    """A file tool did its job. Whether the change was a good one does not show."""
+    unclear: bool = False
+    """It did not fail, but the result does not show that it was a good step: it is an edit, or its exit code is hidden
+    and its words complain."""
+    tell: str = ""
+    """If the failure came back: what in the action gave it away."""
+    sureness: float = 0.0
+    """And how well that foretold it, from 0 to 1."""
 
 
 class Judged(NamedTuple):
@@ -46,8 +47,8 @@ class Judged(NamedTuple):
     record: Journalled
     verdict: Judgement
     """`caught` and `missed`: a failure came back, held or not. `justified`: held, and it failed in a known way.
-    `needless`: held for a failure, and it did not fail so. `unjudged`: a reminder that no result bears on, such as a
-    rule, a finish or a hold that was obeyed. `quiet`: nothing was said and nothing came back."""
+    `needless`: held for a failure, and it worked. `unjudged`: a reminder that no result bears on, such as a
+    rule, a finish, or a hold that was obeyed or met a new error. `quiet`: nothing was said and nothing came back."""
     sequel: Sequel | None = None
 
 
@@ -80,9 +81,9 @@ def verdict_on(reminder: Reminder | None, sequel: Sequel | None) -> Judgement:
         return "caught" if reminder else "missed"
     if reminder is None:
         return "quiet"
-    if sequel is None or sequel.edit or reminder.reason != "failure":
+    if sequel is None or sequel.unclear or reminder.reason != "failure":
         return "unjudged"
-    return "justified" if sequel.known else "needless"
+    return "justified" if sequel.known else "unjudged" if sequel.error else "needless"
 
 
 def tally(judged: Iterable[Judged]) -> Tally:
@@ -138,57 +139,49 @@ def _waited(step: Step) -> bool:
     return not step.command.changes and any(call.name in ("sleep", "wait") for call in step.command.calls)
 
 
-def kind_of(line: str) -> str:
-    """An error line without its numbers and paths. Names stay: two missing modules are two failures."""
-    return re.sub(r"\b\d+\b", "0", " ".join("_" if "/" in word else word for word in line.split()))
+def _is_unclear(step: Step) -> bool:
+    call = blamed_call(step)
+    if call is None or step.result is None:
+        return bool(step.command.changes) and not step.command.calls
+    with_output = step._replace(diagnostics=diagnostics_of(step.command, step.result))
+    return hides_exit_codes(step.command) and not worked(with_output, call)
 
 
 class _Past:
     def __init__(self) -> None:
-        self._latest: dict[str, tuple[str, int]] = {}
-        """For each trait: how its latest action failed, and the `seq` of that result."""
-        self._sessions: dict[str, set[str]] = {}
-        """For each kind of failure: the sessions that met it."""
+        self._record = Record()
 
     def follow(self, steps: Iterable[tuple[int, Step]]) -> dict[int, Sequel]:
         found: dict[int, Sequel] = {}
-        counted: set[tuple[str, str]] = set()
+        counted: dict[str, set[str]] = defaultdict(set)  # for each agent: the errors and tells of its context
         untouched: dict[str, list[int]] = {}  # failed actions since which the agent has only looked or waited
-        edited = 0
         for action, step in steps:
             if isinstance(step.event, Compact):
-                counted = {seen for seen in counted if seen[0] != step.event.agent}
+                counted.pop(step.event.agent, None)
                 continue
             if not step.entities:
                 continue
-            edited = step.seq if step.command.changes else edited
-            kind = kind_of(step.failure.line) if step.failure else ""
-            traits = [entity for entity in step.entities if entity.startswith(_TRAITS)]
-            taught = self._taught(step, kind, traits, action, edited) if kind else 0
-            if taught and (step.event.agent, kind) in counted:
-                taught = 0
-            elif taught:
-                counted.add((step.event.agent, kind))
-            edit = bool(step.command.changes) and not (step.command.calls or kind)
-            error = step.failure.line if step.failure else ""
-            found[action] = Sequel(step.seq, error, kind in self._sessions, taught, edit)
-            self._latest.update(dict.fromkeys(traits, (kind, step.seq)))
-            if kind:
-                self._sessions.setdefault(kind, set()).add(step.session)
+            found[action] = sequel = self._sequel(step, action, counted[step.event.agent])
+            if sequel.unclear and step.command.calls:
+                untouched.clear()
+                continue
+            self._record.add(step, sequel.error)
+            if sequel.error:
                 untouched.setdefault(step.entities[0], []).append(action)
                 continue
-            for passed in untouched.pop(step.entities[0], ()):
-                found[passed] = found[passed]._replace(taught=0)
+            for passed in untouched.pop(step.entities[0], ()):  # it passed by waiting
+                found[passed] = found[passed]._replace(taught=0, tell="", sureness=0.0)
             if not (only_looked(step) or _waited(step)):
                 untouched.clear()
         return found
 
-    def _taught(self, step: Step, kind: str, traits: list[str], action: int, edited: int) -> int:
-        if checks.verdict(step) == "red":
-            return 0
-        if step.result and (step.result.outcome == "timeout" or kind.startswith("exit status")):
-            traits = [trait for trait in traits if trait.startswith(_EXACT)]  # such a line tells no two causes apart
-        earlier = (self._latest.get(trait, ("", 0)) for trait in traits)
-        taught = max((seq for how, seq in earlier if how == kind and seq < action), default=0)
-        only_here = self._sessions.get(kind) == {step.session}
-        return 0 if only_here and edited > taught and re.search(_SOURCE_LINE, step.diagnostics) else taught
+    def _sequel(self, step: Step, action: int, counted: set[str]) -> Sequel:
+        error = self._record.error_of(step)
+        if not error:
+            return Sequel(step.seq, unclear=_is_unclear(step))
+        sequel = Sequel(step.seq, error, kind_of(error) in self._record.kinds)
+        foretold = self._record.foretold(step, error, action)
+        if foretold is None or not counted.isdisjoint(causes := (kind_of(error), foretold.tell)):
+            return sequel._replace(known=sequel.known or foretold is not None)
+        counted.update(causes)
+        return sequel._replace(known=True, **foretold._asdict())
