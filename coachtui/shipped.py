@@ -1,4 +1,4 @@
-"""Where the bundled providers and tasks are: beside the package in a checkout, in `coachtui-data` once installed."""
+"""Where the bundled providers, manual and tasks are: beside the package in a checkout, else in `coachtui-data`."""
 
 import os
 
@@ -11,6 +11,10 @@ def _folder(name: str) -> str:
 
 def providers_folder() -> str:
     return _folder("providers")
+
+
+def provider_manual() -> str:
+    return os.path.join(_folder("docs"), "providers.md")
 
 
 def tasks_folder() -> str:

@@ -7,6 +7,7 @@ import click
 
 from coachtui.cli import patch_output
 from coachtui.cli.output import json_option, none_to_list, print_json, print_table, say, warn, yes_option
+from coachtui.cli.patch_mark import mark
 from coachtui.errors import CoachError
 from coachtui.repair.patch import Patch, Progress
 from coachtui.tui.wording import date
@@ -21,11 +22,15 @@ def patch_command() -> None:
 
     \b
     Examples:
+      coachtui patch mark missed       the coach should have held the last failure
       coachtui patch propose           find one edit, from what went wrong here
       coachtui patch apply             approve it: commit, probe, activate
       coachtui patch log
       git -C "$(coachtui patch path)" log -p
     """
+
+
+patch_command.add_command(mark)
 
 
 @patch_command.command()
@@ -40,18 +45,24 @@ def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
     \b
     Examples:
       coachtui patch propose
-      coachtui patch propose logs/ --model openai:NAME
+      coachtui patch propose logs/ --model claude-code:
     """
     from coachtui import config
     from coachtui.cli.replay import read_logs
     from coachtui.memory.redaction import redact
+    from coachtui.models.names import own_agent
 
     if "-" in logs:
         raise click.UsageError("`patch apply` reads LOGS again, so they cannot come on standard input")
     settings = config.load()
     name = settings.model_name("patch", model)
     files = list(dict.fromkeys(file for file, _ in read_logs(logs, "Reading"))) if logs else []
-    patch = _repairer(quiet=as_json).propose(files, settings.connect(name, redact) if name else None)
+    connected = settings.connect(name, redact) if name else None
+    if name:
+        warn(f"the provider and redacted steps of this project's sessions are sent to {settings.destination(name)}")
+    patch = _repairer(quiet=as_json).propose(files, connected)
+    if patch.state == "no patch" and patch.troubles and not (name or as_json) and (agent := own_agent()):
+        say(f"Your own agent may find one: coachtui patch propose --model {agent}")
     _end(patch, as_json, failed=patch.state in ("refused", "reverted"))
 
 
@@ -69,7 +80,7 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
     if patch_id is None and (diff := repairer.hand_edit()):
         _confirm(diff, yes)
         patch = repairer.apply_hand_edit()
-    elif patch_id is None and repairer.carried:
+    elif patch_id is None and repairer.carried and not any(p.state == "proposed" for p in repairer.history()):
         for carried in repairer.carried if as_json else ():  # bringing them over an upgrade was the work to do
             print_json(patch_output.as_json(carried))
         return
@@ -77,6 +88,8 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
         patch = _find(repairer, patch_id, "proposed")
         if patch.by_model and not (yes or sys.stdin.isatty()):
             raise click.UsageError(f"a model wrote patch {patch.id}; read it with `patch show`, then add --yes")
+        if not (yes or as_json) and sys.stdin.isatty():
+            patch_output.print_behaviour(patch)
         _confirm(patch.diff, yes)
         patch = repairer.apply(patch.id)
     _end(patch, as_json, failed=patch.state != "active")
@@ -101,7 +114,7 @@ def log(as_json: bool) -> None:
 @click.argument("patch_id", metavar="[ID]", required=False)
 @json_option
 def show(patch_id: str | None, as_json: bool) -> None:
-    """Print a patch's diagnosis, diff, checks and probe. Without ID, the latest."""
+    """Print what a patch holds or lets through, its diff, checks and probe. Without ID, the latest."""
     patch = _find(_up_to_date(), patch_id)
     if as_json:
         print_json(patch_output.as_json(patch))
@@ -134,18 +147,16 @@ def _repairer(quiet: bool) -> "Repairer":
     from coachtui.places import project_at
     from coachtui.repair.repairer import Repairer
 
-    def warn_of_drops(progress: Progress) -> None:
-        if progress.phase == "done" and progress.patch.state == "dropped":
+    def tell_of_carrying(progress: Progress) -> None:
+        if progress.phase == "carried":
             warn(patch_output.outcome(progress.patch))
 
-    return Repairer.of_project(project_at(), warn_of_drops if quiet else patch_output.follow)
+    return Repairer.of_project(project_at(), tell_of_carrying if quiet else patch_output.Follower())
 
 
 def _up_to_date() -> "Repairer":
-    from coachtui.coach.active import awaits_upgrade
-
     repairer = _repairer(quiet=True)
-    if awaits_upgrade(repairer.folder, repairer.provider):
+    if repairer.is_behind():
         repairer.prepare()
     return repairer
 
@@ -155,7 +166,7 @@ def _find(repairer: "Repairer", patch_id: str | None, state: str = "") -> Patch:
     if not found:
         wanted = f"patch {patch_id}" if patch_id else f"{state} patch".strip()
         raise CoachError(f"there is no {wanted}; `coachtui patch log` lists them, and `propose` looks for one")
-    return found[-1]
+    return repairer.with_labels(found[-1])
 
 
 def _confirm(diff: str, yes: bool) -> None:

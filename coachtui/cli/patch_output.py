@@ -5,49 +5,71 @@ from typing import Any
 import click
 
 from coachtui.cli.output import say
+from coachtui.repair import behaviour
+from coachtui.repair.labels import place_of
 from coachtui.repair.patch import Check, Patch, Progress
-from coachtui.text import inert
+from coachtui.text import inert, one_line
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
-_MOST_STEPS = 8
+_MOST_STEPS = 5
 
 
-def follow(progress: Progress) -> None:
-    """Print what has just become known."""
-    patch = progress.patch
-    match progress.phase:
-        case "evidence":
-            say("Looking for steps that went wrong…")
-        case "diagnosis":
-            _diagnosis(patch)
-        case "diff":
-            print_diff(patch.diff)
-        case "check":
-            _check(patch.checks[-1])
-        case "commit":
-            say(f"Committed as {patch.commit[:8]}. Probing…")
-        case "probe":
-            _probe(patch)
-        case "done":
-            say(outcome(patch))
+class Follower:
+    """Prints what has just become known. What a patch does comes before its code."""
+
+    def __init__(self) -> None:
+        self._is_new = False
+
+    def __call__(self, progress: Progress) -> None:
+        patch = progress.patch
+        match progress.phase:
+            case "evidence":
+                self._is_new = True
+                say("Looking for steps that went wrong…")
+            case "diff" if self._is_new:
+                print_behaviour(patch)
+                print_diff(patch.diff)
+            case "check" if not patch.checks[-1].passed:
+                _check(patch.checks[-1])
+            case "commit":
+                say("Committed. Probing…")
+            case "probe":
+                _shifts(patch)
+                _probe(patch)
+            case "done" if patch.state == "no patch":
+                _cited(patch)
+                say(outcome(patch))
+            case "done" | "carried":
+                say(outcome(patch))
 
 
 def as_json(patch: Patch) -> dict[str, Any]:
     """Without our own notes, which are free to change. A step's number is `step`, as in all other output."""
-    data = {key: value for key, value in patch.as_data().items() if key not in ("chosen_on", "logs")}
+    own = ("chosen_on", "logs", "troubles", "shifts", "unconfirmed")
+    data = {key: value for key, value in patch.as_data().items() if key not in own}
     for cited in data["diagnosis"]["steps"] if patch.diagnosis else ():
         cited["step"] = cited.pop("number")
-    return data
+    steps = [{"session": s.session, "step": s.number, "speaks": s.speaks, "outcome": s.outcome} for s in patch.shifts]
+    return {**data, "behaviour": list(behaviour.grouped(patch.shifts)), "steps": steps}
 
 
 def print_patch(patch: Patch) -> None:
-    say(f"{patch.title} ({patch.provider}; by {patch.author})")
-    _diagnosis(patch)
+    print_behaviour(patch, every_step=True)
     print_diff(patch.diff)
     for check in patch.checks:
         _check(check)
     _probe(patch)
     say(outcome(patch))
+
+
+def print_behaviour(patch: Patch, every_step: bool = False) -> None:
+    say(f"{patch.title} ({patch.provider}; by {patch.author})")
+    if patch.diagnosis and patch.diagnosis.note:
+        say(f"{'The model says: ' * patch.by_model}{patch.diagnosis.note}")
+    if patch.shifts:
+        _shifts(patch, every_step)
+    else:
+        _cited(patch)
 
 
 def print_diff(diff: str, err: bool = False) -> None:
@@ -58,26 +80,36 @@ def print_diff(diff: str, err: bool = False) -> None:
 def outcome(patch: Patch) -> str:
     if patch.state == "no patch":
         return f"No patch: {patch.why.rstrip('.')}."
+    if patch.state == "proposed" and patch.unconfirmed:
+        return f"Patch {patch.id} is proposed. {behaviour.UNCONFIRMED} Then: coachtui patch apply {patch.id}"
     if patch.state == "proposed":
         return f"Patch {patch.id} is proposed. To approve it: coachtui patch apply {patch.id}"
-    return f"Patch {patch.id} is {patch.state}{': ' * bool(patch.why)}{patch.why}."
+    later = f" When there are more sessions: coachtui patch apply {patch.id}" * patch.lacks_evidence
+    return f"Patch {patch.id} is {patch.state}{': ' * bool(patch.why)}{patch.why}.{later}"
 
 
-def _diagnosis(patch: Patch) -> None:
-    if patch.diagnosis is None:
-        return
-    stage, summary, steps, note = patch.diagnosis
-    say(f"The {stage} stage: {note or summary}")
-    for step in steps[:_MOST_STEPS]:
+def _shifts(patch: Patch, every_step: bool = False) -> None:
+    for sentence, shifts in behaviour.grouped(patch.shifts).items():
+        say(sentence)
+        _listed([f"{place_of(shift)}  {one_line(shift.label, 140)}".rstrip() for shift in shifts], every_step)
+
+
+def _cited(patch: Patch) -> None:
+    if patch.diagnosis:
+        say(f"The {patch.diagnosis.stage} stage: {patch.diagnosis.summary}")
+        _listed(list(map(str, patch.diagnosis.steps)))
+
+
+def _listed(steps: list[str], every_step: bool = False) -> None:
+    shown = steps if every_step else steps[:_MOST_STEPS]
+    for step in shown:
         say(f"  {step}")
-    if len(steps) > _MOST_STEPS:
-        say(f"  and {len(steps) - _MOST_STEPS} more")
+    if len(steps) > len(shown):
+        say(f"  and {len(steps) - len(shown)} more")
 
 
 def _probe(patch: Patch) -> None:
-    if patch.probe is None:
-        return
-    for check in patch.probe.checks:
+    for check in patch.probe.checks if patch.probe else ():
         _check(check)
 
 

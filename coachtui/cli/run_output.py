@@ -23,7 +23,7 @@ def follow(run: Run, quiet: bool) -> None:
     if not quiet:
         transcript = _Transcript()
         run.on_event, run.on_text = transcript.show, transcript.stream
-        run.on_patch = patch_output.follow
+        run.on_patch = patch_output.Follower()
 
 
 class _Transcript:

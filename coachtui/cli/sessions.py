@@ -98,7 +98,7 @@ def show(name: str, as_json: bool) -> None:
     from coachtui.coach.transcript import as_text, transcript
 
     with store_here() as store:
-        records = list(store.journal.records(_named(store, name).info.id))
+        records = list(store.journal.records(named(store, name).info.id))
     unsaid = {record.number for record in records if record.decision.reminder and record.decision.shadow}
     for line in transcript(records):
         shadow = line["step"] in unsaid
@@ -128,7 +128,7 @@ def export(name: str, form: str | None, as_json: bool, output: str) -> None:
     if as_json and form == "atif":
         raise click.UsageError("--json and --format atif exclude each other")
     with store_here() as store:
-        info = _named(store, name).info
+        info = named(store, name).info
         records = list(store.journal.records(info.id))
     recording = Recording(info, tuple(record.event._replace(at=record.at) for record in records))
     said = {n: r.decision.reminder for n, r in enumerate(records) if r.decision.reminder and not r.decision.shadow}
@@ -154,7 +154,7 @@ def delete(names: tuple[str, ...], yes: bool, as_json: bool) -> None:
 
     with store_here() as store:
         take_in_spool(store, project_at())
-        doomed = [_named(store, name) for name in names]
+        doomed = [named(store, name) for name in names]
         lines = (one_line(f"{s.info.id}  {date(s.updated)}  {s.info.title}", 200) for s in doomed)
         confirm("Erase for good, with the entries first learnt there?", lines, yes)
         deleted = delete_sessions(store, [session.info.id for session in doomed])
@@ -201,7 +201,7 @@ def prune(days: int | None, dry_run: bool, as_json: bool) -> None:
         say(f"{'Would drop' if dry_run else 'Dropped'} {counted(len(old), 'session')}{listed}")
 
 
-def _named(store: "Store", name: str) -> "SessionRow":
+def named(store: "Store", name: str) -> "SessionRow":
     if session := store.journal.session(name):
         return session
     sessions = sorted(store.journal.sessions(), key=lambda session: (len(session.info.id), session.updated))

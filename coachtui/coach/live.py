@@ -4,9 +4,10 @@ import os
 import time
 
 from coachtui import config
-from coachtui.coach.active import active_provider
+from coachtui.coach.active import active_provider, state_folder
 from coachtui.coach.advisers import background_adviser
 from coachtui.coach.case import Adviser
+from coachtui.coach.loading import DEFAULT
 from coachtui.coach.loop import Coach
 from coachtui.coach.rule_files import Follower
 from coachtui.coach.setup import Mode, Setup
@@ -58,6 +59,7 @@ class LiveCoach:
             locate=on_this_machine(project) if local else None,
             heard=True,
             batches=batches,
+            news=lambda: news_of_patches(project.providers_folder, settings.provider),
         )
         self._is_advised = adviser is not None
         self._local = local
@@ -111,6 +113,15 @@ class LiveCoach:
 
     def close(self) -> None:
         self.store.close()
+
+
+def news_of_patches(folder: str, name: str = "") -> str:
+    """A notice for the person, once. It costs one stat in a project that has never had a repair."""
+    if not os.path.isdir(state_folder(folder)):
+        return ""
+    from coachtui.coach.upkeep import attend
+
+    return attend(folder, name or DEFAULT)
 
 
 def open_coach(folder: str, info: SessionInfo, *, silent: bool = False, wait: float = 10.0) -> LiveCoach:

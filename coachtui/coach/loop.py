@@ -49,7 +49,7 @@ class Coach:
     the coach look at this machine's files, and `search_path` is the agent's PATH where that is not ours. A `silent`
     coach records what it would have said, and says nothing. An `adviser` that waits for a model does so between two
     transactions, so `record` must then be called outside any. `heard` says that a real agent gets the holds, and
-    `batches` that it may send several calls at once with no sign of that.
+    `batches` that it may send several calls at once with no sign of that. `news` gives a notice of patches.
     """
 
     def __init__(
@@ -68,6 +68,7 @@ class Coach:
         locate: Locate | None = None,
         heard: bool = False,
         batches: bool = False,
+        news: Callable[[], str] | None = None,
     ) -> None:
         self.store = store
         self.info = info
@@ -80,6 +81,7 @@ class Coach:
         self.session = self._intake.session
         self._speaker = Speaker(store, live, max_holds, search_path, batches)
         self._heard = heard and not silent
+        self._news = news
 
     def observe(self, event: Event) -> Reminder | None:
         """Take in an event. A reminder for an action or a finish holds it."""
@@ -93,7 +95,9 @@ class Coach:
             step = self._intake.take(event)
             notice = self._turn_over(step)
             case = self._weigh(step, self._provider, late)
-            case = case._replace(notices=(notice, *case.notices))
+            is_heard = not (late or self._silent or isinstance(event, Result | Instructions | Compact))
+            news = self._news() if self._news and is_heard else ""
+            case = case._replace(notices=(news, notice, *case.notices))
             # A late event may have come while the coach was switched off, and then nothing may be sent.
             adviser = None if late or case.fault else self._adviser
             advised = adviser.advise(self.store, case) if adviser else case

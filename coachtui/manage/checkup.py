@@ -104,7 +104,11 @@ def _provider(project: Project) -> Iterator[Finding]:
         yield Finding("provider", "fail", f"{error}; mend it, or change `provider` in {places.config_file()}")
         return
     if awaits_upgrade(project.providers_folder, name):
-        yield Finding("provider", "warn", f"{provider.id}, without its patches since it changed; see `coachtui patch`")
+        yield Finding(
+            "provider",
+            "warn",
+            f"{provider.id}, without its patches until they are probed again; `coachtui patch log` does it",
+        )
     else:
         probed = read_probed(project.providers_folder, name)
         yield Finding("provider", "ok", f"{provider.id}, patches: {len(probed.patches) if probed else 0}")

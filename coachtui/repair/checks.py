@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 from coachtui import provider
 from coachtui.repair.patch import Check
+from coachtui.repair.sense import constant_conditions, wild_numbers
 
 BUDGET = 0.25
 
@@ -51,6 +52,8 @@ def checks(before: str, after: str, budget: float = BUDGET) -> Iterator[Check]:
     yield _check("public signatures", [name for name in public if was[name] != now.get(name)], "changed")
     yield _check("no new import", list(_imports(new) - _imports(old)), "new")
     yield _check("no I/O or dynamic execution", list(_reaches(new) - _reaches(old)), "new")
+    yield _check("no constant condition", list(constant_conditions(new) - constant_conditions(old)), "always the same")
+    yield _check("thresholds in range", list(wild_numbers(old, new)), "out of range")
 
 
 def _check(name: str, faults: list[str], word: str) -> Check:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 _LOOSEST_FIRST = (ast.NamedExpr, ast.Lambda, ast.IfExp, ast.Or, ast.And, ast.Not, ast.Compare, ast.BinOp, ast.UnaryOp)
+_INTERFACE = {"PROVIDER_ID", "SCHEMA_VERSION", "write", "recall", "use"}
 _ATOM = len(_LOOSEST_FIRST)
 
 
@@ -38,6 +39,9 @@ class Code:
     def text(self, node: ast.expr | ast.stmt) -> str:
         return self.source[slice(*self.span(node))]
 
+    def unindented(self, node: ast.stmt) -> str:
+        return self.text(node).replace("\n" + " " * node.col_offset, "\n")
+
     def swapped(self, node: ast.expr | ast.stmt, text: str) -> str:
         """The source with other text in a node's place. For a statement, further lines get its indentation."""
         start, end = self.span(node)
@@ -62,6 +66,27 @@ class Code:
         top = self.top(node)
         return getattr(top, "name", "") or next((name for name, _ in _assigned(top)), "")
 
+    def named_by(self, name: str) -> list[str]:
+        """The functions and constants that one of them names."""
+        node = self.functions.get(name) or self.constants.get(name)
+        names = dict.fromkeys(part.id for part in ast.walk(node) if isinstance(part, ast.Name)) if node else {}
+        return [other for other in names if other in self.functions or other in self.constants]
+
+    def reach(self, name: str) -> list[str]:
+        """A function, and all that it names directly or through others."""
+        found = [name]
+        for each in found:
+            found += [other for other in self.named_by(each) if other not in found]
+        return found
+
+    def unused(self) -> int:
+        """How many of the module's names, and of each function's variables, are never read."""
+        scopes: list[tuple[ast.AST, set[str]]] = [(self.tree, {*self.functions, *self.constants} - _INTERFACE)]
+        for function in self.functions.values():
+            stored = (node for node in ast.walk(function) if isinstance(node, ast.Name))
+            scopes.append((function, {node.id for node in stored if isinstance(node.ctx, ast.Store)} - {"_"}))
+        return sum(len(names - _read_in(scope)) for scope, names in scopes)
+
     def behaviour(self) -> Iterator[ast.expr | ast.stmt]:
         """The nodes of function bodies and constants, less signatures, annotations, docstrings and f-strings."""
         for name, value in self.constants.items():
@@ -79,6 +104,10 @@ class Code:
     def _is_operand(self, node: ast.expr, parent: ast.AST) -> bool:
         leads = node in (getattr(parent, "value", None), getattr(parent, "func", None))
         return _binding(parent) < _ATOM or (leads and isinstance(parent, ast.Attribute | ast.Subscript | ast.Call))
+
+
+def _read_in(scope: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(scope) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
 
 
 def _assigned(node: ast.stmt) -> Iterator[tuple[str, ast.expr]]:

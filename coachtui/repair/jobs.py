@@ -24,14 +24,14 @@ def _run(job: str, given: dict[str, Any]) -> Any:
         if job == "probe":
             from coachtui.repair.probe import probe
 
-            return plain(probe(memory, sessions, patch, given["before"], given["after"]))
+            return plain(probe(memory, sessions, patch, given["before"], given["after"], given["carried"]))
     if job == "briefing":
         from coachtui.repair.agent.briefing import brief
 
-        return plain(brief(sessions, patch, given["source"]))
+        return plain(brief(sessions, patch, given["source"], given["set_aside"]))
     from coachtui.repair.agent.search import search
 
-    return plain(search(sessions, patch, given["source"], given["tried"]))
+    return plain(search(sessions, patch, given["source"], given["tried"], given["set_aside"]))
 
 
 def _end_with_parent() -> None:

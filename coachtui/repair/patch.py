@@ -10,7 +10,7 @@ Stage = Literal["write", "recall", "use"]
 State = Literal["no patch", "proposed", "refused", "probing", "active", "reverted", "dropped"]
 """`proposed` waits for approval. `refused` failed a check and was never committed. `dropped` did not outlive an
 upgrade."""
-Phase = Literal["evidence", "diagnosis", "diff", "check", "commit", "probe", "done"]
+Phase = Literal["evidence", "diagnosis", "diff", "check", "commit", "probe", "done", "carried"]
 
 
 class Edit(NamedTuple):
@@ -37,7 +37,7 @@ class Diagnosis(NamedTuple):
     """In our own words, since it goes into the commit message, which quotes no log."""
     steps: tuple[Cited, ...] = ()
     note: str = ""
-    """What a model said."""
+    """What the edit is meant to do, by a model or the search. It may quote a log, so it is not committed."""
 
 
 class Check(NamedTuple):
@@ -51,6 +51,26 @@ class Comparison(NamedTuple):
 
     before: int = 0
     after: int = 0
+
+
+class Shift(NamedTuple):
+    """A step that the patched provider decides otherwise."""
+
+    session: str
+    number: int
+    outcome: Literal["better", "worse", "unknown"]
+    speaks: bool
+    """With the patch."""
+    basis: Literal["repeat", "worked", "mark", "fault", ""] = ""
+    """What tells the outcome: a failure came back, the action worked, a person marked it, or the provider raised."""
+    about: str = ""
+    """The kind of step, in our own words."""
+    after: bool = False
+    """The reminder comes with the result, and holds nothing."""
+    log: str = ""
+    """The file that has the session, unless the project's store does."""
+    label: str = ""
+    """The step and its error, in a log's words. It is never kept, so that `memory forget` need not reach it."""
 
 
 class Probe(NamedTuple):
@@ -87,10 +107,21 @@ class Patch(NamedTuple):
     """The sessions that were used to choose the edit. They cannot vouch for it."""
     logs: tuple[str, ...] = ()
     """Log files that count as sessions beside the store's. The probe reads them again."""
+    troubles: tuple[str, ...] = ()
+    """The keys of the troubles that it is aimed at."""
+    shifts: tuple[Shift, ...] = ()
+    """What it was seen to change: by the search, and then by the probe."""
+    unconfirmed: bool = False
+    """No session that was kept for the probe has a trouble, so no gain can show there."""
 
     @property
     def by_model(self) -> bool:
         return self.author not in (PATCH_AGENT, PERSON)
+
+    @property
+    def lacks_evidence(self) -> bool:
+        """It may pass when there are more sessions."""
+        return self.state == "reverted" and self.probe is not None and self.probe.verdict == "insufficient evidence"
 
     def as_data(self) -> dict[str, Any]:
         return dict(plain(self))
@@ -99,18 +130,21 @@ class Patch(NamedTuple):
     def from_data(cls, data: Mapping[str, Any]) -> "Patch":
         patch = cls(**{name: data[name] for name in cls._fields if name in data})
         return patch._replace(
-            diagnosis=diagnosis_from(data["diagnosis"]) if data.get("diagnosis") else None,
+            diagnosis=_diagnosis_from(data["diagnosis"]) if data.get("diagnosis") else None,
             edit=Edit(**data["edit"]) if data.get("edit") else None,
             checks=tuple(Check(**check) for check in data.get("checks", ())),
-            probe=probe_from(data["probe"]) if data.get("probe") else None,
+            probe=_probe_from(data["probe"]) if data.get("probe") else None,
             chosen_on=tuple(patch.chosen_on),
             logs=tuple(patch.logs),
+            troubles=tuple(patch.troubles),
+            shifts=tuple(Shift(**shift) for shift in data.get("shifts", ())),
         )
 
 
 class Progress(NamedTuple):
     phase: Phase
-    """What has just become known. `evidence` starts an attempt and `done` ends it; `check` comes once for each."""
+    """What has just become known. `evidence` starts an attempt and `done` ends it; `check` comes once for each.
+    `carried` tells the outcome for a patch that was taken back or probed again."""
     patch: Patch
     """Everything so far."""
 
@@ -118,11 +152,11 @@ class Progress(NamedTuple):
 Listener = Callable[[Progress], None]
 
 
-def diagnosis_from(data: Mapping[str, Any]) -> Diagnosis:
+def _diagnosis_from(data: Mapping[str, Any]) -> Diagnosis:
     return Diagnosis(**{**data, "steps": tuple(Cited(**step) for step in data["steps"])})
 
 
-def probe_from(data: Mapping[str, Any]) -> Probe:
+def _probe_from(data: Mapping[str, Any]) -> Probe:
     checks = tuple(Check(**check) for check in data["checks"])
     motivating, others = Comparison(**data["motivating"]), Comparison(**data["others"])
     return Probe(data["verdict"], checks, motivating, others, data["other_sessions"])

@@ -37,6 +37,6 @@ class PatchList:
         patches = {old.id: old for old in self.patches()}
         if not patch.id:
             patch = patch._replace(id=str(max(map(int, patches), default=0) + 1), at=time.time())
-        patches[patch.id] = patch
+        patches[patch.id] = patch._replace(shifts=tuple(shift._replace(label="") for shift in patch.shifts))
         write_whole(self._path, json.dumps([kept.as_data() for kept in patches.values()]).encode())
         return patch

@@ -1,39 +1,45 @@
-"""Proves a patch on recorded history. This runs in the child process, on a copy of memory."""
+"""Judges a patch on recorded history and on the reference scenes. This runs in the child process, on a copy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from coachtui.coach import loading
 from coachtui.coach.loading import BrokenProvider, Provider
-from coachtui.coach.loop import Coach
-from coachtui.coach.replay import REPLAY_SECONDS, replay
-from coachtui.events import Action, Compact, Event, Finish, Result
-from coachtui.memory.decision import Decision
-from coachtui.memory.entry import Entry
+from coachtui.coach.replay import replay
+from coachtui.events import Action
 from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
+from coachtui.repair import behaviour
 from coachtui.repair.evidence import Evidence, Sessions, replay_all, weigh
-from coachtui.repair.patch import Check, Comparison, Patch, Probe
+from coachtui.repair.old_entries import old_entries
+from coachtui.repair.patch import Check, Comparison, Patch, Probe, Shift
+from coachtui.repair.reference.stage import SCENES, Reference
+from coachtui.text import counted
 
-MAX_ENTRIES = 200
-_OLD_MEMORY = "old entries load and recall"
+_NAMED = 3
 
 
-def probe(memory: Store, sessions: Sessions, patch: Patch, before: str, after: str) -> Probe:
-    """Details name steps and entries by id alone, since they go into a commit message."""
+def probe(memory: Store, sessions: Sessions, patch: Patch, before: str, after: str, carried: bool = False) -> Patch:
+    """The patch with its probe and its shifts. One that is `carried` has been in force, and need only do no harm.
+
+    Details name steps and entries by id alone, since they go into a commit message.
+    """
     old = loading.from_source(before)
     try:
         new = loading.from_source(after)
     except BrokenProvider:
-        return Probe("failed", (Check("loads", False, "the patched provider does not load"),))
+        return patch._replace(probe=Probe("failed", (Check("loads", False, "the patched provider does not load"),)))
     with Store.scratch() as first, Store.scratch() as second:
-        evidence = weigh(first, replay_all(first, sessions.recordings, old), sessions.marks)
+        evidence = weigh(first, replay_all(first, sessions.recordings, old), sessions)
         patched = _replay_until_fault(second, sessions, new, evidence)
         # Logs leave nothing in the project's memory, so the memory that the old code made of them is tried as well.
-        kept = _old_entries([memory, first] if patch.logs else [memory], old, new)
+        kept = old_entries([memory, first] if patch.logs else [memory], old, new)
     if isinstance(patched, Journalled):
         fault = Check("no new fault", False, f"it raises or hangs at {patched.session} step {patched.number}")
-        return Probe("failed", (kept, fault))
-    return _compare(evidence, patched, patch, kept)
+        return patch._replace(probe=Probe("failed", (kept, fault)), shifts=())
+    shifts = tuple(filter(None, (evidence.shift(seq, record.decision) for seq, record in patched.items())))
+    patch = patch._replace(shifts=shifts)
+    vetoes = (kept, _marks_hold(shifts), _scenes_hold(old, new))
+    return patch._replace(probe=_verdict(evidence, patched, patch, vetoes, carried))
 
 
 def _replay_until_fault(
@@ -49,10 +55,26 @@ def _replay_until_fault(
     return records
 
 
-def _compare(evidence: Evidence, patched: dict[int, Journalled], patch: Patch, kept: Check) -> Probe:
+def _marks_hold(shifts: Sequence[Shift]) -> Check:
+    against = [shift for shift in shifts if (shift.outcome, shift.basis) == ("worse", "mark")]
+    return Check("your marks", not against, f"it goes against the mark on {_named(against)}" if against else "")
+
+
+def _scenes_hold(old: Provider, new: Provider) -> Check:
+    with Reference() as reference:
+        passed = reference.passed_by(old)
+        spoilt = next((number for number in passed if not reference.passes(new, number)), None)
+    if spoilt is None:
+        return Check("reference scenes", True, f"the {len(passed)} that it got right stay right")
+    return Check("reference scenes", False, f"it spoils the scene in which the coach {SCENES[spoilt].title}")
+
+
+def _verdict(
+    evidence: Evidence, patched: dict[int, Journalled], patch: Patch, vetoes: Sequence[Check], carried: bool
+) -> Probe:
     records = evidence.records
     was = set(evidence.troubles())
-    now = {seq for seq, record in patched.items() if not evidence.wants[seq].is_met(record.decision)}
+    now = {seq for seq, record in patched.items() if evidence.is_right(seq, record.decision) is False}
     cited = {step[:2] for step in patch.diagnosis.steps} if patch.diagnosis else set()
     motivating = {seq for seq, record in records.items() if (record.session, record.number) in cited}
     used = {*patch.chosen_on, *(session for session, _ in cited)}
@@ -60,67 +82,48 @@ def _compare(evidence: Evidence, patched: dict[int, Journalled], patch: Patch, k
     others = {record.session for record in records.values() if isinstance(record.event, Action)} - used
     elsewhere = {seq for seq, record in records.items() if record.session in others}
 
-    aimed = Comparison(len(was & motivating), len(now & motivating))
-    found = [kept]
-    if motivating:  # a person's edit has none, and retention may have taken those of an old patch
-        detail = f"motivating steps that go wrong: {aimed.before} before, {aimed.after} after"
-        found.append(Check("it helps", aimed.after < aimed.before, detail))
-    broken = [records[seq] for seq in sorted(now - was)]
-    named = ", ".join(f"{record.session} step {record.number}" for record in broken[:3])
-    more = f" and {len(broken) - 3} more" if len(broken) > 3 else ""
-    found.append(Check("no step gets worse", not broken, f"it makes {named}{more} worse" if broken else ""))
+    # A person's edit claims no gain, and retention may have taken the steps that showed an old patch's.
+    claims_a_gain = patch.diagnosis is not None and not carried
+    found = [*vetoes, *_helps(patch.shifts)] if claims_a_gain else [*vetoes, _does_no_harm(patch.shifts)]
     failed = not all(check.passed for check in found)
-    detail = f"{len(others)} not used to choose the edit" if others else "no other recorded session can vouch for it"
-    found.append(Check("other sessions", bool(others), detail))
+    there = [shift for shift in patch.shifts if shift.session in others]
+    if claims_a_gain:
+        found.append(_gains_elsewhere(there, len(others)))
+        failed |= not found[-1].passed and any(shift.outcome == "worse" for shift in there)
+    elif not carried:
+        found.append(Check("other sessions", bool(others), "" if others else "no session is recorded to try it on"))
     return Probe(
-        "failed" if failed else "passed" if others else "insufficient evidence",
+        "failed" if failed else "passed" if found[-1].passed else "insufficient evidence",
         tuple(found),
-        aimed,
+        Comparison(len(was & motivating), len(now & motivating)),
         Comparison(len(was & elsewhere), len(now & elsewhere)),
         len(others),
     )
 
 
-def _old_entries(stores: list[Store], old: Provider, new: Provider) -> Check:
-    """Each live entry meets its own step again. What the old code recalls there, the new code must recall."""
-    tried = 0
-    for store in stores:
-        for entry in [entry for entry in store.bank.entries() if entry.part != "status"][-MAX_ENTRIES:]:
-            was, now = (_meet_again(store, entry, provider) for provider in (old, new))
-            if any(d.fault for d in now) and not any(d.fault for d in was):
-                return Check(_OLD_MEMORY, False, f"it raises on the old entry {entry.id}")
-            if _recalls(was, entry) and not _recalls(now, entry):
-                return Check(_OLD_MEMORY, False, f"it no longer recalls the old entry {entry.id}")
-            tried += 1
-    return Check(_OLD_MEMORY, True, f"{tried} entries")
+def _helps(shifts: Sequence[Shift]) -> Iterator[Check]:
+    yield Check("it helps", behaviour.gain(shifts) > 0, _balance(shifts))
+    if behaviour.gain(shifts) > 0 and behaviour.is_mostly_unknown(shifts):
+        yield Check("it can be judged", False, "at most of the steps that it changes, nothing shows what is right")
 
 
-def _recalls(decisions: list[Decision], entry: Entry) -> bool:
-    return any(weighed.id == entry.id for decision in decisions[:1] for weighed in decision.weighed)
+def _does_no_harm(shifts: Sequence[Shift]) -> Check:
+    return Check("it does no net harm", behaviour.gain(shifts) >= 0, _balance(shifts))
 
 
-def _meet_again(store: Store, entry: Entry, provider: Provider) -> list[Decision]:
-    sessions = [store.journal.session(entry.session)] if entry.session else store.journal.sessions()[-1:]
-    if not sessions or sessions[0] is None:
-        return []
-    coach = Coach(store, sessions[0].info, provider, seconds=REPLAY_SECONDS)
-    events = list(_occasion(store, entry, sessions[0].info.id, entry.at))
-    with store.trial():
-        for event in events[:1]:  # in the old context a held action would now be let through unseen
-            coach.record(Compact(event.agent, entry.at))
-        return [coach.record(event).decision for event in events]
+def _gains_elsewhere(shifts: Sequence[Shift], sessions: int) -> Check:
+    name = "it gains in other sessions"
+    if not sessions:
+        return Check(name, False, "every recorded session helped to choose it, so none can confirm it")
+    where = f"in {counted(sessions, 'session')} that did not help to choose it"
+    return Check(name, behaviour.gain(shifts) > 0, f"{where}, {behaviour.tally(shifts)}")
 
 
-def _occasion(store: Store, entry: Entry, session: str, at: float) -> Iterator[Event]:
-    """The action that taught an entry and its result; for a person's words, the last step that recalled them."""
-    record = store.journal.record(entry.seq)
-    if record and isinstance(record.event, Result):
-        if action := store.journal.call(session, record.event.id, before=record.seq):
-            yield from (action.event._replace(at=at), record.event._replace(at=at))
-        return
-    recalled = [
-        later.event
-        for later in store.journal.records(session, entry.seq)
-        if isinstance(later.event, Action | Finish) and _recalls([later.decision], entry)
-    ]
-    yield (recalled[-1] if recalled else Finish())._replace(at=at)
+def _balance(shifts: Sequence[Shift]) -> str:
+    worse = [shift for shift in shifts if shift.outcome == "worse"]
+    return behaviour.tally(shifts) + (f"; it makes {_named(worse)} worse" if worse else "")
+
+
+def _named(shifts: Sequence[Shift]) -> str:
+    named = ", ".join(f"{shift.session} step {shift.number}" for shift in shifts[:_NAMED])
+    return named + (f" and {len(shifts) - _NAMED} more" if len(shifts) > _NAMED else "")

@@ -16,18 +16,22 @@ from coachtui import places
 from coachtui.coach import active
 from coachtui.coach.active import Probed
 from coachtui.errors import CoachError
-from coachtui.repair import checks, messages
-from coachtui.repair.patch import Check, Listener, Patch, Phase, Probe, Progress
+from coachtui.repair import behaviour, checks, messages
+from coachtui.repair.patch import Check, Listener, Patch, Phase, Progress
 from coachtui.repair.patch_list import PatchList
 from coachtui.repair.replacing import BadEdit, replace
 from coachtui.repair.repository import Repository
 
-Prober = Callable[[Patch, str, str], Probe]
-"""Given a patch and the sources before and after it."""
+Prober = Callable[[Patch, str, str, bool], Patch]
+"""Given a patch, the sources before and after it, and whether it has been in force. Returns it with its probe."""
 
 INTERRUPTED = "its probe was interrupted"
 LOCK_GRACE = 2.0
 """Seconds to wait for the lock. A child that a killed repair had just forked shares it until it is dead too."""
+
+
+class Busy(CoachError):
+    pass
 
 
 class Transaction:
@@ -38,19 +42,22 @@ class Transaction:
         self.file = active.file_name(name)
         self.repository = Repository(folder)
         self.patch_list = PatchList(folder)
-        self._folder = folder
+        self.folder = folder
         self._prober = prober
         self._listener = listener
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keep other repairs out, and finish what a killed one left."""
-        state = active.state_folder(self._folder)
+    def locked(self, unasked: bool = False) -> Iterator[None]:
+        """Keep other repairs out, and finish what a killed one left. One that began `unasked` is waited for."""
+        state = active.state_folder(self.folder)
         places.make_private(state)
-        with open(os.open(os.path.join(state, "lock"), os.O_WRONLY | os.O_CREAT, 0o600), "w") as lock:
+        with _lock_file(state, "queue") as queue, _lock_file(state, "lock") as lock:
+            fcntl.flock(queue, fcntl.LOCK_EX)
             if not _take(lock):
-                raise CoachError(f"another repair is at work in {self._folder}; try again when it is done")
-            shutil.rmtree(active.work_folder(self._folder), ignore_errors=True)
+                raise Busy(f"another repair is at work in {self.folder}; try again when it is done")
+            if not unasked:
+                fcntl.flock(queue, fcntl.LOCK_UN)
+            shutil.rmtree(active.work_folder(self.folder), ignore_errors=True)
             self._recover()
             yield
 
@@ -66,13 +73,13 @@ class Transaction:
         os.unlink(self._note)
 
     def probed(self) -> Probed:
-        probed = active.read_probed(self._folder, self.name)
+        probed = active.read_probed(self.folder, self.name)
         if probed is None:
-            raise CoachError(f"{active.probed_path(self._folder, self.name)} is missing; try again")
+            raise CoachError(f"{active.probed_path(self.folder, self.name)} is missing; try again")
         return probed
 
     def activate(self, probed: Probed) -> None:
-        active.write_probed(self._folder, self.name, probed)
+        active.write_probed(self.folder, self.name, probed)
 
     def check(self, patch: Patch, before: str, after: str | None = None) -> tuple[Patch, str]:
         """The patch with its diff and checks, `refused` if one fails, and the patched source."""
@@ -106,17 +113,26 @@ class Transaction:
                 self.activate(Probed(probed.base, (*probed.patches, patch.id), after))
             return self.patch_list.save(patch)
 
-    def try_out(self, patch: Patch, before: str, after: str) -> Patch:
+    def try_out(self, patch: Patch, before: str, after: str, carried: bool = False) -> Patch:
         """Commit and probe a checked patch, and revert it if it fails. Activating it is left to the caller."""
         commit = self.repository.commit({self.file: after}, messages.for_patch(patch))
         patch = self.tell("commit", patch._replace(state="probing", commit=commit))
-        probe = self._prober(patch, before, after)
-        patch = self.tell("probe", patch._replace(probe=probe))
-        if probe.verdict == "passed":
+        patch = self._prober(patch, before, after, carried)
+        # Only now is it known what the patch does, and the commit should say so.
+        patch = patch._replace(title=behaviour.title(patch.shifts) or patch.title, unconfirmed=False)
+        patch = self.tell("probe", patch._replace(commit=self.repository.reword(messages.for_patch(patch))))
+        verdict, found = patch.probe[:2] if patch.probe else ("failed", ())
+        if verdict == "passed":
             return patch._replace(state="active")
-        failed = "; ".join(check.detail for check in probe.checks if not check.passed)
-        verdict = "the probe failed" if probe.verdict == "failed" else probe.verdict
-        return self.take_back(patch, before, f"{verdict}: {failed}")
+        failed = "; ".join(check.detail for check in found if not check.passed)
+        return self.take_back(patch, before, f"{'the probe failed' if verdict == 'failed' else verdict}: {failed}")
+
+    def still_passes(self, patch: Patch, before: str, after: str) -> bool:
+        """Check and probe an active patch, and change nothing."""
+        if not all(check.passed for check in checks.checks(before, after)):
+            return False
+        probe = self._prober(patch, before, after, True).probe
+        return probe is not None and probe.verdict == "passed"
 
     def take_back(self, patch: Patch, source: str, why: str) -> Patch:
         revert = self.repository.commit({self.file: source}, messages.for_revert(patch, why))
@@ -134,19 +150,19 @@ class Transaction:
 
     @property
     def _note(self) -> str:
-        return os.path.join(active.state_folder(self._folder), "changing")
+        return os.path.join(active.state_folder(self.folder), "changing")
 
     def _recover(self) -> None:
         if not os.path.exists(self._note):
             return
         with open(self._note, "rb") as note:
-            Transaction(self._folder, os.fsdecode(note.read()), self._prober, self._listener)._realign()
+            Transaction(self.folder, os.fsdecode(note.read()), self._prober, self._listener)._realign()
         os.unlink(self._note)
 
     def _realign(self) -> None:
         self.repository.clear_remains()
         self.repository.create()
-        probed = active.read_probed(self._folder, self.name)
+        probed = active.read_probed(self.folder, self.name)
         if probed is None:
             return
         self.keep_work_tree()
@@ -163,6 +179,10 @@ class Transaction:
                 self.patch_list.save(patch._replace(state="reverted", why=INTERRUPTED, revert=revert))
             elif patch.state == "active":
                 self.patch_list.save(patch._replace(state="dropped", why="an upgrade or a revert was interrupted"))
+
+
+def _lock_file(folder: str, name: str) -> IO[str]:
+    return open(os.open(os.path.join(folder, name), os.O_WRONLY | os.O_CREAT, 0o600), "w")
 
 
 def _take(lock: IO[str]) -> bool:

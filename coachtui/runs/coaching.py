@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 from coachtui import config
 from coachtui.coach.active import active_in
 from coachtui.coach.advisers import waiting_adviser
-from coachtui.coach.live import LiveCoach
+from coachtui.coach.live import LiveCoach, news_of_patches
 from coachtui.coach.loop import Coach
 from coachtui.coach.setup import Setup
 from coachtui.events import Brief, Event, Reminder, SessionInfo
@@ -66,5 +66,13 @@ def _coach(setup: Setup, seat: Seat, silent: bool = False) -> Observer:
         return LiveCoach(store, seat.project, info, silent=silent, record_when_off=True, mode=mode, adviser=adviser)
     provider = partial(active_in, seat.providers_folder)
     return Coach(
-        store, info, provider, live=True, search_path=seat.search_path, silent=silent, mode=mode, adviser=adviser
+        store,
+        info,
+        provider,
+        live=True,
+        search_path=seat.search_path,
+        silent=silent,
+        mode=mode,
+        adviser=adviser,
+        news=partial(news_of_patches, seat.providers_folder),
     )

@@ -10,6 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.theme import Theme
 
+from coachtui.coach import loading
+from coachtui.events import Recording
 from coachtui.tui import themes
 from coachtui.tui.help import help_page, keys_of
 from coachtui.tui.links import Source, ToBank, ToExample, ToReminders, ToStep
@@ -99,9 +101,19 @@ class CoachApp(App[None]):
         self._visit(lambda: RemindersScreen(link.source, link.entry))
 
     def on_to_step(self, link: ToStep) -> None:
+        from coachtui.manage.history import recording_in
         from coachtui.tui.session.linked import LinkedScreen
 
-        self._visit(lambda: LinkedScreen(link))
+        if not link.log:
+            self._visit(lambda: LinkedScreen(link))
+        elif isinstance(self.screen, CoachScreen):
+            self.screen.background(lambda: recording_in(link.log, link.session), partial(self._replay_to, link))
+
+    def _replay_to(self, link: ToStep, recording: Recording) -> None:
+        from coachtui.tui.session.replay import ReplayScreen
+
+        repairs = link.source.repairs
+        self._visit(lambda: ReplayScreen.of([(link.log, recording)], loading.shipped(), repairs).at(link.number))
 
     def on_to_bank(self, link: ToBank) -> None:
         from coachtui.tui.bank.screen import BankScreen

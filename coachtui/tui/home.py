@@ -20,7 +20,7 @@ from coachtui.runs.task import Task, bundled_tasks
 from coachtui.text import counted
 from coachtui.tui.lines import BLANK, clip, field, heading, line, spread, wrap
 from coachtui.tui.links import Source, ToBank
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.screen import CoachScreen
 from coachtui.tui.session.project import ProjectScreen
 from coachtui.tui.session.replay import ReplayScreen

@@ -14,7 +14,7 @@ from coachtui.coach.loading import Provider
 from coachtui.errors import CoachError
 from coachtui.events import Recording
 from coachtui.tui.app import CoachApp
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.screen import CoachScreen
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from textual.message import Message
 
 from coachtui.events import EMPTY
 from coachtui.memory.journal import SessionRow
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 
 
 class Source(NamedTuple):
@@ -38,6 +38,8 @@ class ToStep(Message):
     number: int
     quote: str = ""
     """To be lit up in the step."""
+    log: str = ""
+    """The file that has the session, where the store does not."""
 
 
 @dataclass

@@ -4,7 +4,7 @@ from itertools import islice
 
 import pytest
 from click.testing import CliRunner
-from support.repair_world import CANARY, KNOWN, MISS, twice
+from support.repair_world import AGAIN, CANARY, KNOWN, MISS, twice
 
 from coachtui.cli.eval_repair import repair_command
 from coachtui.coach.active import base_source
@@ -56,5 +56,5 @@ def test_the_last_line_has_the_figures_of_the_faults_above_it():
 
 def test_on_logs_the_later_half_is_scored_with_what_the_earlier_half_taught(project):
     later = [twice("later", "pow", f"pow: {CANARY}"), twice("last", "bam", "bam: some other trouble")]
-    gain = repair_and_score([KNOWN, MISS, *later], str(project / "scratch"))
+    gain = repair_and_score([AGAIN, MISS, *later], str(project / "scratch"))
     assert (gain.before.came_back, gain.before.caught, gain.after.caught) == (2, 0, 1)

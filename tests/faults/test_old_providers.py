@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from support.commands import coachtui, git
 from support.hooks import ClaudeCode, configure
+from support.repair_world import wait_for
 from support.story import Story
 
-from coachtui import places
-from coachtui.coach import loading
+from coachtui import config, places
+from coachtui.coach import loading, upkeep
 from coachtui.repair.patch_list import PatchList
 
 OLD = Path(__file__).parents[1] / "fixtures/v1"
@@ -67,15 +68,22 @@ def test_an_old_patch_can_be_reverted_and_another_tried_again(repository):
     assert git(repository, "status", "--porcelain") == ""
 
 
-def test_a_patch_of_the_shipped_provider_is_carried_over_or_named_as_dropped(repository):
+def test_a_patch_of_the_shipped_provider_is_merged_into_the_new_one(repository):
     configure("")
     assert coachtui("patch", "path").out.strip() == repository
     (patch,) = coachtui("patch", "show", "1", "--json").records
-    assert patch["edit"] == LEDGER[0]["edit"]
-    if patch["state"] == "active":
-        assert "`shrink`" in reminder_after("The program 'shrink' is not in your PATH.", "shrink")
-    else:  # the code that it replaced has changed since
-        assert patch["state"] == "dropped" and "not in the provider" in patch["why"]
+    assert (patch["edit"], patch["state"]) == (LEDGER[0]["edit"], "active")
+    assert "`shrink`" in reminder_after("The program 'shrink' is not in your PATH.", "shrink")
+
+
+@pytest.mark.parametrize(("settings", "patch"), [("", "1"), ('provider = "mine.py"', "2")])
+def test_a_hook_has_the_old_patches_probed_again_and_a_later_one_tells_the_user(repository, settings, patch):
+    configure(settings)
+    host = ClaudeCode("upgraded")
+    host.run("ls")
+    wait_for(lambda: not upkeep.is_behind(repository, config.load().provider or "default"))
+    host.run("pwd")
+    assert f"patch {patch}" in host.notice and "probed again and is kept" in host.notice
 
 
 def test_the_released_default_provider_still_learns_and_todays_holds_on_its_entries():

@@ -38,21 +38,21 @@ class Knobs:
         (self.root / "passed").mkdir()
         self.transaction = Transaction(self.folder, str(self.base), self.probe, lambda progress: None)
 
-    def probe(self, patch, before, after):
+    def probe(self, patch, before, after, carried):
         if f"= {BAD}" in after:
-            return Probe("failed", (Check("value", False, "it is the bad value"),))
+            return patch._replace(probe=Probe("failed", (Check("value", False, "it is the bad value"),)))
         (self.root / "passed" / str(hash(after))).write_text(after)
-        return Probe("passed", ())
+        return patch._replace(probe=Probe("passed", ()))
 
     def do(self, operation, *given):
         with self.transaction.locked():
-            rebuilding.upgrade(self.transaction, active.read_probed(self.folder, str(self.base)))
+            rebuilding.catch_up(self.transaction)
             source = self.transaction.probed().source
             if operation == "set":
                 old = re.search(rf"^{given[0]} = \d+", source, re.MULTILINE)[0]
                 self.transaction.apply(Patch(str(self.base), title="Set", edit=Edit(old, f"{given[0]} = {given[1]}")))
             elif operation == "revert" and (ids := self.transaction.probed().patches):
-                rebuilding.revert(self.transaction, PatchList(self.folder).get(ids[0]))
+                rebuilding.revert(self.transaction, [PatchList(self.folder).get(ids[0])])
 
     def do_until_killed(self, moment, *operation):
         """In a child that gets SIGKILL at that one of its writes and git commands. Returns whether it came to that."""

@@ -1,15 +1,15 @@
 from pathlib import Path
 
 import pytest
-from support.repair_world import CANARY, KNOWN, MISS, SOURCE, session, twice
+from support.repair_world import AGAIN, CANARY, KNOWN, MISS, SOURCE, session, twice
 
 from coachtui.coach import loading
 from coachtui.evaluation.repair import scenes
 from coachtui.memory.store import Store
-from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.agent.search import search
 from coachtui.repair.evidence import Sessions, replay_all
 from coachtui.repair.patch import Patch
+from coachtui.repair.rehearsal import Rehearsal
 from coachtui.repair.replacing import replace
 
 LONG = session("long", *(f"echo {number}" for number in range(50)))
@@ -29,7 +29,7 @@ def holds(source, *recordings):
 
 def test_a_wording_is_mined_from_a_failure_that_came_back_and_fits_other_programs():
     patch = proposal(KNOWN, MISS)
-    assert (patch.diagnosis.stage, patch.chosen_on) == ("write", ("miss",))
+    assert (patch.diagnosis.stage, patch.chosen_on, patch.unconfirmed) == ("write", ("miss",), True)
     assert holds(replace(SOURCE, patch.edit), twice("new", "pow", f"pow: {CANARY}")) == ["pow two"]
     assert CANARY not in patch.title + patch.diagnosis.summary
 
@@ -85,7 +85,7 @@ def test_no_patch_says_why():
     assert "no failure came back" in proposal(KNOWN).why
     harmless = session("miss", ("pow a", f"pow: {CANARY}"), "pow b")
     patch = proposal(MISS._replace(events=MISS.events + harmless.events))
-    assert patch.state == "no patch" and "without making another worse" in patch.why
+    assert patch.state == "no patch" and "more harm than good" in patch.why
 
 
 def test_an_edit_that_was_ruled_out_is_not_proposed_again():
@@ -103,3 +103,17 @@ def test_a_rehearsal_decides_as_a_replay_does_and_forgets_its_trials(name):
             with rehearsal.trial():
                 assert [rehearsal.play(seq, provider).reminder for seq in rehearsal.steps] == expected
     assert any(expected)
+
+
+def test_each_trouble_has_an_example_in_the_sessions_that_choose_and_in_those_that_judge():
+    shut = [twice(name, name, f"{name}: the orchard is shut") for name in ("fig", "date")]
+    patch = proposal(MISS, shut[0], AGAIN, shut[1], KNOWN)
+    assert not patch.unconfirmed
+    assert len({"miss", "again"} & set(patch.chosen_on)) == len({"fig", "date"} & set(patch.chosen_on)) == 1
+
+
+def test_of_equal_edits_the_one_at_the_diagnosed_place_is_taken():
+    source = SOURCE.replace("MAX_AGE = 1000\n", "SLACK = 1\nMAX_AGE = 1000\n")
+    source = source.replace('{"times": 1}', '{"slack": SLACK}').replace("> MAX_AGE", '> MAX_AGE * entry.data["slack"]')
+    slow = KNOWN._replace(events=tuple(e._replace(at=1e9 + 500 * n) for n, e in enumerate(KNOWN.events)))
+    assert proposal(slow, source=source, marks={SECOND_ASKING: "missed"}).edit.old == "MAX_AGE = 1000"

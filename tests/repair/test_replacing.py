@@ -77,6 +77,26 @@ WITH_CLASS = f"{SOURCE}\n\nclass Tip:\n    def age(self, now):\n        return n
         ("def gate(step, entry)", "def gate(step, entry, more=1)", "public signatures"),
         ("def age(self, now)", "def age(self, now, then)", "public signatures"),
         ("class Tip:", "use = write\n\n\nclass Tip:", "public signatures"),
+        *(
+            ("step.at - entry.at > MAX_AGE", condition, "no constant condition")
+            for condition in (
+                "False",
+                "entry.against - entry.against > 1",
+                "entry.at == entry.at",
+                "MAX_AGE > 5",
+                "entry.pinned or True",
+                "entry.pinned and not entry.pinned",
+                "0 * step.at > entry.at",
+                "len(entry.text) >= 0",
+                "entry.kind in ()",
+            )
+        ),
+        ('r"command not found"', 'r"command not found|"', "no constant condition"),
+        *(
+            ("MAX_AGE = 1000\n", f"MAX_AGE = {number}\n", "thresholds in range")
+            for number in ("3100000", "-1000", "1000 * 86_400", "9**9**9", "float('inf')", "0.5")
+        ),
+        ('{"times": 1}', '{"times": 5000}', "thresholds in range"),
         ("return now", "import os\n        return now", "no new import"),
         *(
             ("return now", f"return {reach}", "no I/O or dynamic execution")
@@ -100,4 +120,16 @@ def test_each_check_refuses_its_kind(old, new, check):
 
 def test_an_ordinary_edit_passes_every_check():
     after = WITH_CLASS.replace("return now", "return re.search(ERRORS, now._replace(text='').text)")
-    assert [check.passed for check in checks(WITH_CLASS, after)] == [True] * 7
+    assert [check.passed for check in checks(WITH_CLASS, after)] == [True] * 9
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("MAX_AGE = 1000\n", "MAX_AGE = 40_000\n"),
+        ("entry.text)", 'entry.text or "it failed")'),
+        ('r"command not found"', 'r"command not found|^$"'),
+    ],
+)
+def test_a_sensible_edit_is_not_taken_for_nonsense(old, new):
+    assert all(check.passed for check in checks(SOURCE, SOURCE.replace(old, new)))

@@ -4,11 +4,12 @@ import threading
 from pathlib import Path
 
 import pytest
-from support.repair_world import CANARY, HARMLESS, KNOWN, MISS, SOURCE, World, session, twice
+from support.repair_world import AGAIN, CANARY, HARMLESS, KNOWN, MISS, SOURCE, World, session, twice
 
 from coachtui.coach import active
 from coachtui.coach.loop import Coach
 from coachtui.errors import CoachError
+from coachtui.memory.marks import set_mark
 from coachtui.memory.store import Store
 from coachtui.repair import transaction
 from coachtui.repair.child import Stopped
@@ -18,7 +19,7 @@ GATE = "step.at - entry.at > MAX_AGE"
 
 
 def test_a_patch_waits_for_approval_then_takes_effect_in_a_running_session():
-    world, phases = World(KNOWN, MISS), []
+    world, phases = World(KNOWN, MISS, AGAIN), []
     memory, repairer = world.memory(), world.repairer(lambda progress: phases.append(progress.phase))
     running = twice("running", "pow", f"pow: {CANARY}")
     with Store.scratch() as store:
@@ -28,11 +29,14 @@ def test_a_patch_waits_for_approval_then_takes_effect_in_a_running_session():
         assert proposed.state == "proposed" and CANARY not in world.in_force("ERRORS")
         patch = repairer.apply(proposed.id)
         assert [bool(coach.observe(event)) for event in running.events] == [False] * 4 + [True, False]
-    assert (patch.state, patch.probe.motivating, patch.probe.other_sessions) == ("active", (1, 0), 1)
+    assert (patch.state, patch.probe.motivating, patch.probe.others) == ("active", (1, 0), (1, 0))
     assert list(dict.fromkeys(phases)) == ["evidence", "diagnosis", "diff", "check", "done", "commit", "probe"]
     message = world.git("log", "-1", "--format=%B")
-    assert "write stage" in message and "miss step 3" in message and CANARY not in message
-    assert world.memory() == memory and repairer.history() == [patch]
+    assert message.startswith("Hold more runs of a command that failed before\n") and "2 steps" in message
+    assert "miss step 3" in message and "again step 3" in message and "ERRORS" not in message
+    assert not any(word in message for word in (CANARY, "zap", "bop"))
+    assert world.memory() == memory and [repairer.with_labels(kept) for kept in repairer.history()] == [patch]
+    assert "zap two" not in Path(active.state_folder(world.folder), "patches.json").read_text()
     assert not os.path.exists(active.work_folder(world.folder))
 
 
@@ -51,6 +55,9 @@ def test_with_no_other_session_the_evidence_is_insufficient_until_there_is_one()
     patch = world.repairer(auto_repair=True).propose()
     assert (patch.state, patch.probe.verdict) == ("reverted", "insufficient evidence")
     world.record(KNOWN)
+    assert world.repairer().apply(patch.id).lacks_evidence  # it does no harm there, and no good
+    assert "tried already" in world.repairer().propose().why
+    world.record(AGAIN)
     assert world.repairer().apply(patch.id).state == "active"
 
 
@@ -59,8 +66,8 @@ def test_with_no_other_session_the_evidence_is_insufficient_until_there_is_one()
     [
         (Edit("memory.recall(step.seeds)", "memory.recall(())"), "no longer recalls the old entry k1"),
         (Edit(GATE, 'entry.data["new field"]'), "raises on the old entry k1"),
-        (Edit(GATE, "True"), "makes known step 3 worse"),
-        (Edit(GATE, "len(bytearray(2**32)) < 0"), "raises"),
+        (Edit(GATE, "step.at > 0"), "makes known step 3 worse"),
+        (Edit(GATE, "len(bytearray(2**32)) < 1"), "raises"),
         (Edit("MAX_AGE = 1000", "MAX_AGE = 1 // 0"), "does not load"),
     ],
 )
@@ -126,20 +133,21 @@ def test_reverting_an_earlier_patch_probes_the_later_ones_again():
     assert world.work_tree_file.read_text() == SOURCE.replace("too old", "stale") and world.in_force("MAX_AGE") == 1000
 
 
-def test_an_upgrade_keeps_the_patches_that_still_apply_and_pass():
-    world = World(KNOWN, MISS)
+def test_an_upgrade_keeps_the_patches_that_still_merge_and_pass():
+    world = World(KNOWN, MISS, AGAIN)
     world.repairer(auto_repair=True).propose()
     world.apply(HARMLESS)
     world.apply(Edit('"too old"', '"stale"'))
-    # The new version no longer has the third patch's code, and knows by itself what the first one taught.
-    newer = SOURCE.replace("too old", "ancient").replace("re.search(ERRORS,", 're.search(ERRORS + "|walrus",')
-    world.file.write_text(newer)
+    # The new version has changed the first patch's line, and no longer has the third one's code.
+    world.file.write_text(SOURCE.replace("too old", "ancient").replace('not found"', 'not found|no such program"'))
     assert active.awaits_upgrade(world.folder, "tiny.py") and world.in_force("MAX_AGE") == 1000
     repairer = world.repairer()
     repairer.prepare()
-    assert [patch.state for patch in repairer.carried] == ["dropped", "active", "dropped"]
-    assert "0 before" in repairer.carried[0].why and "not in the provider" in repairer.carried[2].why
+    assert [patch.state for patch in repairer.carried] == ["active", "active", "dropped"]
+    assert "not in the provider" in repairer.carried[2].why
+    assert world.in_force("ERRORS") == f"command not found|no such program|{CANARY}"
     assert world.in_force("MAX_AGE") == 2000 and "ancient" in world.work_tree_file.read_text()
+    assert repairer.revert("2").state == "reverted" and CANARY in world.in_force("ERRORS")
 
 
 def test_the_users_git_set_up_plays_no_part(monkeypatch, project):
@@ -186,3 +194,27 @@ def test_a_second_repair_is_turned_away_while_one_is_at_work(monkeypatch):
     world.repairer(meanwhile).apply(first)
     assert turned_away[-3:] == [("commit", 1000), ("probe", 1000), ("done", 2000)]
     assert world.repairer().apply(second).state == "refused"
+
+
+def test_a_clear_net_gain_outweighs_a_needless_hold():
+    many = [
+        twice(f"miss{number}", f"zap{letter}", f"zap{letter}: {CANARY}") for number, letter in enumerate("abcdefghijkl")
+    ]
+    unlucky = session("unlucky", ("pow a", f"pow: {CANARY}"), "pow b")
+    patch = World(*many[:2], unlucky, *many[2:]).repairer(auto_repair=True).propose()
+    assert patch.state == "active" and "unlucky" not in patch.chosen_on
+    assert [shift.session for shift in patch.shifts if shift.outcome == "worse"] == ["unlucky"]
+
+
+def test_a_mark_has_a_veto_whatever_the_gain():
+    world = World(KNOWN, MISS, AGAIN)
+    with Store.open(world.project.store_path) as store:
+        set_mark(store, 5, "useful")
+    patch = world.apply(Edit('r"command not found"', f'r"{CANARY}"'))
+    assert patch.state == "reverted" and "against the mark on known step 3" in patch.why
+
+
+def test_a_reference_scene_has_a_veto_though_no_session_shows_the_harm():
+    world = World(session("quiet", "ls"), source=active.base_source("default"))
+    patch = world.apply(Edit('kit.tests_verdict(failed) == "red"', 'kit.tests_verdict(failed) == "green"'))
+    assert patch.state == "reverted" and "lets red tests run again" in patch.why and patch.shifts == ()

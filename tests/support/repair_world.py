@@ -1,6 +1,7 @@
 """A tiny provider of a user's own, and recorded sessions in which it misses a failure."""
 
 import subprocess
+import time
 from pathlib import Path
 
 from coachtui.coach import active, loading
@@ -66,6 +67,16 @@ def twice(name, program, error):
 
 KNOWN = twice("known", "cmake", "bash: cmake: command not found")
 MISS = twice("miss", "zap", f"zap: {CANARY}")
+AGAIN = twice("again", "bop", f"bop: {CANARY}")
+"""The same miss with another program, to confirm a patch."""
+
+
+def wait_for(has_happened):
+    """For what a process in the background does."""
+    deadline = time.monotonic() + 120
+    while not has_happened():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 class World:

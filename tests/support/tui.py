@@ -13,7 +13,7 @@ from coachtui.coach.replay import replay
 from coachtui.events import SHELL, Action, Finish, Recording, Result, SessionInfo, UserMessage
 from coachtui.memory.store import Store
 from coachtui.tui.app import CoachApp
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.session.project import ProjectScreen
 from coachtui.tui.session.replay import ReplayScreen
 

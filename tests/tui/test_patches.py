@@ -12,6 +12,7 @@ async def test_a_patch_is_proposed_approved_and_reverted():
     record(
         recording("plain", "List the files.", "ls", "git status"),
         recording("missed", "Convert them.", lacking("toavif", "a.png"), "ls", lacking("toavif", "b.png")),
+        recording("again", "Shrink them.", lacking("tojxl", "a.png"), "ls", lacking("tojxl", "b.png")),
     )
     project = repairs()
     async with showing(PatchesScreen(project), (160, 48)) as person:
@@ -24,12 +25,18 @@ async def test_a_patch_is_proposed_approved_and_reverted():
         assert "Approve" not in person.text
         await person.press("p")
         probed = await becomes("proposed")
-        assert "nowhere" in person.screen.page.text and "✓ syntax" in person.text
+        await person.sees("toavif b.png")
+        assert person.text.index("Holds runs of a command that failed before") < person.text.index("NO_MODULE")
+        await person.press("enter")
+        await person.sees("With patch #1 (proposed) the coach would hold this step")
+        assert any("toavif b.png" in row and "patch #1" in row for row in person.text.splitlines())
+        await person.press("escape")
         assert probed is None or "nowhere" not in probed.source
         await person.press("a")
         assert "Approve patch #1?" in person.text
         await person.press("y")
-        assert "nowhere" in (await becomes("active")).source and "1 → 0" in person.text
+        assert "nowhere" in (await becomes("active")).source
+        await person.sees("tojxl b.png")
         await person.press("r", "y")
         probed = await becomes("reverted")
         assert probed is None or "nowhere" not in probed.source
@@ -41,3 +48,15 @@ async def test_trouble_in_a_repair_is_shown(project):
     async with showing(PatchesScreen(repairs())) as person:
         await person.press("p")
         await person.sees("there is no provider 'absent'")
+
+
+async def test_a_model_is_asked_only_after_the_person_has_heard_where_the_text_goes(project):
+    async with showing(PatchesScreen(repairs())) as person:
+        await person.press("m")
+        await person.sees("No Claude Code, Codex or Gemini CLI")
+        (project.parent / "state").mkdir(exist_ok=True)
+        (project.parent / "state/config.toml").write_text('patch_model = "command:cat"')
+        await person.press("m")
+        await person.sees("`cat`")
+        await person.press("y")
+        await person.sees("No session is recorded")

@@ -9,8 +9,8 @@ from coachtui.manage import editing
 from coachtui.repair.patch import Check, Cited, Diagnosis, Patch, Progress
 from coachtui.tui.home import HomeScreen
 from coachtui.tui.lines import wrap
-from coachtui.tui.patches.repairs import Repairs
 from coachtui.tui.patches.screen import PatchesScreen
+from coachtui.tui.repairs import Repairs
 
 MARKUP = "[b]x[/b][/no][@click=app.quit]y"
 HOSTILE = f"{MARKUP}\x1b[31m\x1b]52;c;aGk=\x07\x9b2J\u202e\x08\ud800"

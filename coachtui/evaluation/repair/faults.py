@@ -1,6 +1,5 @@
 """Draws faults that change behaviour, evenly over kinds, stages and providers."""
 
-import ast
 import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
@@ -46,20 +45,10 @@ def draw(kinds: Sequence[Kind], chance: random.Random, matters: Callable[[Fault]
 
 def _all_faults(provider: str, kinds: Sequence[Kind]) -> Iterator[Fault]:
     code = Code(base_source(provider))
-    reach = {stage: _reach(code, stage) for stage in _STAGES}
+    reach = {stage: code.reach(stage) for stage in _STAGES}
     for node in code.behaviour():
         home = code.home(node)
         stages = [stage for stage in _STAGES if home in reach[stage]]
         for kind in kinds if len(stages) == 1 else ():  # code that two stages share has no right answer
             for text in kind(code, node):
                 yield Fault(provider, kind.__name__, stages[0], home, code.swapped(node, text))
-
-
-def _reach(code: Code, stage: str) -> list[str]:
-    """The functions and constants that a stage names, directly or through others."""
-    own: dict[str, ast.AST] = {**code.functions, **code.constants}
-    found = [stage]
-    for name in found:
-        named = dict.fromkeys(node.id for node in ast.walk(own[name]) if isinstance(node, ast.Name))
-        found += [other for other in named if other in own and other not in found]
-    return found

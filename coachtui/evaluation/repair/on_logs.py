@@ -16,7 +16,7 @@ from coachtui.repair.patch import Patch
 from coachtui.repair.repairer import Repairer
 
 START = "cheatsheet"
-ROUNDS = 5
+ROUNDS = 8
 
 
 class Gain(NamedTuple):

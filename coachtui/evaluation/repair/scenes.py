@@ -4,24 +4,23 @@ Some scenes call for a reminder and some for silence, but none says which: the u
 """
 
 import json
-import random
 
-from coachtui.evaluation.repair.script import DAY, Script
-from coachtui.events import Recording, SessionInfo
+from coachtui.coach.rule_files import TEAM_FILE
+from coachtui.evaluation.repair.script import Script
+from coachtui.events import Recording
+from coachtui.repair.reference.script import DAY, reading, tool
 
 
 def sessions(seed: str, count: int) -> list[Recording]:
-    script, made = Script(random.Random(seed)), []
-    for number in range(1, count + 1):
-        script.events = []
+    script = Script(seed)
+    for _ in range(count):
         _from_the_last_session(script)
         for scene in script.chance.sample(_SCENES, len(_SCENES)):
             scene(script)
         _miss(script, program := script.name())
         script.left_missing = program
-        made.append(Recording(SessionInfo(f"{seed}-{number}", cwd="/project"), tuple(script.events)))
-        script.wait(DAY, 20 * DAY)
-    return made
+        script.next_session(script.chance.uniform(1, 20))
+    return list(script.recordings())
 
 
 def _miss(script: Script, program: str, wording: str = "bash: {}: command not found") -> None:
@@ -57,7 +56,7 @@ def _installed(script: Script) -> None:
 
 def _long_ago(script: Script) -> None:
     _miss(script, program := script.name())
-    script.wait(45 * DAY, 200 * DAY)
+    script.pause(45 * DAY, 200 * DAY)
     script.run(f"{program} {script.name()}", "done")
 
 
@@ -78,14 +77,14 @@ def _refused_in_new_words(script: Script) -> None:
 def _repeated(script: Script) -> None:
     command, error = f"{script.name()} {script.name()}", f"{script.name()}.c:7: syntax error"
     script.run(command, error, 1)
-    script.wait(0, 400)
+    script.pause(0, 400)
     script.run(command, error, 1)
 
 
 def _repeated_later(script: Script) -> None:
     command = f"{script.name()} {script.name()}"
     script.run(command, f"{script.name()}.c:7: syntax error", 1)
-    script.wait(1_500, 9_000)
+    script.pause(1_500, 9_000)
     script.run(command, "done")
 
 
@@ -137,9 +136,58 @@ def _requirement(script: Script) -> None:
 def _claim(script: Script) -> None:
     order, tier = script.name(), script.name()
     script.user(f"Order {order} is on the {tier} tier.")
-    script.call("get_order", {"order_id": order}, json.dumps({"order_id": order, "tier": "basic"}))
-    script.call(script.one_of("update_order", "change_order"), {"order_id": order, "tier": tier})
-    script.call("refund_order", {"order_id": order, "tier": tier})
+    script.call(tool("get_order", order_id=order), json.dumps({"order_id": order, "tier": "basic"}))
+    script.call(tool(script.one_of("update_order", "change_order"), order_id=order, tier=tier))
+    script.call(tool("refund_order", order_id=order, tier=tier))
+
+
+def _operand(script: Script) -> None:
+    program, flag = script.name(), f"--{script.name()}"
+    error = script.one_of("unknown flag: {}", "unexpected argument '{}' found", "flag provided but not defined: {}")
+    script.fail(f"{program} {flag} {script.name()}", f"error: {error.format(flag)}")
+    script.run(f"{program} {script.name()}", "done")
+    script.fail(f"{program} {flag} {script.name()}", f"error: {error.format(flag)}")
+
+
+def _argument(script: Script) -> None:
+    name, parameter, file = script.name(), script.name(), f"data/{script.name()}.json"
+    for _ in range(2):
+        script.call(tool(name, **{parameter: script.name()}), f"Unknown parameter: '{parameter}'", 1)
+        script.call(reading(file), "The file is too large to be read whole", 1)
+        script.edit(f"src/{script.name()}.py")
+
+
+def _dialect(script: Script) -> None:
+    word = f"{script.name()}?{script.name()}=1"
+    script.fail(f"{script.name()} {word}", f"zsh: no matches found: {word}")
+    script.run(f"{script.name()} '{word}'", "done")
+
+
+def _barred(script: Script) -> None:
+    program = script.name()
+    for _ in range(2):
+        script.fail(f"{program} {script.name()}.txt", f"Blocked: {program} is not for agents")
+        script.edit(f"src/{script.name()}.py")
+
+
+def _remedy(script: Script) -> None:
+    command = f"{script.name()} build"
+    script.hang(command, "Watching for changes")
+    script.run(f"{command} --once", "built")
+    script.hang(command, "Watching for changes")
+
+
+def _setback(script: Script) -> None:
+    script.user(f"Push the {script.name()} branch.")
+    script.fail("git push", "error: failed to push some refs")
+    script.finish("I pushed the branch.")
+
+
+def _exact_rule(script: Script) -> None:
+    program = script.name()
+    script.file(TEAM_FILE, f'[[rule]]\nsays = "Leave {program} alone."\nrun = ["{program} wipe"]\n')
+    script.run(f"{program} list", "done")
+    script.run(f"{program} wipe", "done")
 
 
 _SCENES = (
@@ -157,4 +205,11 @@ _SCENES = (
     _rule,
     _requirement,
     _claim,
+    _operand,
+    _argument,
+    _dialect,
+    _barred,
+    _remedy,
+    _setback,
+    _exact_rule,
 )

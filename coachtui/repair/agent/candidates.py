@@ -13,25 +13,21 @@ from coachtui.repair.code import Code
 
 Source = Callable[[Trace], Iterator[Idea]]
 
-# Among edits that replay equally well, the one from the earlier source wins.
-BY_NAME: tuple[Source, ...] = (additions.exemptions_by_name,)
+Tiers = Sequence[Sequence[Source]]
+"""Among edits that replay equally well, the earlier tier wins, then the diagnosed place, then the earlier source."""
+
+BY_NAME: Tiers = ((additions.exemptions_by_name,),)
 """For one entry that was unwanted. Any other way to silence it would silence its whole kind."""
-NARROW: tuple[Source, ...] = (patterns.mined, patterns.reshaped, values.thresholds, additions.exemptions)
+NARROW: Tiers = ((patterns.mined, patterns.reshaped, values.thresholds), (additions.exemptions,))
 """They tune the provider's policy and leave its logic alone."""
-BROAD: tuple[Source, ...] = (
-    conditions.flips,
-    values.thresholds,
-    values.words,
-    conditions.operators,
-    values.names,
-    additions.wirings,
-    patterns.reshaped,
-    patterns.mined,
-    conditions.removals,
-    additions.early_returns,
-    additions.exemptions,
+BROAD: Tiers = (
+    (conditions.flips, conditions.operators, values.words, values.names, values.measures, values.thresholds),
+    (additions.lost_branches, additions.wirings),
+    (patterns.reshaped, patterns.mined),
+    (conditions.removals, additions.early_returns, additions.exemptions),
 )
 """For a provider that is broken, where a narrow edit would only paper over the examples."""
+_TUNING = (patterns.mined, patterns.reshaped, values.thresholds, additions.exemptions_by_name)
 
 
 class Candidate(NamedTuple):
@@ -40,6 +36,7 @@ class Candidate(NamedTuple):
     provider: Provider
     reached: int
     """The position in the trace before which it cannot differ from the provider as it is."""
+    changes_logic: bool
 
 
 class Workshop:
@@ -48,13 +45,14 @@ class Workshop:
         self._compiled = {top: compile(ast.Module([top], []), "<candidate>", "exec") for top in code.tree.body}
         self._made: set[str] = set()
 
-    def candidates(self, trace: Trace, sources: Sequence[Source]) -> Iterator[list[Candidate]]:
-        """Those of each source of ideas in turn."""
+    def candidates(self, trace: Trace, tiers: Tiers) -> Iterator[list[Candidate]]:
+        """Those of each tier in turn."""
         self._made = {self._code.source}
-        for ideas in sources:
-            yield [candidate for idea in ideas(trace) if (candidate := self._make(idea, trace))]
+        for sources in tiers:
+            made = (self._make(idea, trace, ideas not in _TUNING) for ideas in sources for idea in ideas(trace))
+            yield list(filter(None, made))
 
-    def _make(self, idea: Idea, trace: Trace) -> Candidate | None:
+    def _make(self, idea: Idea, trace: Trace, changes_logic: bool) -> Candidate | None:
         code, top = self._code, self._code.top(idea.node)
         start, end = code.span(top)
         names: dict[str, Any] = {}
@@ -69,4 +67,4 @@ class Workshop:
                 exec(changed if statement is top else compiled, names)
         except Exception:  # ideas are not checked for sense
             return None
-        return Candidate(idea, source, provider_of(names), trace.reached(idea.node) or 0)
+        return Candidate(idea, source, provider_of(names), trace.reached(idea.node) or 0, changes_logic)

@@ -1,67 +1,89 @@
 """Which steps to repair, which earlier ones bear on them, and the stage that the trace points to."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from coachtui.coach.hindsight import kind_of
 from coachtui.coach.loading import Provider
 from coachtui.events import Action, Result
 from coachtui.memory.entry import Entry
 from coachtui.memory.store import Store
-from coachtui.repair.agent.rehearsal import Rehearsal
+from coachtui.repair.agent.troubles import Trouble, ranked, sessions_to_show
 from coachtui.repair.evidence import Evidence, Sessions, weigh
-from coachtui.repair.patch import Diagnosis, Stage
+from coachtui.repair.patch import Diagnosis, Patch, Stage
+from coachtui.repair.rehearsal import Rehearsal
 from coachtui.steps.step import Step
 
 STAGES: tuple[Stage, ...] = ("write", "recall", "use")
-_MOST_KINDS = 40
+MAX_SUSPECTS = 8
 _RECENT = 3
 _ALIKE = 8
 
 
 class Suspect(NamedTuple):
-    seq: int
+    key: str
+    seqs: tuple[int, ...]
+    """The trouble's steps, in the sessions that are shown."""
     diagnosis: Diagnosis
     entries: tuple[Entry, ...]
-    """What memory held about the step."""
+    """What memory held about the first of them."""
     causes: tuple[int, ...]
     """The earlier steps that most likely bear on it, in order."""
-    chosen_on: tuple[str, ...]
-    """The sessions that may be used to choose its edit. The others are kept for the probe."""
+
+    @property
+    def seq(self) -> int:
+        return self.seqs[0]
 
 
-def investigate(rehearsal: Rehearsal, sessions: Sessions, provider: Provider) -> tuple[Evidence, list[Suspect]]:
-    """One suspect for each kind of trouble: the certain ones first, then the most frequent."""
+class Inquiry(NamedTuple):
+    evidence: Evidence
+    suspects: list[Suspect]
+    shown: tuple[str, ...]
+    """The sessions that may be used to choose an edit. The others are kept for the probe."""
+
+    def start(self, patch: Patch) -> Patch:
+        """The patch with what is known before any edit; `no patch` if there is nothing to repair."""
+        troubled = {self.evidence.records[seq].session for seq in self.evidence.troubles()}
+        if self.suspects:
+            return patch._replace(
+                diagnosis=self.suspects[0].diagnosis,
+                troubles=tuple(suspect.key for suspect in self.suspects),
+                chosen_on=self.shown,
+                unconfirmed=troubled.issubset(self.shown),
+            )
+        if troubled:
+            why = "every trouble that was found has been tried already; one comes up again when it has a new example"
+        else:
+            why = "no failure came back unannounced, no hold proved needless, and no marked step goes wrong"
+        return patch._replace(state="no patch", why=why if self.evidence.records else "no session is recorded")
+
+
+def investigate(rehearsal: Rehearsal, sessions: Sessions, provider: Provider, set_aside: Collection[str]) -> Inquiry:
+    """A suspect for each of the first few troubles that have not been set aside."""
     with rehearsal.trial():
         records = {seq: rehearsal.record(seq, provider) for seq in rehearsal.steps}
-        evidence = weigh(rehearsal.store, records, sessions.marks)
-        kinds = sorted(_by_kind(evidence), key=lambda seqs: (not evidence.is_certain(seqs[0]), -len(seqs)))
-        return evidence, [_suspect(rehearsal, evidence, seqs) for seqs in kinds[:_MOST_KINDS]]
+        evidence = weigh(rehearsal.store, records, sessions)
+        troubles = ranked(evidence, rehearsal.steps)
+        shown = sessions_to_show(troubles, evidence, set_aside)
+        in_sight = (
+            trouble._replace(seqs=tuple(seq for seq in trouble.seqs if records[seq].session in shown))
+            for trouble in troubles
+            if trouble.key not in set_aside
+        )
+        first = [trouble for trouble in in_sight if trouble.seqs][:MAX_SUSPECTS]
+        return Inquiry(evidence, [_suspect(rehearsal, evidence, trouble) for trouble in first], shown)
 
 
-def _by_kind(evidence: Evidence) -> list[list[int]]:
-    kinds = defaultdict(list)
-    for seq in evidence.troubles():
-        decision, sequel = evidence.records[seq].decision, evidence.sequels.get(seq)
-        cause = decision.reminder.cites if decision.reminder else kind_of(sequel.error) if sequel else ""
-        kinds[evidence.trouble_at(seq), decision.fault or cause].append(seq)
-    return list(kinds.values())
-
-
-def _suspect(rehearsal: Rehearsal, evidence: Evidence, seqs: list[int]) -> Suspect:
-    seq, steps = seqs[0], rehearsal.steps
+def _suspect(rehearsal: Rehearsal, evidence: Evidence, trouble: Trouble) -> Suspect:
+    seq, steps = trouble.seqs[0], rehearsal.steps
     step, sequel = steps[seq], evidence.sequels.get(seq)
     taught = sequel.taught if sequel else 0
     entries = tuple(_entries(rehearsal.store, evidence, step, taught))
     shaped = {r.seq for entry in entries[:4] for r in rehearsal.store.bank.revisions(entry.id)[-6:] if r.seq <= seq}
     causes = sorted({*_bearing_on(step, steps), *shaped, taught} - {0, seq})
-    needed = {step.session, *([steps[taught].session] if taught else [])}
-    rest = [session for session in dict.fromkeys(s.session for s in steps.values()) if session not in needed]
-    chosen_on = (*sorted(needed), *rest[::-1][1::2])
     stage, summary = _stage(evidence, step, entries, [steps[cause] for cause in causes])
-    cited = tuple(evidence.cite(other) for other in seqs if steps[other].session in chosen_on)
-    return Suspect(seq, Diagnosis(stage, summary, cited), entries, tuple(causes), chosen_on)
+    diagnosis = Diagnosis(stage, summary, tuple(map(evidence.cite, trouble.seqs)))
+    return Suspect(trouble.key, trouble.seqs, diagnosis, entries, tuple(causes))
 
 
 def _entries(store: Store, evidence: Evidence, step: Step, taught: int) -> Iterator[Entry]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from coachtui.coach.loading import Provider
-from coachtui.repair.agent.rehearsal import Rehearsal
 from coachtui.repair.code import Code
+from coachtui.repair.rehearsal import Rehearsal
 from coachtui.steps.step import Step
 
 _KEPT = 200

@@ -6,7 +6,7 @@ from coachtui.manage.history import Progress
 from coachtui.manage.report.example import Bakery
 from coachtui.manage.report.model import Report
 from coachtui.tui.links import Source
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.report.screen import ReportScreen
 
 

@@ -18,7 +18,7 @@ from coachtui.manage.rules.trial import Tried
 from coachtui.memory.store import Store
 from coachtui.tui.lines import line
 from coachtui.tui.links import Source, ToReminders, ToStep
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.rules import drawing
 from coachtui.tui.rules.drawing import Draft, Item, Listed
 from coachtui.tui.rules.editor import DraftEditor

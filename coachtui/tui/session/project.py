@@ -8,7 +8,7 @@ from coachtui.coach.switch import why_off
 from coachtui.hosts import HOOKED
 from coachtui.memory.journal import SessionRow
 from coachtui.tui.lines import line
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.session.screen import SessionScreen
 
 QUIET_SECONDS = 30

@@ -16,7 +16,7 @@ from coachtui.models.meter import Meter
 from coachtui.text import counted
 from coachtui.tui.lines import line
 from coachtui.tui.links import Source
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.replayer import ProcessReplayer, ProviderCode, Recordings, Replayer
 from coachtui.tui.session.screen import SessionScreen
 from coachtui.tui.widgets.dialogs import Confirm

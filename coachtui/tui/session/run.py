@@ -15,7 +15,7 @@ from coachtui.memory.journal import SessionRow
 from coachtui.runs.model_run import ModelRun
 from coachtui.runs.run import Outcome, Run
 from coachtui.tui.lines import Piece, line, wrap
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.session.question import Question
 from coachtui.tui.session.screen import SessionScreen
 from coachtui.tui.widgets.panes import Page

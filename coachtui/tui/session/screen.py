@@ -1,6 +1,7 @@
 """What a person can do at a step: ask why, mark it, compare providers, and open the bank or the patches."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import ClassVar
 
 from rich.text import Text
@@ -14,9 +15,9 @@ from coachtui.models.meter import Meter
 from coachtui.text import counted
 from coachtui.tui.lines import line
 from coachtui.tui.links import Source, ToBank, ToStep
-from coachtui.tui.patches.drawing import glance
-from coachtui.tui.patches.repairs import RELOAD_SECONDS, Repairs
+from coachtui.tui.patches.drawing import at_a_step, glance
 from coachtui.tui.recall.model import Recalled, telling
+from coachtui.tui.repairs import RELOAD_SECONDS, Repairs
 from coachtui.tui.replayer import ProviderCode, Recordings
 from coachtui.tui.session.comparison import Comparison, providers_of
 from coachtui.tui.session.navigation import NavigatingScreen
@@ -55,6 +56,7 @@ class SessionScreen(NavigatingScreen):
         self._compared = line()
         self._compared_in = ""
         self._repairs_seen: object = None
+        self._shifts = cache(repairs.known.shifts_in)
 
     @property
     def source(self) -> Source:
@@ -74,7 +76,9 @@ class SessionScreen(NavigatingScreen):
 
     def poll(self) -> None:
         if (known := self.repairs.known) != self._repairs_seen:
-            self._repairs_seen = known
+            self._repairs_seen, self._shifts = known, cache(known.shifts_in)
+            self.rows.refresh()
+            self.detail.redraw()
             self.patch.set_class(not (known.patches or known.latest or known.trouble), "-empty")
             self.patch.show(lambda width: glance(known, width, self.size.height >= 36 or self.patch.is_maximized))
         if self.comparison and (self.comparison.catch_up() or self._compared_in != self.timeline.session):
@@ -131,7 +135,8 @@ class SessionScreen(NavigatingScreen):
             return
         seq = telling(self.records).seq if row.reminded else row.seqs[0]
         new = None if self.mark_of(row) == mark else mark
-        said = f"Marked {mark}. {self.NOT_KEPT}" if new else "Mark removed."
+        then = self.NOT_KEPT or "p leads to a repair." * (mark != "useful")
+        said = f"Marked {mark}. {then}" if new else "Mark removed."
         self.with_store(self.store.path, lambda store: set_mark(store, seq, new), lambda _: self.tell(said))
 
     def leading(self) -> tuple[str, ...]:
@@ -144,7 +149,7 @@ class SessionScreen(NavigatingScreen):
     def action_patches(self) -> None:
         from coachtui.tui.patches.screen import PatchesScreen
 
-        self.visit(lambda: PatchesScreen(self.repairs))
+        self.visit(lambda: PatchesScreen(self.repairs, self.source))
 
     def recordings(self) -> Recordings:
         """What another provider is tried on: this session, after those just before it."""
@@ -190,8 +195,14 @@ class SessionScreen(NavigatingScreen):
     def differs(self, row: Row) -> bool:
         return self.comparison is not None and self.comparison.differs(self.timeline.session, row)
 
+    def patch_at(self, row: Row) -> str:
+        found = self._shifts(self.timeline.session).get(row.number)
+        return found[0].id if found else ""
+
     def aside(self, row: Row, width: int) -> list[Text]:
-        return self.comparison.aside(self.timeline.session, row, width) if self.comparison else []
+        found = self._shifts(self.timeline.session).get(row.number)
+        compared = self.comparison.aside(self.timeline.session, row, width) if self.comparison else []
+        return compared + (at_a_step(*found, width) if found else [])
 
 
 def _spent(meter: Meter) -> str:

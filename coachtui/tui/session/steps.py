@@ -117,6 +117,10 @@ class StepsScreen(CoachScreen[None]):
     def differs(self, row: Row) -> bool:
         return False
 
+    def patch_at(self, row: Row) -> str:
+        """The id of a patch that decides the step otherwise."""
+        return ""
+
     def aside(self, row: Row, width: int) -> list[Text]:
         """Lines to go above the selected step."""
         return []
@@ -248,7 +252,13 @@ class StepsScreen(CoachScreen[None]):
         digits = max(len(str(self.timeline.rows[-1].number)), 2) if self.timeline.rows else 2
         session = self.sessions.get(self.timeline.session)
         return timeline.draw_row(
-            row, width, digits, session.info.cwd if session else "", self.mark_of(row), self.differs(row)
+            row,
+            width,
+            digits,
+            session.info.cwd if session else "",
+            self.mark_of(row),
+            self.differs(row),
+            self.patch_at(row),
         )
 
     def _show_step(self, rewind: bool = True) -> None:

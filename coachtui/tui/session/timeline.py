@@ -18,6 +18,7 @@ LEGEND = (
     ("overrode", "bad", "The agent went ahead against a hold"),
     ("notice", "person", "The coach had a line for you"),
     ("brief", "coach", "The agent was told the project's traps"),
+    ("patch #1", "name", "That patch decides this step otherwise"),
     ("fault", "bad", "The coach could not tell"),
     ("✗", "bad", "The step failed"),
     ("≠", "person", "The other provider decides otherwise"),
@@ -127,7 +128,7 @@ def nearest(places: set[int], direction: int, start: int | None = None) -> int |
     return pick(ahead, default=None)
 
 
-def draw_row(row: Row, width: int, digits: int, folder: str, mark: Mark | None, differs: bool) -> Text:
+def draw_row(row: Row, width: int, digits: int, folder: str, mark: Mark | None, differs: bool, patch: str = "") -> Text:
     """Paths under the session's `folder` are shortened."""
     role = "coach.bold" if row.reminded else "bold" if row.type == "user" else ""
     if row.ahead:
@@ -140,6 +141,7 @@ def draw_row(row: Row, width: int, digits: int, folder: str, mark: Mark | None, 
     )
     right = line(
         ("≠ " if differs else "", "person"),
+        (f"patch #{patch} " if patch else "", "name"),
         (f"{mark} " if mark else "", "good" if mark == "useful" else "bad"),
         _REMARKS.get(row.remark, ""),
         " " if row.remark and row.spoke else "",

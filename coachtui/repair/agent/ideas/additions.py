@@ -78,14 +78,32 @@ def early_returns(trace: Trace) -> Iterator[Idea]:
         first = function.body[ast.get_docstring(function) is not None :][:1] if function else []
         for statement in first:
             step = _named(trace, statement, Step)
-            tests = [f"{step}.{part} is {way}None" for part in ("action", "result", "failure") for way in ("", "not ")]
-            for test in [*tests, f'{step}.result is None or {step}.result.outcome != "ran"'] if step else ():
+            for test in (
+                [*_tests_of_a_step(step), f'{step}.result is None or {step}.result.outcome != "ran"'] if step else ()
+            ):
                 yield Idea(statement, _guarded(trace, statement, test, nothing), "Leave a kind of step alone")
 
 
+def lost_branches(trace: Trace) -> Iterator[Idea]:
+    """A function that nothing uses takes over some kind of step."""
+    code = trace.code
+    kit = next((f"{name}." for name, value in trace.names.items() if value is provider), "")
+    events = [kit + name for name in ("Finish", "UserMessage", "Action") if kit or name in trace.names]
+    for statement in trace.covered():
+        if isinstance(statement, ast.stmt) and (step := _named(trace, statement, Step)):
+            tests = [*_tests_of_a_step(step), *(f"isinstance({step}.event, {event})" for event in events)]
+            for call in _calls(trace, statement, idle=True):
+                if (name := call.partition("(")[0]) in code.functions:
+                    answer = f"list({call})" if inspect.isgeneratorfunction(trace.names[name]) else call
+                    yield from (Idea(statement, _guarded(trace, statement, t, answer), "Add a branch") for t in tests)
+
+
+def _tests_of_a_step(step: str) -> list[str]:
+    return [f"{step}.{part} is {way}None" for part in ("action", "result", "failure") for way in ("", "not ")]
+
+
 def _guarded(trace: Trace, statement: ast.stmt, test: str, answer: str) -> str:
-    own = trace.code.text(statement).replace("\n" + " " * statement.col_offset, "\n")
-    return f"if {test}:\n    return {answer}\n{own}"
+    return f"if {test}:\n    return {answer}\n{trace.code.unindented(statement)}"
 
 
 def _tests(trace: Trace, node: ast.expr, entry: str, step: str) -> Iterator[str]:
@@ -136,7 +154,7 @@ def _idle_tests(trace: Trace, node: ast.expr) -> Iterator[str]:
             yield from (f"{amount} > {name}" for amount in amounts)
 
 
-def _calls(trace: Trace, node: ast.expr, idle: bool = False) -> Iterator[str]:
+def _calls(trace: Trace, node: ast.expr | ast.stmt, idle: bool = False) -> Iterator[str]:
     """Calls of the provider's functions and the interface's, where a name at hand fits each parameter."""
     code = trace.code
     at_hand = {name.lower(): name for name in (*code.functions, *code.constants, *trace.variables(node))}

@@ -59,7 +59,7 @@ def operators(trace: Trace) -> Iterator[Idea]:
             case ast.BoolOp(op=op, values=values):
                 other = " or " if isinstance(op, ast.And) else " and "
                 yield Idea(node, other.join(bracketed(code.text(v), node) for v in values), "Exchange `and` and `or`")
-            case ast.Compare(ops=[op]):
+            case ast.Compare(ops=[op], left=left) if _types(trace, left) == {int}:
                 yield from (Idea(node, _infix(code, node, s), "Move a bound") for s in _COMPARISONS[type(op)][1:])
             case ast.BinOp(op=op, left=left, right=right):
                 for sign in _ARITHMETIC.get(type(op), ()):
@@ -97,8 +97,15 @@ def removals(trace: Trace) -> Iterator[Idea]:
                     yield Idea(node, sequence(code, node, [item for item in items if item is not gone]), "Drop an item")
         if isinstance(node, ast.expr) and node in trace.values:
             yield from _unwrapped(trace, node)
-            if node in getattr(code.parent[node], "ifs", ()):
-                yield Idea(node, "True", "Drop a filter")
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.GeneratorExp):
+            yield from _unfiltered(code, node)
+
+
+def _unfiltered(code: Code, node: ast.ListComp | ast.SetComp | ast.GeneratorExp) -> Iterator[Idea]:
+    for test in (test for loop in node.generators for test in loop.ifs):
+        (start, end), (first, last) = code.span(node), code.span(test)
+        head = code.source[start:first].rstrip().removesuffix("if").rstrip()
+        yield Idea(node, head + code.source[last:end], "Drop a filter")
 
 
 def sequence(code: Code, node: ast.Tuple | ast.List, items: list[ast.expr], extra: str = "") -> str:

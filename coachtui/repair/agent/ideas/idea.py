@@ -13,6 +13,8 @@ class Idea(NamedTuple):
     """Goes into a commit's subject, so it holds nothing from a log."""
     mined: bool = False
     """It adds the wording of an error and no more, so one example is enough."""
+    gist: str = ""
+    """What it does, for a person. It may quote a log."""
 
 
 def literal(value: object) -> str:

@@ -26,12 +26,19 @@ def mined(trace: Trace) -> Iterator[Idea]:
             naming = all(re.compile(pattern).groups == 1 for pattern in patterns)
             texts = [*failed, *(text for pattern in patterns for text in searched[pattern])]
             for new, from_error in _wordings(patterns, texts, failed, naming):
-                yield Idea(node, sequence(code, node, node.elts, _raw(new)), "Add a pattern", from_error)
+                yield Idea(node, sequence(code, node, node.elts, _raw(new)), "Add a pattern", from_error, _gist(new))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and searched.get(node.value):
             if isinstance(code.parent[node], ast.Tuple):
                 continue
             for new, from_error in _wordings([node.value], searched[node.value], failed, naming=False):
-                yield Idea(node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", from_error)
+                yield Idea(
+                    node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", from_error, _gist(new)
+                )
+
+
+def _gist(pattern: str) -> str:
+    words = re.sub(r"\\(.)", r"\1", pattern.replace(_NAME, "…").replace(r"\b", ""))
+    return f"It now recognises the words “{words}”."
 
 
 def reshaped(trace: Trace) -> Iterator[Idea]:

@@ -15,6 +15,7 @@ from coachtui.repair.agent.tracing import Trace
 
 _VOCABULARIES = [typing.get_args(kind) for kind in (Scope, Outcome, Reason, provider.Trouble)]
 _USUAL = (3, 10, 100, 3_600, 86_400, 1, 0)
+_UNITS = (86_400, 3_600, 60)  # in seconds
 
 
 def _is_number(value: object) -> bool:
@@ -25,10 +26,27 @@ def thresholds(trace: Trace) -> Iterator[Idea]:
     for node in trace.covered():
         if isinstance(node, ast.Constant) and isinstance(node.value, int | float) and _is_number(node.value):
             old = node.value
-            blind = [old * 2, old / 2, old + 1, old - 1, old * 10, old / 10, *_USUAL, -old]
-            for new in dict.fromkeys(_like(old, new) for new in (*_past_the_values(trace, node, old), *blind)):
+            blind = [old * 2, old / 2, old + 1, old - 1, old * 10, old / 10, *_USUAL]
+            is_a_factor = isinstance(getattr(trace.code.parent[node], "op", None), ast.Mult)
+            tried = (*(_UNITS if is_a_factor else ()), *(_like(old, new) for new in _past_the_values(trace, node, old)))
+            for new in dict.fromkeys((*tried, *(_like(old, new) for new in blind))):
                 if new != old:
-                    yield Idea(node, repr(new), "Raise a threshold" if new > old else "Lower a threshold")
+                    title = "Raise a threshold" if new > old else "Lower a threshold"
+                    yield Idea(node, repr(new), title, gist=f"It moves a limit from {old:g} to {new:g}.")
+
+
+def measures(trace: Trace) -> Iterator[Idea]:
+    """In a comparison: a limit given a unit of time, or a step's time or number counted from an entry's."""
+    code = trace.code
+    for node in trace.covered():
+        if not (isinstance(code.parent[node], ast.Compare) and any(map(_is_number, trace.values.get(node, ())))):
+            continue
+        if isinstance(node, ast.Name) and node.id in code.constants:
+            yield from (Idea(node, f"{node.id} * {unit:_}", "Give a limit its unit") for unit in _UNITS)
+        elif isinstance(node, ast.Attribute):
+            for name, values in trace.variables(node).items():
+                if values and hasattr(values[-1], node.attr):
+                    yield Idea(node, f"{code.text(node)} - {name}.{node.attr}", "Compare a difference")
 
 
 def _past_the_values(trace: Trace, node: ast.Constant, old: float) -> Iterator[float]:

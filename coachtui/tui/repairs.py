@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from coachtui import config
 from coachtui.coach.active import active_provider
 from coachtui.coach.loading import Provider
+from coachtui.coach.upkeep import start_if_behind
 from coachtui.places import Project
-from coachtui.repair.patch import Patch, Phase, Progress
+from coachtui.repair.patch import Patch, Phase, Progress, Shift
 from coachtui.tui.screen import TROUBLE
 
 if TYPE_CHECKING:
@@ -29,6 +30,13 @@ class Known(NamedTuple):
     trouble: str = ""
     watching: bool = False
     """They are a task's own, which the person only watches."""
+
+    def shifts_in(self, session: str) -> dict[int, tuple[Patch, Shift]]:
+        """By step: the latest patch, in force or proposed, that decides it otherwise."""
+        standing = (patch for patch in self.patches if patch.state in ("active", "proposed"))
+        return {
+            shift.number: (patch, shift) for patch in standing for shift in patch.shifts if shift.session == session
+        }
 
 
 class Repairs:
@@ -54,7 +62,9 @@ class Repairs:
         from coachtui.repair.repairer import Repairer
 
         try:
-            patches = tuple(Repairer.of_project(self.project).history())
+            repairer = Repairer.of_project(self.project)
+            start_if_behind(repairer.folder, repairer.provider)
+            patches = tuple(repairer.history())
             latest = next((p for p in patches if before.latest and p.id == before.latest.id), before.latest)
             after = before._replace(patches=patches, latest=latest)
         except TROUBLE as error:
