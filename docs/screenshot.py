@@ -17,7 +17,7 @@ from coachtui.runs.task import find_task
 from coachtui.runs.task_run import TaskRun
 from coachtui.tui.app import CoachApp
 from coachtui.tui.links import Source
-from coachtui.tui.patches.repairs import Repairs
+from coachtui.tui.repairs import Repairs
 from coachtui.tui.report.example import ExampleScreen
 from coachtui.tui.rules.screen import RulesScreen
 from coachtui.tui.session.run import RunScreen
