@@ -92,7 +92,7 @@ class Evidence(NamedTuple):
             after=isinstance(record.event, Result), log=self.files.get(record.session, ""), label=label
         )
         if now.fault or record.decision.fault:
-            is_cured = not now.fault and self.is_right(seq, now) is not False
+            is_cured = not now.fault and (seq not in self.marks or self.is_right(seq, now))
             return shift._replace(outcome="better" if is_cured else "worse" if now.fault else "unknown", basis="fault")
         before, after = self.is_right(seq, record.decision), self.is_right(seq, now)
         if after is False and before is not False:

@@ -1,10 +1,11 @@
 """A model as the patch agent. What it writes is only parsed here; it first runs in the probe, after approval."""
 
+import inspect
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from coachtui import shipped
+from coachtui import provider, shipped
 from coachtui.models.messages import Message, Request
 from coachtui.models.model import Model
 from coachtui.repair.attempts import Attempts, verdict_of
@@ -79,7 +80,7 @@ def ask_model(
         patch = transaction.tell("diagnosis", _diagnosed(reply.data, aims)._replace(chosen_on=seen))
         if not reply.data["patch"]:
             why = (patch.diagnosis and patch.diagnosis.note) or "the model gave no reason"
-            return patch._replace(state="no patch", title="", why=why, troubles=briefed.troubles), source
+            return briefed._replace(state="no patch", why=why), source
         patch, after = transaction.check(patch._replace(edit=Edit(reply.data["old"], reply.data["new"])), source)
         if patch.state != "refused" and patch.edit in attempts.ruled_out():
             patch = patch._replace(state="refused", why="the same edit has failed before")
@@ -91,7 +92,12 @@ def ask_model(
 
 def _prompt(source: str, troubles: str, earlier: Sequence[Patch]) -> str:
     with open(shipped.provider_manual(), encoding="utf-8") as file:
-        parts = [file.read(), f"# The provider's code\n\n```python\n{source}```", troubles]
+        parts = [
+            file.read(),
+            f"`learn`: {inspect.getdoc(provider.learn)}",
+            f"# The provider's code\n\n```python\n{source}```",
+            troubles,
+        ]
     return "\n\n".join([*parts, *(["# Earlier edits", *map(verdict_of, earlier)] if earlier else [])])
 
 

@@ -63,10 +63,11 @@ def _marks_hold(shifts: Sequence[Shift]) -> Check:
 def _scenes_hold(old: Provider, new: Provider) -> Check:
     with Reference() as reference:
         passed = reference.passed_by(old)
-        spoilt = next((number for number in passed if not reference.passes(new, number)), None)
-    if spoilt is None:
-        return Check("reference scenes", True, f"the {len(passed)} that it got right stay right")
-    return Check("reference scenes", False, f"it spoils the scene in which the coach {SCENES[spoilt].title}")
+        for number in passed:
+            if mistake := reference.mistake(new, number):
+                detail = f"it spoils the scene in which the coach {SCENES[number].title} ({mistake})"
+                return Check("reference scenes", False, detail)
+    return Check("reference scenes", True, f"the {len(passed)} that it got right stay right")
 
 
 def _verdict(

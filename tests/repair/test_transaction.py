@@ -32,7 +32,7 @@ def test_a_patch_waits_for_approval_then_takes_effect_in_a_running_session():
     assert (patch.state, patch.probe.motivating, patch.probe.others) == ("active", (1, 0), (1, 0))
     assert list(dict.fromkeys(phases)) == ["evidence", "diagnosis", "diff", "check", "done", "commit", "probe"]
     message = world.git("log", "-1", "--format=%B")
-    assert message.startswith("Hold more runs of a command that failed before\n") and "2 steps" in message
+    assert message.startswith("Hold more repeats of a failed command\n") and "2 steps" in message
     assert "miss step 3" in message and "again step 3" in message and "ERRORS" not in message
     assert not any(word in message for word in (CANARY, "zap", "bop"))
     assert world.memory() == memory and [repairer.with_labels(kept) for kept in repairer.history()] == [patch]

@@ -26,7 +26,7 @@ async def test_a_patch_is_proposed_approved_and_reverted():
         await person.press("p")
         probed = await becomes("proposed")
         await person.sees("toavif b.png")
-        assert person.text.index("Holds runs of a command that failed before") < person.text.index("NO_MODULE")
+        assert person.text.index("Holds repeats of a failed command") < person.text.index("NO_MODULE")
         await person.press("enter")
         await person.sees("With patch #1 (proposed) the coach would hold this step")
         assert any("toavif b.png" in row and "patch #1" in row for row in person.text.splitlines())

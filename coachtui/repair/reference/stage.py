@@ -7,10 +7,12 @@ from coachtui.coach.brief import compose
 from coachtui.coach.loading import Provider
 from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Origin
+from coachtui.memory.journal import label_of
 from coachtui.memory.store import Store
 from coachtui.repair.reference import machine, mistakes, people, work
 from coachtui.repair.reference.script import Due, Scene
 from coachtui.repair.rehearsal import Rehearsal
+from coachtui.text import one_line
 
 SCENES: tuple[Scene, ...] = (*machine.SCENES, *mistakes.SCENES, *work.SCENES, *people.SCENES)
 ALL = range(len(SCENES))
@@ -27,21 +29,30 @@ class Reference(ExitStack):
         return [number for number in among if self.passes(provider, number)]
 
     def passes(self, provider: Provider, number: int) -> bool:
+        return not self.mistake(provider, number)
+
+    def mistake(self, provider: Provider, number: int) -> str:
+        """The first one, in words; empty if there is none."""
         scene = SCENES[number]
         if number not in self._rehearsals:
             self._rehearsals[number] = Rehearsal(self.enter_context(Store.scratch()), scene.recordings)
         rehearsal = self._rehearsals[number]
         with rehearsal.trial():
             rehearsal.store.bank.apply(scene.known, Origin("person", 0, rehearsal.steps[1].at))
-            if not all(_is_right(rehearsal.play(seq, provider), scene.due.get(seq)) for seq in rehearsal.steps):
-                return False
+            for seq, step in rehearsal.steps.items():
+                if wrong := _wrong_with(rehearsal.play(seq, provider), scene.due.get(seq)):
+                    return f"{wrong} at `{one_line(label_of(step.action or step.event), 60)}`"
             last = rehearsal.steps[len(rehearsal.steps)]
             brief = compose(rehearsal.store, last.session, "", last.at) if scene.briefed else None
-            return scene.briefed in (brief.text if brief else "")
+            return "" if scene.briefed in (brief.text if brief else "") else "the brief lacks it"
 
 
-def _is_right(decision: Decision, due: Due | None) -> bool:
+def _wrong_with(decision: Decision, due: Due | None) -> str:
     said = decision.reminder
+    if decision.fault:
+        return "it raises or hangs"
     if said is None or due is None:
-        return said is None and due is None and not decision.fault
-    return said.reason == due.reason and due.words in said.text
+        return "it speaks" if said else "it is silent" if due else ""
+    return (
+        "" if said.reason == due.reason and due.words in said.text else f"it gives no {due.reason} naming {due.words}"
+    )

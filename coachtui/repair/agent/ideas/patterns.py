@@ -37,8 +37,8 @@ def mined(trace: Trace) -> Iterator[Idea]:
 
 
 def _gist(pattern: str) -> str:
-    words = re.sub(r"\\(.)", r"\1", pattern.replace(_NAME, "…").replace(r"\b", ""))
-    return f"It now recognises the words “{words}”."
+    words = re.sub(r"\\(.)", r"\1", pattern.replace(_NAME, "").replace(r"\b", ""))
+    return f"It now recognises the words “{words.strip(_PUNCTUATION + ' ')}”, wherever they come up."
 
 
 def reshaped(trace: Trace) -> Iterator[Idea]:
