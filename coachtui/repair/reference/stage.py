@@ -9,12 +9,12 @@ from coachtui.memory.decision import Decision
 from coachtui.memory.entry import Origin
 from coachtui.memory.journal import label_of
 from coachtui.memory.store import Store
-from coachtui.repair.reference import machine, mistakes, people, work
+from coachtui.repair.reference import machine, mistakes, people, plain, work
 from coachtui.repair.reference.script import Due, Scene
 from coachtui.repair.rehearsal import Rehearsal
 from coachtui.text import one_line
 
-SCENES: tuple[Scene, ...] = (*machine.SCENES, *mistakes.SCENES, *work.SCENES, *people.SCENES)
+SCENES: tuple[Scene, ...] = (*plain.SCENES, *machine.SCENES, *mistakes.SCENES, *work.SCENES, *people.SCENES)
 ALL = range(len(SCENES))
 
 

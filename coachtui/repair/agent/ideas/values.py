@@ -45,7 +45,7 @@ def measures(trace: Trace) -> Iterator[Idea]:
             yield from (Idea(node, f"{node.id} * {unit:_}", "Give a limit its unit") for unit in _UNITS)
         elif isinstance(node, ast.Attribute):
             for name, values in trace.variables(node).items():
-                if values and hasattr(values[-1], node.attr):
+                if not values or hasattr(values[-1], node.attr):
                     yield Idea(node, f"{code.text(node)} - {name}.{node.attr}", "Compare a difference")
 
 
