@@ -114,7 +114,7 @@ def log(as_json: bool) -> None:
 @click.argument("patch_id", metavar="[ID]", required=False)
 @json_option
 def show(patch_id: str | None, as_json: bool) -> None:
-    """Print what a patch holds or lets through, its diff, checks and probe. Without ID, the latest."""
+    """Print what a patch does, its diff, checks and probe. Without ID, the latest."""
     patch = _find(_up_to_date(), patch_id)
     if as_json:
         print_json(patch_output.as_json(patch))

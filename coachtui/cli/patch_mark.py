@@ -21,7 +21,7 @@ _MARKS: dict[str, "Mark | None"] = {"missed": "missed", "wrong": "wrong", "usefu
 @click.argument("step", type=click.IntRange(1), required=False)
 @json_option
 def mark(word: str, session: str, step: int | None, as_json: bool) -> None:
-    """Say that the coach should have spoken at a step, or was wrong or right to.
+    """Mark a step at which the coach was wrong, or right.
 
     A repair starts from your marks, and no patch may go against one. SESSION and STEP are as `coachtui sessions show`
     has them. Without STEP: the session's last unannounced failure, or its last reminder. `none` takes a mark away.

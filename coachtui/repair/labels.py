@@ -1,8 +1,11 @@
 """The words of the steps that a patch changes. They are looked up when shown, and so are forgotten with the session."""
 
 import os
+import sqlite3
 from collections.abc import Sequence
+from contextlib import suppress
 
+from coachtui.errors import CoachError
 from coachtui.memory.store import Store
 from coachtui.repair.patch import Shift
 
@@ -13,7 +16,8 @@ def labelled(shifts: Sequence[Shift], store_path: str) -> tuple[Shift, ...]:
     if not (sessions and os.path.exists(store_path)):
         return tuple(shifts)
     words: dict[tuple[str, int], list[str]] = {}
-    with Store.open(store_path) as store:
+    # A patch must be readable where its store is not.
+    with suppress(CoachError, sqlite3.Error), Store.open(store_path) as store:
         for session in sessions:
             for line in store.journal.lines(session):
                 words.setdefault((session, line.number), []).extend(filter(None, [line.label]))

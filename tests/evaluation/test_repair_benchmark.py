@@ -47,7 +47,8 @@ def test_a_partial_repair_is_no_repair_and_one_broken_step_is_harm():
     assert list(found.values()) == [4, 0.75, 0.25, 1, 0.02, 3]
 
 
-def test_the_last_line_has_the_figures_of_the_faults_above_it():
+def test_the_last_line_has_the_figures_of_the_faults_above_it(monkeypatch):
+    monkeypatch.setattr("coachtui.evaluation.repair.faults._TURNS", ("lexical",))  # the quickest to search
     result = CliRunner().invoke(repair_command, ["--faults", "1", "--json"], catch_exceptions=False)
     trial, last = map(json.loads, result.stdout.splitlines())
     assert trial["wrong_before"] > 0 and (last["faults"], last["repaired"]) == (1, trial["repaired"])

@@ -82,7 +82,7 @@ def test_the_prompt_ranks_the_troubles_and_starts_from_a_mark():
         world.repairer().propose(model=mock.connect())
     first = mock.prompt().partition("## Trouble 1")[2].partition("## Trouble 2")[0]
     assert "no route" in first and f"{'x' * 400} end" in first and "Counter-examples: 2 steps" in first
-    assert "not re.search(ERRORS, step.failure.line): … return []" in first and "### Operations" in mock.prompt()
+    assert "not re.search(ERRORS, step.failure.line): … return []" in first and "SaveProcedure" in mock.prompt()
 
     with Store.open(world.project.store_path) as store:
         set_mark(store, 5, "missed")

@@ -61,6 +61,6 @@ def unheeded(program):
 
 
 def learn_grounds_for_a_patch():
-    """With another session, on which the probe can see that the patch does no harm."""
-    coachtui("memory", "learn", write_log("calm.jsonl", user("List the files."), shell("ls", "a.css")))
+    """With another session, on which the probe can see that the patch gains."""
+    coachtui("memory", "learn", write_log("earlier.jsonl", user("Pack the scripts."), *unheeded("minify")))
     coachtui("memory", "learn", write_log("missed.jsonl", user("Shrink the styles."), *unheeded("squeeze")))

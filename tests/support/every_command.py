@@ -52,6 +52,7 @@ PRINTING = (
     "patch path",
     "patch log",
     "patch show",
+    "patch mark missed last 1",
     "patch propose",
     "patch apply 1 --yes",
     "patch revert 1",
