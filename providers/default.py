@@ -45,7 +45,7 @@ NO_MODULE = (
 # The machine says no, and will again.
 REFUSED = (
     r"externally-managed-environment",
-    r"(?i)operation not permitted|permission denied|\bEACCES|\bEPERM|read-only file system",
+    r"(?i)operation not permitted|permission denied(?! \(publickey)|\bEACCES|\bEPERM|read-only file system",
     r"a password is required|is not in the sudoers file",
 )
 # The line names a flag, subcommand or value that the program does not have.
@@ -53,7 +53,7 @@ NO_PART = (
     r"(?i)\b(?:unknown|unrecogni[sz]ed|illegal|invalid|unexpected|unsupported|bad|no such) (?:\w+ ){0,2}"
     r"(?:(?:sub)?command|option|flag|switch|argument|choice|primary|predicate|field|value|model|count|type)",
     r"(?i)is not an? (?:\w+ ){0,2}(?:sub)?command|provided but not defined|wasn't expected|option does not exist",
-    r"(?i)is unknown$|is not (?:allowed|supported)|^sed: (?:\d+: \"|-I or -i)",
+    r"(?i)is unknown$|is not (?:allowed|supported)|^sed: (?:\d+: \"|-I or -i|can't read)|is not a TTY",
 )
 NO_SCRIPT = (
     r"(?i)missing script|(?:script|task) not found|(?:command|task) ['\"]\S{1,60}['\"] (?:not found|is not defined)",
@@ -62,6 +62,11 @@ NO_SCRIPT = (
 )
 NO_FILE = (r"(?i)no such file or directory|can't open file|(?:cannot find module|module not found) ['\"]",)
 BROKEN = (r"(?i)^(?!.*warn).*(?:is being deprecated|no longer (?:supported|available|works)|not accessible by)",)
+NO_NAME = (
+    r"(?i)no such (?:service|package|workspace|scheme)|package ID specification|not found in workspace",
+    r"(?i)not contain (?:\w+ )?(?:feature|scheme|target)|(?:extra|group) \S{1,60} is not defined|the selected project",
+    r"no \w+ target named",
+)
 IGNORED = (r"^The following paths are ignored",)
 # The same for other tools. Where there is a group, it has the parameter.
 NO_TOOL = (r"(?i)(?:no such tool|unknown tool|unsupported call)[^.]{0,80}|tool \S{1,80} (?:not found|is disabled)",)
@@ -73,7 +78,11 @@ NO_PARAMETER = (
     r"(\w{1,40}) (?:Extra inputs are not permitted|Unexpected keyword argument)",
 )
 WRONG_TYPE = (r"parameter (`\w{1,40}`) type is expected as `\w+`", r'invalid_type.{0,80}?"path": \[ ?("\w{1,40}")')
-REQUIRED = (r"(?i)(?:required (?:parameter|property|argument)|missing field):? \W(\w{1,40})\W(?: is missing)?",)
+REQUIRED = (
+    r"(?i)(?:required (?:parameter|property|argument)|missing field):? \W(\w{1,40})\W(?: is missing)?",
+    r'"path": \[ ?"(\w{1,40})" ?\], "message": "(?:Required|[^"]{0,60}received undefined)',
+    r"(\w{1,40})'? (?:is a required property|Field required|Missing required argument)",
+)
 NO_VALUE = (
     r"(?i)\b(?:unknown|unsupported|invalid) (?:\w+ )?(?:skill|model|agent|type|command|server|mode|value)",
     r"(?i)\b(?:skill|model|agent type|server)\b.{0,80}(?:not (?:found|supported|available|exist|a prompt)|cannot be)",
@@ -88,6 +97,7 @@ SHELL_FAILS = (r"^(?:\S{0,20}sh|\(eval\)):(?:\d+:)? ",)
 TURNED_DOWN = (
     r"(?i)^\W{0,3}(?:error: )?(?:blocked\b|PreToolUse|command (?:\w+ ){0,2}(?:rejected|blocked|denied|not allowed))",
     r"(?i)\bpreflight:|blocked by (?:policy|hook)|for security reasons|commands are not (?:accepted|allowed|permitted)",
+    r"(?i)(?:can't|cannot) create temp file for here.document: (?:operation not|read-only|permission)",
 )
 # Failures with a known fix: it never ends, something must be started first, or it looks in the wrong place.
 HUNG = (r"(?i)^\W{0,3}(?:\w+:? ){0,3}timed out\b|waiting for (?:file )?changes|watch usage|watching for",)
@@ -99,11 +109,14 @@ UNREADY = (
 LOST = (
     r"(?i)(?:could(?: not|n't)|can(?:no|')t|unable to) (?:find|read|locate|determine)|not found|no such|ENOENT",
     r"(?i)\bno (?:\S+ ){1,4}(?:found|matched|provided)|not (?:match|contain|exist|in std)|no (?:module named|go files)",
+    r"(?i)\b(?:is not set|must be set|unknown revision)\b",
 )
 # Either a closed network or a bad moment.
 NETWORK = (
     r"(?i)could(?: not|n't) resolve (?:host|proxy)|no such host|name resolution|network is unreachable|\bENOTFOUND",
     r"(?i)error connecting to|nodename nor servname|name or service not known|\bdns error|\bEAI_AGAIN",
+    r"(?i)x509: OSStatus|blocked.by.(?:network )?allowlist|CONNECT tunnel failed|failed to establish a new connection: "
+    r"\[Errno [18-]\d?\]|connect to \S+ port 443",
 )
 # It may well work a moment later.
 PASSING = (
@@ -119,9 +132,16 @@ WORK = (
     r"(?i)assert|syntax error|no such file|not a git repo|already exists|nothing to commit|merge conflict|\*\*\* \[",
     r"(?i)exit(?:ed with)? (?:code|status)|ELIFECYCLE|(?:task|recipe \S+) failed|no rule to make",
 )
+ASSERTED = (r"(?i)assert|\b(?:expected|want)\b",)
+# It tells how things stand at the moment, as nearly all of git's own errors do.
+OF_THE_MOMENT = (r"(?i)^(?:no (?:\S+ ){1,3}found|nothing |already )|\b(?:uncommitted|unstaged|not mergeable)\b",)
+GIT_STATE = (
+    r"^(?:fatal|error): (?!.*(?:Username|Authentic|gpg|dubious|allowed|forbid|prohibit|protect|policy|disabl))",
+)
 # Any other error of a tool is about its arguments.
 TOOL_IS_OFF = (
     r"(?i)disabled|not (?:allowed|enabled|configured|installed)|api.?key|unauthori|(?:unknown|no such) tool",
+    r"(?i)is not found at|executable doesn't exist",
 )
 CHECKS_CODE = r"^run:.*(?:lint|fmt|format|check(?!out)|vet|clippy|tsc|types|prettier|ruff|mypy|black|biome|pre-commit)"
 POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
@@ -141,7 +161,7 @@ CURE_STEPS = 8  # a cure is looked for this long after a failure
 # The kinds of trap, each with its patterns. The first to explain a failure keeps it.
 TRAPS = {
     "barred": (TURNED_DOWN,),
-    "operand": (NO_PART, NO_SCRIPT, NO_FILE, BROKEN, IGNORED),
+    "operand": (NO_PART, NO_SCRIPT, NO_FILE, BROKEN, IGNORED, NO_NAME),
     "argument": (NO_TOOL, TOO_BIG, NO_PARAMETER, WRONG_TYPE, REQUIRED, NO_VALUE),
     "sandbox": (REFUSED, NETWORK),
     "remedy": (HUNG, UNREADY, LOST),
@@ -195,12 +215,14 @@ def diagnose(step: Step) -> Trouble:
     if kit.runs_own_code(step):
         return "work"
     if says(step, REFUSED):
-        return "refused"
+        return "work" if says(step, ASSERTED) else "refused"
     if kit.absences_in(step, NO_PROGRAM, NO_MODULE):
         return "needs"
     if says(step, WORK + NO_SCRIPT) or re.search(POINTS_AT_CODE, step.diagnostics) or kit.tests_verdict(step):
         return "work"
     if any(re.search(CHECKS_CODE, name) for name in step.entities):
+        return "work"
+    if says(step, OF_THE_MOMENT) or ("program:git" in step.entities and says(step, GIT_STATE)):
         return "work"
     return "unknown" if kit.is_brief(step) else "work"  # a refusal is short; a long output is a report
 

@@ -54,7 +54,8 @@ def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Oper
         return
     if step.failure:
         found = _named(step, action, Wordings(*patterns)) if action.tool not in (events.SHELL, events.POLL) else None
-        yield from [_save(step, action, memory, *found)] if found else []
+        if found and not (found[0].role == "tool" and _comes_and_goes(action, memory)):
+            yield _save(step, action, memory, *found)
         return
     entries = (
         memory.entries("argument")
@@ -98,6 +99,11 @@ def _named(step: Step, action: Action, wordings: Wordings) -> tuple[Fault, str] 
             if (name := _name_in(value)) and not entities.is_id_field(key) and traps.mentions(line, name):
                 return Fault("value", tool, key, name), line
     return None
+
+
+def _comes_and_goes(action: Action, memory: Memory) -> bool:
+    """A sub-agent is given fewer tools, and one that has worked here belongs to a server that was down."""
+    return bool(action.agent) or any(not run.signature for run in memory.runs(f"tool:{action.tool}", 4))
 
 
 def _is_passing(path: str, step: Step) -> bool:

@@ -22,7 +22,7 @@ _COMPOUND = frozenset({"sequence", "and", "or", "pipe", "lines"})
 # The shapes that a refusal means by its words, and ours for them.
 _SHAPES = {
     r"substitution|subshell": ("substitution",),
-    r"here-?doc": ("heredoc",),
+    r"here[- ]?doc": ("heredoc",),
     r"redirect": ("redirect",),
     r"\bpipe": ("pipe",),
     r"\bchained|multiple commands": ("and", "or", "sequence"),
@@ -30,6 +30,8 @@ _SHAPES = {
     r"\bcomplex|\bcompound": tuple(sorted(_COMPOUND)),
 }
 _ECHO = r"(?<=followed by):.*?(?:\. |$)|`\S{0,40}sh -l?c .*`"
+_BRANCHES = ("main", "master", "develop", "trunk", "production", "prod", "staging")
+_ON_A_CONDITION = r"(?i)\b(?:before|first|unless)\b"
 _LONG_WAIT = 25
 
 
@@ -40,6 +42,8 @@ class Form(NamedTuple):
     """With all of these subcommands and flags."""
     shapes: tuple[str, ...] = ()
     """In any of these shapes."""
+    objects: tuple[str, ...] = ()
+    """On any of these files or branches, where it is those that are protected."""
 
 
 class Data(NamedTuple):
@@ -70,6 +74,8 @@ def _number(call: Call) -> int | None:
 def _form_of(step: Step, command: str, line: str) -> Form | None:
     """As much as the refusal says. What it merely repeats of the command names nothing."""
     reason = re.sub(_ECHO, " ", line.replace(command, ""))
+    if re.search(_ON_A_CONDITION, reason):
+        return None
     shapes = next((shapes for words, shapes in _SHAPES.items() if re.search(words, reason)), ())
     shapes = shapes if step.command.shapes.intersection(shapes) else ()
     calls = [call for call in step.command.calls[:60] if not call.script]
@@ -79,15 +85,31 @@ def _form_of(step: Step, command: str, line: str) -> Form | None:
         forms = re.findall(r"`(\w+) <\w+>", line)
         named += [call for call in calls if "interpreter" in reason and language_of(call.name) not in ("", "shell")]
         return Form(tuple(sorted({*forms, *map(_name, named[:1])})), (), shapes)
+    for call in named + calls:
+        if objects := tuple(name for name in _objects(call) if _is_protected(name, reason)):
+            return Form((_name(call),), tuple(word for word in _words(call) if word[0] != "-"), (), objects[:1])
     if named:
         return Form((_name(named[0]),), tuple(word for word in _words(named[0]) if traps.mentions(reason, word)))
     working = effects.working_calls(step) or [call for call in calls if call.name != "cd"]
     forced = [call for call in working if {"-f", "-d", "-D", "--force", "--hard"}.intersection(_words(call))]
     if len(suspects := forced or working) == 1:
-        return Form(
-            (_name(suspects[0]),), tuple(word for word in _words(suspects[0]) if len(word) != 3 or word[0] != "-")
-        )
+        call = suspects[0]
+        words = tuple(word for word in _words(call) if len(word) != 3 or word[0] != "-")
+        # Nobody bans `cat` without saying so. It is the file that may not be read.
+        is_about_the_file = programs.only_looks(call) and " " not in programs.head(call)
+        return Form((_name(call),), (), (), _objects(call)[:3]) if is_about_the_file else Form((_name(call),), words)
     return None
+
+
+def _objects(call: Call) -> tuple[str, ...]:
+    """The operands that are names, less their folders."""
+    names = (operand.rstrip("/").rpartition("/")[2] for operand in sorted(effects.operands(call)))
+    return tuple(name for name in names if re.fullmatch(r"\.?[A-Za-z][\w.-]{1,60}", name))
+
+
+def _is_protected(name: str, reason: str) -> bool:
+    """A word to search for, or a package to install, may stand in the reason by chance."""
+    return ("." in name or name in _BRANCHES) and traps.mentions(reason, name)
 
 
 def _ladder(data: Data, step: Step) -> list[str]:
@@ -100,6 +122,7 @@ def _ladder(data: Data, step: Step) -> list[str]:
     if not form.programs:
         return [narrow, "any"]
     found = [call for call in calls if _name(call) in form.programs and set(form.words) <= set(_words(call))]
+    found = [call for call in found if not form.objects or not set(form.objects).isdisjoint(_objects(call))]
     if not found:
         return []
     call = next((call for call in found if call.entry), found[0])
@@ -130,7 +153,11 @@ def learn(step: Step, memory: Memory, turned_down: Sequence[str]) -> Iterator[Op
         if ladder and not action.args:  # it started, whatever came of it
             if (tally := traps.noted(data.tally, ladder, "S")) != data.tally:
                 yield Revise(entry.id, data={"tally": tally})
-        elif just_now(entry, step, 3) and not data.instead and (instead := _accepted(data.form, step)):
+        elif (
+            just_now(entry, step, 3)
+            and not data.instead
+            and (instead := _accepted(data.form, step) or _advised(entry, data.form, step))
+        ):
             yield Revise(entry.id, data={"instead": instead})
 
 
@@ -140,7 +167,7 @@ def _has_been_accepted(form: Form, memory: Memory) -> bool:
 
 
 def _key(form: Form) -> str:
-    return " ".join((*form.programs, *form.words, *form.shapes))
+    return " ".join((*form.programs, *form.words, *form.shapes, *form.objects))
 
 
 def _save(step: Step, memory: Memory, form: Form, line: str) -> Operation:
@@ -155,7 +182,7 @@ def _save(step: Step, memory: Memory, form: Form, line: str) -> Operation:
     )
     spellings = [f"program:{name}{version}" for name in form.programs for version in ("", "3")]
     spellings += [f"program:{call.name}" for call in step.command.calls if _name(call) in form.programs]
-    what = " or ".join(f"`{' '.join((name, *form.words))}`" for name in form.programs) or "A command"
+    what = " or ".join(f"`{' '.join((name, *form.words, *form.objects))}`" for name in form.programs) or "A command"
     text = f"{what}{_in_words(form.shapes)} was blocked with {quoted(line, 90)}"
     return traps.save("barred", _key(form), text, spellings or [f"shape:{s}" for s in form.shapes], data, step, line)
 
@@ -181,6 +208,15 @@ def _accepted(form: Form, step: Step) -> str:
     if step.action.args:
         return " and ".join(f"with {name}={value}" for name, value in step.action.args.items())[:80]
     return "as a command of its own" if len(step.command.calls) == 1 and calls[0].name != "sleep" else ""
+
+
+def _advised(entry: Entry, form: Form, step: Step) -> str:
+    """The program that the refusal asked for in place of another, once it has worked."""
+    asked = re.findall(r"(?i)\b(?:use|try|prefer) \W?([a-z][\w-]+)", entry.quote)
+    for call in step.command.calls[:60]:
+        if call.name in asked and _name(call) not in form.programs and effects.worked(step, call):
+            return f"as `{programs.head(call)}`"
+    return ""
 
 
 def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:

@@ -1,5 +1,6 @@
 """What made the difference between a failure and the success that followed it."""
 
+import re
 from typing import NamedTuple
 
 from coachtui.shell import programs
@@ -13,7 +14,11 @@ from coachtui.text import one_line
 
 _RIGHTS = ("sudo", "doas")
 _REACH = 8
-_CHATTER = frozenset({"--", "-v", "-q", "--verbose", "--quiet", "--silent", "--debug", "--yes", "--no-color"})
+CHATTER = frozenset({"--", "-v", "-q", "--verbose", "--quiet", "--silent", "--debug", "--yes", "--no-color"})
+_STEERS = (
+    r"(?i)dir|file|path|home|root|prefix|conf|setting|env|project|package|workspace|filter|context|profile|user|host"
+    r"|url|cache|python|java|target|^-\w$"
+)
 
 
 class Cure(NamedTuple):
@@ -48,8 +53,14 @@ def _setting(step: Step, call: Call) -> dict[str, str]:
 def marks(step: Step, call: Call) -> set[str]:
     """A call's setting, folder and long options: any that no failure had may be what cures it."""
     folder = call.cwd.removeprefix(step.scene.root).strip("/.")
-    options = {arg.partition("=")[0] for arg in call.args[:24] if arg.startswith("--")} - _CHATTER
+    options = {arg.partition("=")[0] for arg in call.args[:24] if arg.startswith("--")} - CHATTER
     return {*_setting(step, call), *options, *([f"folder {folder}"] if folder else [])}
+
+
+def is_idle(mark: str) -> bool:
+    """Whether a mark is an option that does not choose where a call works, or with what, and so stands in for no
+    variable or folder."""
+    return mark.startswith("-") and not re.search(_STEERS, mark)
 
 
 def varies(step: Step, failed: Step) -> bool:
@@ -94,7 +105,7 @@ def _difference(failed: Step, before: Call, step: Step, call: Call, past: Past) 
     if exact and "" in call.args[1:] and "" not in before.args:  # an option that needs a value here, as BSD sed's -i
         option = call.args[call.args.index("") - 1]
         return Cure(failed, before, f"with `{option} ''`", ("",), True, (f"flag:{call.name} {option}",))
-    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *_CHATTER))
+    flags = tuple(arg for arg in call.args if arg.startswith("-") and arg not in (*before.args, *CHATTER))
     # File tools and git take flags for the state of the moment, and test runners to choose other tests.
     of_the_moment = call.tool in effects.FILE_HANDLING or call.name == "git" or checks.verdict(failed) == "red"
     if flags and set(before.args) <= set(call.args) and not of_the_moment and not any(map(is_evasion, flags)):
@@ -113,6 +124,8 @@ def substitute(step: Step, failed: Step, wanted: Call) -> str:
             continue
         if (call.program, programs.head(call), call.runner) == (wanted.program, programs.head(wanted), wanted.runner):
             continue
+        if wanted.entry and not call.source and _starts_the_same(call, wanted):
+            return one_line(" ".join([call.runner, *programs.head(call).split()]), 60)
         # Another session has neither this one's scripts nor any use for the file that it was working on.
         one_off = bool(call.entry) and call.args != wanted.args and (bool(call.source) or not effects.operands(call))
         if not one_off and (wanted.fed_by or not call.fed_by) and _does_the_same(call, wanted):
@@ -120,6 +133,11 @@ def substitute(step: Step, failed: Step, wanted: Call) -> str:
             rest = list(call.args[: -len(wanted.args)]) if same_arguments else programs.head(call).split()[1:]
             return one_line(" ".join([call.runner, call.program, *rest]), 60)
     return ""
+
+
+def _starts_the_same(call: Call, wanted: Call) -> bool:
+    """`bash ci.sh` does what `./ci.sh` was to do."""
+    return call.entry == wanted.entry and "/" in wanted.program and call.args[1:] == wanted.args
 
 
 def _ends_alike(call: Call, wanted: Call) -> bool:

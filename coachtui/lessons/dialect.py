@@ -10,22 +10,24 @@ from coachtui.lessons.layouts import data_of, decoded
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, Operation, Revise
 from coachtui.shell.output import line_at
-from coachtui.shell.pitfalls import BACKTICKS, EQUALS, GLOB, STATUS, pitfalls_in
+from coachtui.shell.pitfalls import BACKTICKS, EQUALS, GLOB, PATH, STATUS, pitfalls_in
 from coachtui.steps.step import Step
 from coachtui.text import one_line
 
-_ZSH = (GLOB, EQUALS, STATUS)
+_ZSH = (GLOB, EQUALS, STATUS, PATH)
 _MISTAKES = {
     BACKTICKS: "The shell ran text in backticks as a command",
     GLOB: "zsh rejected an unquoted word",
     EQUALS: "zsh rejected an unquoted word that begins with =",
     STATUS: "zsh would not set the variable `status`",
+    PATH: "zsh lost its search path when the variable `path` was set",
 }
 _CURES = {
     BACKTICKS: "single quotes or a quoted here-document keep backticks as text",
     GLOB: "a word with ?, [ ], ( ) or --option=* needs quotes",
     EQUALS: "a word such as === needs quotes",
     STATUS: "`status` is read-only there, and any other name will do",
+    PATH: "`path` is PATH there, and any other name will do",
 }
 
 
@@ -44,7 +46,7 @@ def learn(step: Step, memory: Memory, zsh_refuses: Sequence[str], shell_fails: S
         return
     command = step.action.command
     for pitfall in pitfalls_in(command):
-        lines = _complaints(step.result.output, shell_fails if pitfall == BACKTICKS else zsh_refuses)
+        lines = _complaints(step.result.output, shell_fails if pitfall in (BACKTICKS, PATH) else zsh_refuses)
         if line := next((line for line in lines if _is_about(line, pitfall, command)), ""):
             evidence = (data_of(Data, memory.find(_key(pitfall))) or Data(pitfall, "")).evidence
             entities = [f"pitfall:{kind}" for kind in (_ZSH if pitfall in _ZSH else (pitfall,))]
@@ -66,6 +68,8 @@ def _is_about(line: str, pitfall: str, command: str) -> bool:
     if pitfall == BACKTICKS:  # some word that stands in backticks, or else their syntax
         names = [part for part in line.split(": ") if f"`{part}" in command]
         return bool(names or re.search(r"unmatched|parse error|syntax error|unexpected EOF", line))
+    if pitfall == PATH:
+        return "command not found: " in line  # as only zsh words it
     if pitfall == GLOB:
         return said != "status" and not line.endswith(" not found")
     return said == "status" if pitfall == STATUS else f"={said}" in command

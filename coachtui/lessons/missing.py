@@ -12,7 +12,8 @@ from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledg
 from coachtui.shell import modules, programs
 from coachtui.shell.command import Call, Change
 from coachtui.shell.installs import Install, installs, may_provide
-from coachtui.shell.output import line_at
+from coachtui.shell.output import hides_exit_codes, is_shown, line_at
+from coachtui.shell.pitfalls import PATH
 from coachtui.steps import effects
 from coachtui.steps.checks import is_test_run
 from coachtui.steps.entities import particular
@@ -98,15 +99,19 @@ def absences_in(step: Step, no_program: Sequence[str], no_module: Sequence[str])
         return []
     found = [_missing_program(step, name, line) for name, line in _named(no_program, text).items()]
     found += [_missing_module(step, name, line) for name, line in _named(no_module, text).items()]
-    return [absence for absence in found if absence]
+    return [absence for absence in found if absence and not is_shown(absence.line, step.command)]
 
 
 def _missing_program(step: Step, name: str, line: str) -> Absence | None:
     # A relative path that is not found is a matter of the directory.
     if ("/" in name and not name.startswith("/")) or _is_markdown(name, step):
         return None
+    # zsh does not split `$command` into words, and its `path` is the search path.
+    if f"not found: {name} " in line or (f"not found: {name}" in line and f"pitfall:{PATH}" in step.entities):
+        return None
     if call := next((call for call in step.command.calls if call.program == name), None):
-        return Absence("program", name, "", _place(call, "program"), step.scene.machine, line)
+        absence = Absence("program", name, "", _place(call, "program"), step.scene.machine, line)
+        return None if effects.is_cleared(step, call) or _is_only_displayed(step, call) else absence
     call = effects.blamed_call(step)
     if call is None or not _is_the_failure(step, line) or is_test_run(call) or programs.shows_text(call):
         return None
@@ -126,6 +131,14 @@ def _missing_module(step: Step, name: str, line: str) -> Absence | None:
         return None
     through = next((m for m in modules.imports(call) if f"/{m}/" in step.diagnostics and not is_test_run(call)), "")
     return Absence("module", name, call.program, _place(call, "module"), step.scene.machine, line, through, False)
+
+
+def _is_only_displayed(step: Step, call: Call) -> bool:
+    """A missing program ends a chain of `&&` with 127. With another code, the words may be from a file before it."""
+    earlier = step.command.calls[: step.command.calls.index(call)]
+    is_shown_before = any(programs.shows_text(each) and not programs.is_builtin(each.tool) for each in earlier)
+    has_own_code = step.result is not None and step.result.exit_code not in (None, 127)
+    return is_shown_before and has_own_code and not hides_exit_codes(step.command)
 
 
 def _is_the_failure(step: Step, line: str) -> bool:

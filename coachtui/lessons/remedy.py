@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coachtui.lessons import offers, traps
+from coachtui.lessons import cures, offers, traps
 from coachtui.lessons.kind import Kind, Match
 from coachtui.lessons.layouts import decoded
 from coachtui.lessons.view import Memory
@@ -18,6 +18,9 @@ from coachtui.steps.step import Step, in_project
 from coachtui.text import one_line
 
 _STOPS_WAITING = r"(?i)run\b|watch|\bCI\b|exit|interactive"
+_NEEDS_NO_ANSWER = rf"{_STOPS_WAITING}|editor|pager|yes|detach|batch|--no-|tail|time|once|count|(?:^| )-[cdyB](?: |$)"
+_RUNS_A_PROGRAM = ("cargo run", "dotnet run")  # which alone gets what follows `--`
+_TRUNKS = ("main", "master")
 _WATCHES = r"(?i)watch(?:ing)? (?:mode|usage|for)|waiting for (?:file )?changes"
 _SETS_UP = r"(?i)\b(?:up|(?:re)?start|dev|db|open|docker|init|seed|port-forward)\b|serve|migrat|generate|setup"
 _A_NAME = r"(?i)package|workspace|project|scheme|service|target|module|crate"
@@ -59,8 +62,8 @@ def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Oper
     )
     for entry, data in decoded(Data, entries):
         yield from _follow(entry, data, step, memory)
-    call = effects.blamed_call(step) if effects.got_going(step) and effects.working_calls(step) else None
-    if call is None:
+    call = effects.blamed_call(step) if effects.got_going(step) else None
+    if call is None or not _doers(step):
         return
     alike = memory.runs(entities.TEST if entities.TEST in step.entities else f"program:{call.name}", 4)
     for run in (run for run in alike if run.signature and run.session == step.session and run.seq != step.seq):
@@ -70,10 +73,19 @@ def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Oper
             return
 
 
+def _doers(step: Step) -> list[Call]:
+    return [call for call in step.command.calls[:60] if _is_about_a_trunk(call) or not programs.only_looks(call)]
+
+
+def _is_about_a_trunk(call: Call) -> bool:
+    return call.name == "git" and any(trunk in arg for arg in call.args[:8] for trunk in _TRUNKS)
+
+
 def _trouble(failed: Step, wordings: Wordings) -> tuple[str, str, str]:
     """Its name, the words that show it, and their line."""
     line = failed.failure.line if failed.failure else ""
-    texts = (f"{line}\n{failed.diagnostics[-400:]}", failed.diagnostics, line)
+    message = f"{line}\n{failed.diagnostics}" if effects.is_brief(failed) else line
+    texts = (f"{line}\n{failed.diagnostics[-400:]}", failed.diagnostics, message)
     for trouble, patterns, text in zip(Wordings._fields, wordings, texts, strict=True):
         for found in filter(None, (re.search(pattern, text, re.MULTILINE) for pattern in patterns)):
             return trouble, found[0], line_at(text, found.start())
@@ -81,14 +93,17 @@ def _trouble(failed: Step, wordings: Wordings) -> tuple[str, str, str]:
 
 
 def _marks(call: Call) -> set[str]:
-    options = {arg.partition("=")[0] for arg in call.args[:24] if re.match(r"--\w|-[A-Z]$|-[dpwy]$", arg)}
+    own = call.args[: (*call.args, "--").index("--")] if programs.head(call) in _RUNS_A_PROGRAM else call.args
+    options = {arg.partition("=")[0] for arg in own[:24] if re.match(r"--\w|-[A-Z]$|-[dpwy]$|[A-Z_]+=", arg)}
     return {*options, *call.env, *filter(None, (call.runner, call.remote))} - {"--verbose", "--quiet"}
 
 
 def _cure(failed: Step, step: Step, memory: Memory, wordings: Wordings) -> tuple[Data, str] | None:
     before = effects.blamed_call(failed)
     trouble, clue, line = _trouble(failed, wordings)
-    if not trouble or before is None or programs.only_looks(before) or before.source:
+    if not trouble or before is None or before.source or "cd: " in line or "cd:1: " in line:
+        return None
+    if before not in _doers(failed) or (before.name == "git" and trouble == "lost" and not programs.only_looks(before)):
         return None
     between = [past for past in memory.history(entities.ANY)[: traps.REACH + 1] if past.seq > failed.seq]
     reruns = [past for past in between[1:] if entities.exactly(before) in past.entities and not past.failure]
@@ -98,7 +113,7 @@ def _cure(failed: Step, step: Step, memory: Memory, wordings: Wordings) -> tuple
         return None
     data = Data(trouble, programs.head(before), traps.folder_of(before, failed), clue, names=(before.name,))
     data = data._replace(marks=tuple(sorted(_marks(before))), call=entities.exactly(before))
-    for call in (call for call in effects.working_calls(step) if effects.worked(step, call)):
+    for call in (call for call in _doers(step) if effects.worked(step, call)):
         if trouble == "unready":
             found = _set_up(data, before, call, between)
         else:
@@ -117,9 +132,10 @@ def _added(before: Call, call: Call) -> list[str] | None:
     return added if set(before.args) <= set(call.args) and not any(map(is_evasion, added)) else None
 
 
-def _as(call: Call, before: Call) -> str:
+def _as(call: Call, before: Call, limit: int = 80) -> str:
     variables = [f"{name}={value}" for name, value in call.env.items() if name not in before.env and name != "PATH"]
-    return f"as `{one_line(' '.join((*variables, call.runner, call.program, *call.args)), 80)}`"
+    args = (f"'{arg}'" if " " in arg else arg for arg in call.args)
+    return f"as `{one_line(' '.join((*variables, call.runner, call.program, *args)), limit)}`"
 
 
 def _unhung(data: Data, before: Call, call: Call, failed: Step) -> Data | None:
@@ -129,13 +145,18 @@ def _unhung(data: Data, before: Call, call: Call, failed: Step) -> Data | None:
         was_watching = re.search(_WATCHES, failed.diagnostics) is not None
         is_cure = re.search(_STOPS_WAITING, " ".join(added)) is not None or (another_runner and was_watching)
     else:
-        is_cure = any(word.startswith("-") or "=" in word for word in added) and "timeout" not in before.wrappers
+        # What is merely slow ends the second time, whatever flag it is given.
+        settings = " ".join(word for word in added if word.startswith("-") or "=" in word)
+        is_cure = bool(re.search(_NEEDS_NO_ANSWER, settings)) and "timeout" not in before.wrappers
     return data._replace(instead=_as(call, before)) if is_cure else None
 
 
 def _found(data: Data, before: Call, call: Call, step: Step, line: str) -> Data | None:
-    if (call.program, call.runner) != (before.program, before.runner) or call.name == "git":
+    if (call.program, call.runner) != (before.program, before.runner):
         return None
+    if call.name == "git":  # branches come and go, but for the trunk
+        wrong = tuple(old for old, new in _swaps(before, call) if _other_trunk(old) == new)
+        return data._replace(instead=_as(call, before), wrong=wrong, head="git") if wrong else None
     if re.search(r"\w\.\w{1,4}[:(]\d", line):  # it is the code that lacks something
         return None
     named = tuple(arg for arg in effects.operands(before) if traps.mentions(line, arg))
@@ -146,12 +167,28 @@ def _found(data: Data, before: Call, call: Call, step: Step, line: str) -> Data 
     if added := _added(before, call):
         is_option = added[0].startswith("-") or "=" in added[0]
         return data._replace(instead=_as(call, before), wrong=named) if is_option and len(added) < 4 else None
-    swapped = [(old, new) for old, new in zip(before.args, call.args, strict=False) if old != new]
-    if len(before.args) != len(call.args) or len(swapped) != 1 or re.search(r"^-|\.\w{1,4}$", swapped[0][0]):
-        return None
-    old, new = swapped[0]
-    is_same_thing = old.strip("./") in new or new in old or (old in named and re.search(_A_NAME, line))
-    return data._replace(instead=_as(call, before), wrong=(old,), head=before.name) if is_same_thing else None
+    for old, new in _swaps(before, call):
+        if re.search(r"^-|\.\w{1,4}$", old):
+            return None
+        option = before.args[before.args.index(old) - 1]
+        is_blamed = len(option) > 4 and option.startswith("-") and traps.mentions(line, option.lstrip("-"))
+        if is_blamed or old.strip("./") in new or new in old or (old in named and re.search(_A_NAME, line)):
+            return data._replace(instead=_as(call, before, 120), wrong=(old,), head=before.name)
+    return None
+
+
+def _swaps(before: Call, call: Call) -> list[tuple[str, str]]:
+    """The one argument that took another's place, if that is all that differs."""
+    old, new = (
+        [arg for arg in one.args if arg not in other.args and arg not in cures.CHATTER]
+        for one, other in ((before, call), (call, before))
+    )
+    return [(old[0], new[0])] if len(old) == len(new) == 1 else []
+
+
+def _other_trunk(revision: str) -> str:
+    old, new = _TRUNKS if _TRUNKS[0] in revision else reversed(_TRUNKS)
+    return revision.replace(old, new)
 
 
 def _sets_up(call: Call) -> bool:
@@ -187,9 +224,17 @@ def _call_at_risk(data: Data, step: Step) -> Call | None:
         is_swap = bool(data.wrong) and data.head == call.name
         if not (is_swap or programs.head(call) == data.head) or traps.folder_of(call, step) != data.folder:
             continue
-        if set(data.wrong) <= set(call.args) and (is_swap or data.setup or _marks(call) <= set(data.marks)):
-            return None if programs.only_looks(call) or call.guarded or call.conditional else call
+        if set(data.wrong) <= set(call.args) and (is_swap or data.setup or not _may_cure(data, call)):
+            is_at_risk = programs.only_looks(call) == (data.head == "git")
+            return call if is_at_risk and not (call.guarded or call.conditional) else None
     return None
+
+
+def _may_cure(data: Data, call: Call) -> bool:
+    """Any new option may do what another option did. Few do what a folder or a variable did."""
+    new = _marks(call).difference(data.marks)
+    by_setting = data.trouble == "lost" and re.match(r"in |as `\w+=", data.instead) is not None
+    return any(not (by_setting and cures.is_idle(mark)) for mark in new)
 
 
 def _is_set_up(data: Data, step: Step, memory: Memory) -> bool:

@@ -24,6 +24,7 @@ _ANY = "any"
 _PATH = r"(?<![\w:/])(?:~|/[\w.@+-]+)(?:/[\w.@+-]+)*"
 _KEPT_IN = r"(?:/(?:Users|home)/[^/]+|/root|~)/(?:Library/[^/]+/|\.(?:cache|config|local)/|go/)?[^/]+|(?:/[^/]+){1,2}"
 _MOVES_FILES = r"(?i)cache|home|dir|path|store|prefix"
+_NO_REFUSAL = r"(?i)\bwarn|assert|\b(?:expected|want)\b|here.document"
 _NO_RIGHTS = ("background", "run_in_background", "is_background")
 
 
@@ -55,7 +56,7 @@ def _refusals(step: Step, memory: Memory, denied: Sequence[str], offline: Sequen
     call = (effects.blamed_call(step) or next(iter(step.command.calls), None)) if step.failure else None
     if call is None or call.remote or checks.verdict(step) == "green":
         return {}
-    lines = [line for line in traps.lines_saying(step, denied) if not re.search(r"(?i)\bwarn", line)]
+    lines = [line for line in traps.lines_saying(step, denied) if not re.search(_NO_REFUSAL, line)]
     found = {guarded: line for line in reversed(lines) if (guarded := _guarded(line, call, step))}
     # Other programs fail so for a mistyped host, unless there is a sandbox.
     for line in traps.lines_saying(step, offline)[:1]:
@@ -118,7 +119,9 @@ def _ladder(guarded: str, call: Call, step: Step) -> list[str]:
         return []  # what these do is different each time
     ladder = [entities.exactly(call), head]
     always_needs_it = guarded.endswith(".sock") or call.wrapper or not programs.only_looks(call)
-    return [*ladder, f"program:{call.name}"] if _is_path(guarded) and always_needs_it else ladder
+    return (
+        [*ladder, f"program:{call.name}"] if _is_path(guarded) and always_needs_it and needs.own_store(call) else ladder
+    )
 
 
 def _culprit(guarded: str, step: Step) -> Call | None:
@@ -135,9 +138,15 @@ def _ways_round(data: Data, step: Step, call: Call) -> list[str]:
     ways += [f"under `{name}`" for name in call.wrappers if name in ("sudo", "doas")]
     if _is_path(data.guarded):
         moved = [name for name in call.env if re.search(_MOVES_FILES, name) and name != "PATH"]
-        ways += [f"with {name}={one_line(paths.within(call.env[name], step.scene.root), 60)}" for name in moved]
+        ways += [f"with {name}={one_line(_portable(call.env[name], step), 60)}" for name in moved]
         ways += [f"with `{arg}`" for arg in call.args[:24] if arg.startswith("--") and re.search(_MOVES_FILES, arg)]
     return [way for way in ways if way not in data.settings]
+
+
+def _portable(folder: str, step: Step) -> str:
+    """It must hold in another worktree, and stay absolute: Go, for one, takes no relative cache."""
+    inside = paths.within(folder, step.scene.root)
+    return folder if inside == folder else f"$PWD/{inside}"
 
 
 def _save(step: Step, memory: Memory, guarded: str, line: str) -> Iterator[Operation]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from coachtui.events import SHELL
@@ -9,7 +10,7 @@ from coachtui.lessons.kind import encode, shared
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, SaveProcedure
 from coachtui.shell.command import Call
-from coachtui.shell.output import line_at
+from coachtui.shell.output import is_shown, line_at
 from coachtui.steps import entities
 from coachtui.steps.step import Step, in_project
 
@@ -37,7 +38,8 @@ def lines_saying(step: Step, patterns: Iterable[str]) -> list[str]:
     """The first few lines of a failure's output that match any of the patterns."""
     text = step.diagnostics if step.failure else ""
     found = (match for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE))
-    return list(dict.fromkeys(line_at(text, match.start()) for match, _ in zip(found, range(6), strict=False)))
+    lines = dict.fromkeys(line_at(text, match.start()) for match in islice(found, 6))
+    return [line for line in lines if not is_shown(line, step.command)]
 
 
 def save(

@@ -15,6 +15,8 @@ _GIT_WRITES = (
 )
 _FETCHING = r"(?:npm|pnpm) (?:view|info|outdated|publish|audit)|go mod download|cargo (?:fetch|search|update)|uv lock"
 _OFFLINE = frozenset({"--offline", "--no-index", "--help", "-h", "--version", "--dry-run"})
+_STORE_ONLY_TO_FETCH = ("npm", "pnpm", "yarn", "bun", "git")
+_WITHOUT_A_STORE = frozenset({"version", "help", "env", "fmt", "config"})
 _LOCAL = r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]"
 
 
@@ -30,6 +32,13 @@ def network(call: Call) -> bool:
     if install := installs(call):  # what a lock file names may all be there already
         return bool(install.packages)
     return call.tool in ("ssh", "scp") or re.fullmatch(_FETCHING, programs.head(call)) is not None
+
+
+def own_store(call: Call) -> bool:
+    """Whether it would use its program's cache, home folder or server, as most of a program's commands do."""
+    if call.name in _STORE_ONLY_TO_FETCH:
+        return bool(installs(call)) or network(call)
+    return _WITHOUT_A_STORE.isdisjoint(programs.head(call).split()[1:])
 
 
 def git_folder(call: Call) -> bool:

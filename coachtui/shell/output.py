@@ -15,13 +15,15 @@ LINE_LIMIT = 300
 _ERROR_LINES = (
     r"command not found|: not found$|No module named|Cannot find (?:module|package)|[Oo]peration not permitted"
     r"|[Pp]ermission denied|[Rr]ead-only file system|[Cc]ould not resolve host|no such host|[Nn]etwork is unreachable",
-    r"^(?:FAILED|FAIL:|ERROR:|--- FAIL:|panic:) ",
+    r"^(?:FAILED|FAIL:|ERROR:|--- FAIL:|panic:) |(?<=^\* What went wrong:\n)(?!Execution failed)\S",
     r"^(?:E +)?[\w.]{0,80}(?:Error|Exception)(?: \[\w+\])?(?::|$)",
     r"(?:^|: )(?:[Ee]rror|ERROR|[Ff]atal(?: error)?|FATAL|E)(?:\[\w+\]| TS\d+)?: |^npm (?:error|ERR!) |\*\*\* "
     r"|: No such file or directory$|syntax error|Segmentation fault|^FAIL\b",
     r"^\s?ERR_[A-Z_]+\s|^error (?:[A-Z]\w+ \"|connecting to )|^Usage Error: |^The following paths are ignored"
+    r"|\A(?:PreToolUse\b|Blocked: |BLOCKED: )"
     r"|^(?:GraphQL|FAILURE): |^(?:\S{1,12} )?\[?ERROR\]? "
-    r"|^(?:[Uu]nknown|[Uu]nrecognized) (?:\w+ )?(?:flag|command|option|argument|field)|^flag provided but not",
+    r"|^(?:[Uu]nknown|[Uu]nrecognized) (?:\w+ )?(?:flag|command|option|argument|field)|^flag provided but not"
+    r"|^no such service: |^the input device is not a TTY",
 )
 _EXCEPTION = 2  # of several, the last is the one that ended the program
 _COMPLAINS = (
@@ -32,7 +34,18 @@ _COMPLAINS = (
 # These exit with 1 to answer "no".
 _ANSWERING = frozenset(
     {"grep", "egrep", "fgrep", "rg", "ag", "diff", "cmp", "test", "[", "[[", "which", "type", "command", "pgrep"}
-    | {"pkill", "lsof", "false", "git grep", "git diff", "git check-ignore", "git merge-base", "git config", "xargs"}
+    | {
+        "ps",
+        "pkill",
+        "lsof",
+        "false",
+        "git grep",
+        "git diff",
+        "git check-ignore",
+        "git merge-base",
+        "git config",
+        "xargs",
+    }
 )
 _MASKING = frozenset({"pipe", "sequence", "or", "lines", "loop", "substitution", "background"})
 _BROKEN_PIPE = 141
@@ -40,6 +53,13 @@ _REJECTS = (
     r'(?i)^(?!warning).*\b(?:illegal|invalid|unknown|unrecognized|bad|parse|not (?:a|allowed|supported))\b|^\d+: "'
 )
 _DID_NOTHING = ("No projects matched the filters",)  # and says so with exit code 0
+# A shell's start-up files, and what the host or Xcode runs around every command. Their troubles are not the command's.
+_AROUND_EVERY_COMMAND = (
+    r"(?m)^(?:(?:/etc/[\w./-]{1,80}|/\S{1,200}/(?:\.\w{0,8}(?:rc|profile|shenv)|(?:shellenv|nvm)\.sh|[\w-]{1,40}\.zsh))"
+    r":(?: line )?\d+: .*|.{0,200}/(?:claude[\w-]{0,12}[/-]cwd|xcrun_db)\b.*)\n?"
+)
+# The marks that `cat -n`, `grep`, and a diff put before a line of a file.
+_OF_A_FILE = r"\d+[ :-]|[\w./-]+\.\w+(?:[:-]\d+[:-]|:\S)|[+-]"
 _ERROR_FIELD = r'\{[^{}]{0,200}?"(?:error|detail)": ?"((?:[^"\\]|\\.){1,1000})'
 
 
@@ -64,6 +84,8 @@ def diagnostics_of(command: Command, result: Result) -> str:
     if result.outcome == "refused" or (not command.calls and result.exit_code == 0):
         return ""
     text = without_holds(inert(result.output)).strip()
+    if any(words in text for words in ("not permitted", "not found", "ermission denied")):
+        text = re.sub(_AROUND_EVERY_COMMAND, "", text).strip()
     speakers = [call for call in command.calls if not programs.is_builtin(call.tool) or programs.shows_text(call)]
     if not speakers or not all(programs.shows_text(call) for call in speakers):
         return text
@@ -80,15 +102,25 @@ def diagnostics_of(command: Command, result: Result) -> str:
     )
 
 
+def is_shown(line: str, command: Command) -> bool:
+    """Whether a line comes from a file that one of the calls displayed, going by the marks before it."""
+    readers = (call for call in command.calls if not (call.fed_by or programs.is_builtin(call.tool)))
+    return re.match(_OF_A_FILE, line) is not None and any(map(programs.shows_text, readers))
+
+
+def complains(line: str) -> bool:
+    return re.search(_COMPLAINS, line[:LINE_LIMIT]) is not None
+
+
 def _opens_with_a_rejection(command: Command, text: str) -> bool:
     """Whether the output of a command that shows text is a message of its own instead."""
     opening = text[:LINE_LIMIT].partition("\n")[0]
     if len(text) > 1500:
         return False
-    if not re.match(r"(?i)error\b|fatal: |unknown |GraphQL: ", opening):
+    if not re.match(r"(?i)error\b|fatal: |unknown |GraphQL: |no such service: ", opening):
         return bool(_own_complaint(command, opening))
-    if any(call.name in ("git", "gh") for call in command.calls[:1]):  # what these show never begins so
-        return True
+    if any(call.name in ("git", "gh") or "compose" in call.args[:1] for call in command.calls[:1]):
+        return True  # what these show never begins so
     options = re.findall(r"""['"](-[\w-]{1,40})['"]""", opening)
     return any(option in call.args for call in command.calls for option in options)
 
@@ -151,12 +183,12 @@ def _reason(command: Command, result: Result, diagnostics: str) -> str:
         # With no code to go by, only a short message in negative words is taken for a refusal.
         first = one_line(diagnostics.partition("\n")[0], LINE_LIMIT)
         is_prose = first.count(" ") > 1 and not re.match(r"(?i)[(#]|warning|note\b", first)
-        return first if is_prose and _is_brief(diagnostics) and re.search(_COMPLAINS, first) else ""
+        return first if is_prose and _is_brief(diagnostics) and complains(first) else ""
     asked = any(call.tool in _ANSWERING or programs.head(call) in _ANSWERING for call in command.calls)
     if asked and code in (1, 123) and all(programs.only_looks(call) for call in command.calls[-1:]):
         return ""
     lines = [line for line in diagnostics.split("\n") if line.strip()]
-    complaints = [line for line in lines[-6:] if re.search(_COMPLAINS, line[:LINE_LIMIT])]
+    complaints = [line for line in lines[-6:] if complains(line)]
     return one_line((complaints[:1] or lines[-1:] or [f"exit status {code}"])[0], LINE_LIMIT)
 
 

@@ -9,8 +9,9 @@ BACKTICKS = "backticks"
 GLOB = "glob"
 EQUALS = "equals"
 STATUS = "status"
+PATH = "path"
 
-_SUSPECT = r"[`?\[]|/\(|=[^\s=]{0,80}\*|\s=\S|status="
+_SUSPECT = r"[`?\[]|/\(|=[^\s=]{0,80}\*|\s=\S|status=|path=|for path "
 _QUOTED = "\0"
 _OUTSIDE = (
     r"\\.|\$'(?:[^'\\]|\\.)*+'|'[^']*+'|(?<!\S)#[^\n]*"
@@ -41,7 +42,11 @@ def pitfalls_in(command: str) -> dict[str, str]:
     stray = next((span for span in spans[:50] if not _is_meant(span)), "")
     found = {BACKTICKS: stray} if stray else {}
     for statement in re.split(r"[;&|\n]", bare):
-        for place, word in enumerate(statement.split()):
+        words = statement.split()
+        words = words[words[:1] in (["do"], ["then"]) :]
+        if words[:2] == ["for", "path"] or (len(words) == 1 and re.match(r"path=(?!\()", words[0])):
+            found.setdefault(PATH, "path")
+        for place, word in enumerate(words):
             if kind := _kind_of(word[:_LONGEST_WORD], place):
                 found.setdefault(kind, word.replace(_QUOTED, "…"))
     return found

@@ -112,7 +112,7 @@ def verdict(step: Step) -> TestResult | None:
     result, runs = step.result, [call for call in step.command.calls if is_test_run(call)]
     if result is None or result.outcome != "ran" or not runs:
         return None
-    code = _own_code(step, runs[-1])
+    code = own_code(step, runs[-1])
     red, green, gave_up, not_started = _said(result.output)
     if code == 0 and len(runs) == 1:
         return None if not_started and not green else "green"
@@ -127,7 +127,7 @@ def verdict(step: Step) -> TestResult | None:
     return None if code is None else "red" if code else "green"
 
 
-def _own_code(step: Step, call: Call) -> int | None:
+def own_code(step: Step, call: Call) -> int | None:
     """Behind a pipe, or before another command, the step's exit code is not the call's."""
     code = step.result.exit_code if step.result else None
     if call is step.command.calls[-1] and not call.piped:
@@ -180,7 +180,7 @@ def has_failed(step: Step, call: Call) -> bool:
     working = [each for each in step.command.calls if not only_looks(each)]
     if len(working) > 1:  # there is no telling which of them it was
         return False
-    code = _own_code(step, working[0] if working else call)
+    code = own_code(step, working[0] if working else call)
     if code is not None:
         return code != 0
     said = _said(step.result.output)

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from coachtui import events
-from coachtui.shell import programs
+from coachtui.shell import needs, programs
 from coachtui.shell.command import Call
 from coachtui.shell.installs import installs
 from coachtui.shell.output import hides_exit_codes
@@ -18,6 +18,7 @@ _LOOKING_TOOL = (
     r"(?i)(?:^|_)(?:get|list|find|search|read|view|show|look_?up|fetch|query|check|describe|calculate|think|todo"
     r"|glob|grep|ls|update_plan)"
 )
+_OF_A_SERVER = r"publickey|^remote: |^ssh: |resolve host|unable to access|Authentication failed"
 _DOUBTFUL = (
     r"(?i)(?<!\b0 )(?<!\bno )\b(?:not|cannot|can't|couldn't|unable|unknown|invalid|denied|failed|errors?|usage)\b"
     r"|^(?:zsh|\(eval\)):"
@@ -57,6 +58,11 @@ def worked(step: Step, call: Call) -> bool:
     return not call.silenced and not re.search(_DOUBTFUL, ends[:2000], re.MULTILINE)
 
 
+def is_cleared(step: Step, call: Call) -> bool:
+    """Whether the exit code shows that a call succeeded, so that an error in the output is not its own."""
+    return not (call.conditional or call.guarded) and checks.own_code(step, call) == 0
+
+
 def changes_the_build(step: Step) -> bool:
     return any(re.search(_BUILD_FILE, change.path) for change in step.command.changes)
 
@@ -76,7 +82,10 @@ def about_an_operand(step: Step) -> bool:
     if call is None or step.failure is None:
         return False
     line = step.failure.line
-    return any(len(word) > 2 and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) for word in operands(call))
+    given = operands(call)
+    last = line.rpartition(" ")[2].strip("'\"`.")  # such as a table that a query names
+    words = given | {last} if any(last in operand.replace(";", " ").split() for operand in given) else given
+    return any(len(word) > 2 and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", line) for word in words)
 
 
 def is_brief(step: Step) -> bool:
@@ -105,6 +114,8 @@ def blamed_call(step: Step) -> Call | None:
     calls = [call for call in step.command.calls if not programs.is_builtin(call.tool)]
     line = step.failure.line if step.failure else ""
     speaking = [call for call in calls if line.startswith(f"{call.name}:")]
+    if not speaking and re.search(_OF_A_SERVER, line):
+        speaking = [call for call in calls if needs.network(call)]
     working = [call for call in calls if not programs.only_looks(call)]
     # Whatever the agent wrote around it, the last program that is more than file handling is the point of a command.
     main = [call for call in working if call.tool not in FILE_HANDLING]

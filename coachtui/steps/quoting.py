@@ -45,12 +45,14 @@ def suggested(error: str, wrong: str = "") -> str:
     Only options, parameters, a host's tools, a form to fill in and near spellings are taken. A command is an order.
     """
     advice = " ".join(re.findall(_ADVICE, error[:1500]))
-    names = [name for pattern in _NAMES for name in re.findall(pattern, advice)]
-    names += [name for pair in re.findall(_PARAMETERS, advice) for name in pair]
+    names = [name for pair in re.findall(_PARAMETERS, advice) for name in pair]
+    names += [name for pattern in _NAMES for name in re.findall(pattern, advice)]
     if wrong and (spellings := re.search(_SPELLINGS, error[:1500])):
         from difflib import get_close_matches
 
-        names = get_close_matches(wrong, re.findall(r"[\w:@/.-]{1,40}", spellings[1]), 1, 0.5) + names
+        words = re.findall(r"[\w:@/.-]{1,40}", spellings[1])
+        words = [word for word in words if word != f"un{wrong}" and wrong != f"un{word}"]  # near, and the opposite
+        names = get_close_matches(wrong, words, 1, 0.6) + names
     offered = [name for name in dict.fromkeys(names) if name and name != wrong and not is_evasion(name)]
     return " or ".join(f"`{name}`" for name in offered[:2])
 

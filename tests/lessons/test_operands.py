@@ -60,6 +60,18 @@ REJECTED = [
     ("./gradlew lint", "FAILURE: Build failed.\n\n* What went wrong:\nTask 'lint' not found in root project 'app'.", "./gradlew lint", "./gradlew check"),
     ("mise run vet", "mise ERROR no task vet found", "mise run vet", "mise run test"),
     ("bash scripts/check.sh", "bash: scripts/check.sh: No such file or directory", "bash scripts/check.sh -v", "cd api && bash scripts/check.sh"),
+    ("make docs", "make: *** No rule to make target 'docs'.  Stop.", "make -j4 build docs", "make -f other.mk docs"),
+    ("npm run e2e -w ui", 'npm error Missing script: "e2e"', "npm run e2e --workspace=ui", "npm run e2e --workspace=api"),
+    ("pytest --lf2", "pytest: error: unrecognized arguments: --lf2", "python3 -m pytest a --lf2", "env/bin/python -m pytest --lf2"),
+    ("python bin/ops.py list", "ops.py: error: argument verb: invalid choice: 'list'", "python3 bin/ops.py list -v", "python bin/db.py list"),
+    ("helm repo add --wait a", "Error: unknown flag: --wait\nSee 'helm repo add --help'", "helm repo add b --wait", "helm repo update --wait"),
+    ("grep '--fix' a", "grep: unrecognized option '--fix'", "grep -n '--fix' b", "grep -e '--fix' a"),
+    ("sed -i '' s/a/b/ x", "sed: can't read s/a/b/: No such file or directory", "sed -i '' s/c/d/ y", "sed -i s/c/d/ y"),
+    ("docker exec -it web ls", "the input device is not a TTY", "docker exec -it db date", "docker exec -i db date"),
+    ("docker compose logs pg", "no such service: pg", "docker compose exec pg date", "docker compose exec db psql -U pg"),
+    ("cargo test -p tax", "error: package ID specification `tax` did not match any packages", "cargo check -p tax", "cargo test tax"),
+    ("cargo check -p a --features tls", "error: the package 'a' does not contain this feature: tls", "cargo test -p a --features x,tls", "cargo check -p b --features tls"),
+    ("uv sync --extra dev", "error: Extra `dev` is not defined in the project", "uv sync -q --extra=dev", "uv sync --group dev"),
     ("git add a.ts dist/a.js", "The following paths are ignored by one of your .gitignore files:\ndist\nhint: Use -f", "git add dist/b.js", "git add distance.ts"),
     ("gh issue edit 4 --title a", "GraphQL: Projects (classic) is being deprecated", "gh issue edit 7 --body b", "gh issue close 7"),
 ]  # fmt: skip
@@ -84,6 +96,20 @@ def test_the_named_part_is_held_and_its_twin_is_not(story, failing, error, again
         ("date -d yesterday", "date: illegal option -- d", "date -v-1d", "as `date -v-1d`"),
         ("date -d yesterday", "date: illegal option -- d", "gdate -d yesterday", "as `gdate`"),
         ("pytest --timeout=9", "pytest: error: unrecognized arguments: --timeout=9", "pytest", "without `--timeout`"),
+        ("pytest -n 4", "pytest: error: unrecognized arguments: -n", "python3 -m pytest -q", "without `-n`"),
+        (
+            "cargo test --exact",
+            "error: unexpected argument '--exact' found",
+            "cargo test -- --exact",
+            "`cargo test -- --exact`",
+        ),
+        (
+            "gradle test --tests A",
+            "> Unknown command-line option '--tests'.",
+            "gradle testDebug --tests A",
+            "testDebug --tests",
+        ),
+        ("./ci.sh", "bash: ./ci.sh: Permission denied", "bash ci.sh", "as `bash ci.sh`"),
         ("npm run lint", NO_LINT, "npm run lint:css", "as `npm run lint:css`"),
         ("npm run lint", NO_LINT, "npx eslint src", "as `npx eslint src`"),
         ("npm run lint", NO_LINT, "cd web && npm run lint", "in `web`"),
@@ -189,6 +215,8 @@ def test_a_pull_or_the_persons_word_makes_a_retry_fair(story, between):
     ("failing", "error", "supply"),
     [
         ("pytest --cov", "pytest: error: unrecognized arguments: --cov", lambda s: s.run("pip install pytest-cov")),
+        ("cargo test --test api", "error: no test target named `api`", lambda s: s.write("tests/api.rs", "")),
+        ("docker compose up pg", "no such service: pg", lambda s: s.edit("compose.yaml", new="pg:")),
         ("git lfs pull", "git: 'lfs' is not a git command.", lambda s: s.run("brew install git-lfs")),
         ("wrap go vet", "error: unrecognized subcommand 'go'", lambda s: s.run("brew upgrade wrap")),
         ("./cli.py --fast", "cli.py: error: unrecognized arguments: --fast", lambda s: s.edit("cli.py", new="'--fast'")),
@@ -254,6 +282,8 @@ def test_a_persons_wording_is_what_the_agent_reads_even_after_another_sighting(s
     [
         ("pack build a/b", "pack build: error: unrecognized arguments: a/b"),
         ("pack build --since 'last week'", "error: invalid value 'last week' for '--since <DATE>'"),
+        ("pack build --frozen --update", "error: --update is not allowed with --frozen"),
+        ("grep '->next' a.c", "grep: invalid option -- '>'"),
     ],
 )
 def test_a_sound_part_that_an_error_only_mentions_is_not_blamed(story, command, error):

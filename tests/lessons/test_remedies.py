@@ -22,6 +22,10 @@ FIXES = [
     ("docker compose up db", "no such service: db", "docker compose up postgres", "postgres"),
     ("cargo run", "error: `cargo run` could not determine which binary to run.", "cargo run --bin shop", "--bin shop"),
     ("npm test", WATCHING, "npm test -- --watchAll=false", "--watchAll=false"),
+    ("go test ./...", "pattern ./...: no main module found\nFAIL\t./... [setup failed]", "cd srv && go test ./...", "in `srv`"),
+    ("make ship", "Makefile:7: *** REGION is not set.  Stop.", "make ship REGION=eu", "REGION=eu"),
+    ("git diff main", "fatal: ambiguous argument 'main': unknown revision or path", "git diff master", "git diff master"),
+    ("xcodebuild -destination 'name=Old One'", "xcodebuild: error: Unable to find a destination matching", "xcodebuild -destination 'name=New One'", "'name=New One'"),
     ("npm test", WATCHING, "CI=1 npm test", "CI=1"),
     ("npx vitest", WATCHING, "npx vitest run", "vitest run"),
     ("yarn test", WATCHING, "yarn test:once", "test:once"),
@@ -48,6 +52,8 @@ def test_a_fix_is_passed_on_until_the_command_works_without_it(story, failing, e
         ("pytest", "Command timed out after 2m 0s", "pytest -x tests/unit"),
         ("timeout 5 npm start", "listening\ntimed out", "timeout 5 npm start -- --port 1"),
         ("npm run build", "src/a.ts(1,1): error TS2304: Cannot find name 'x'.", "cd ../b && npm run build"),
+        ("cargo build", "Command timed out after 2m 0s", "cargo build -q"),
+        ("git diff topic", "fatal: ambiguous argument 'topic': unknown revision or path", "git diff topic2"),
         ("jobs-cli show alpha", "no job found matching 'alpha'", "jobs-cli show beta"),
         ("cat a.md", "cat: a.md: No such file or directory", "cd docs && cat a.md"),
     ],
@@ -57,6 +63,25 @@ def test_another_job_is_no_fix(story, failing, error, then):
     story.run(then, "4 passed")
     story.new_session()
     assert not story.propose(failing)
+
+
+@pytest.mark.parametrize(
+    "error",
+    ["ModuleNotFoundError: No module named 'shop'", "FAILURE: Build failed.\n\n* What went wrong:\nIt needs Java 17."],
+)
+def test_only_an_option_that_steers_may_stand_in_for_a_variable(story, error):
+    story.run("./build all", error, 1)
+    story.run("SHOP_HOME=/opt/shop ./build all", "done")
+    story.new_session()
+    assert not story.propose("./build all --shop-home /opt/shop")
+    assert "SHOP_HOME=/opt/shop" in (said := story.propose("./build all --info")) and "FAILURE" not in said
+
+
+def test_a_cd_that_failed_says_nothing_of_what_came_after_it(story):
+    story.run("cd api")
+    story.run("cd api && go vet ./...", "bash: cd: api: No such file or directory", 1)
+    story.run("go vet ./...")
+    assert not story.entries("remedy")
 
 
 def test_a_success_after_an_edit_proves_no_fix(story):

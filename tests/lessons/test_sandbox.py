@@ -20,6 +20,9 @@ GUARDED = [
     ("go vet ./...", "open /Users/pat/Library/Caches/go-build/ab/cd-d: operation not permitted", "go build .", "GOCACHE=/tmp/go go build ."),
     ("npm ci", "npm error Error: EACCES: permission denied, mkdir '/home/pat/.npm/_cacache'", "npm install", "npm ci --cache /tmp/n"),
     ("docker ps", "permission denied while trying to connect to the docker API at unix:///Users/pat/.docker/run/docker.sock", "docker images", "docker --version"),
+    ("pnpm add a", "EPERM: operation not permitted, open '/Users/pat/Library/pnpm/store/a'", "pnpm install", "pnpm run lint"),
+    ("go test ./...", "open /home/pat/.cache/go-build/ab/cd-d: read-only file system", "go vet .", "go version"),
+    ("gh pr list", "tls: failed to verify certificate: x509: OSStatus -26276", "gh issue list", "gh --version"),
     ("npm run dev", "Error: listen EPERM: operation not permitted 127.0.0.1:5173", "npm run dev -- --open", "npm run build"),
     ("echo a > ~/.config/shop/a", "zsh: operation not permitted: /Users/pat/.config/shop/a", "cp b ~/.config/shop/b", "cat ~/.config/shop/a"),
 ]  # fmt: skip
@@ -125,6 +128,11 @@ def test_a_variant_that_is_let_through_does_not_end_the_lesson(story):
         ("rm -rf out && make", "exec_command failed: Rejected(\"`/bin/zsh -lc 'rm -rf out && make'` rejected: blocked by policy\")", "rm -rf dist", ["rm out/a", "make"]),
         ("npm install a", "PreToolUse:Bash hook error: npm is not used here; use `pnpm`", "npm run build", ["pnpm install a"]),
         ("git push --force", "BLOCKED: git push --force is not allowed", "git push --force origin a", ["git push", "git clean --force"]),
+        ("cat .env", "Blocked: .env files are off limits", "cat api/.env", ["cat README.md"]),
+        ("cat keys/a.pem", "Blocked by policy", "cat -n keys/a.pem", ["cat README.md"]),
+        ("git push origin main", "BLOCKED: no pushes to main", "git push -u origin main", ["git push origin topic", "git log main"]),
+        ("grep -r a .", "PreToolUse:Bash hook error: grep is slow here", "grep -n b c", ["rg a"]),
+        ("git commit -F - <<E\na\nE", "zsh: can't create temp file for here document: operation not permitted", "python3 - <<E\n1\nE", ["git commit -m a"]),
         ("echo $(date)", "Command substitution using $(), <(), or >() is not allowed for security reasons", "ls $(pwd)", ["echo hi && ls"]),
     ],
 )  # fmt: skip
@@ -134,6 +142,27 @@ def test_a_harness_is_believed_at_once_for_as_much_as_it_names(story, failing, e
     assert not any(story.run(twin, "fine") for twin in twins)
     assert not story.run(again, "started", args={"run_in_background": True})
     assert story.propose(again)
+
+
+def test_a_cache_inside_the_project_stays_an_absolute_path(story):
+    story.run("go vet .", "open /home/pat/.cache/go-build/a: read-only file system", 1)
+    story.run("GOCACHE=/work/shop/.cache go vet .")
+    story.new_session()
+    assert "GOCACHE=$PWD/.cache" in story.propose("go vet .")
+
+
+@pytest.mark.parametrize(("then", "cure"), [("rg a", "worked as `rg`"), ("ls", "")])
+def test_the_program_that_a_hook_asks_for_is_a_cure_once_it_has_worked(story, then, cure):
+    story.run("grep -r a .", "PreToolUse:Bash hook error: Use rg instead of grep", 1)
+    story.run(then, "a.py")
+    story.new_session()
+    assert (said := story.propose("grep b c")) and cure in said and ("worked" in said) == bool(cure)
+
+
+def test_a_hook_that_wants_something_done_first_bans_no_form(story):
+    story.run("git commit -m a", "PreToolUse:Bash hook error: the tests must pass before a commit", 2)
+    story.run("make test", "4 passed")
+    assert not story.propose("git commit -m a")
 
 
 def test_what_the_person_has_changed_is_tried_again(story):

@@ -13,12 +13,11 @@ from coachtui.lessons.verdicts import Lookup
 from coachtui.lessons.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Retire, Revise
 from coachtui.shell import programs
-from coachtui.shell.command import Call
+from coachtui.shell.command import Call, Change
 from coachtui.shell.installs import installs
 from coachtui.steps import checks, effects, entities, paths
 from coachtui.steps.quoting import quoted, suggested
 from coachtui.steps.step import Step
-from coachtui.text import one_line
 
 _SUPPLYING = r"(?:\w+ )?(?:install|upgrade) |(?:self update|self-update|pkg set) |(?:brew|rustup|npm|pnpm) update "
 _INSTALLED = ("/bin/", "/usr/", "/opt/")
@@ -74,7 +73,7 @@ def _save(step: Step, memory: Memory, part: Part, call: Call, line: str) -> Oper
     )
     flags = tuple(sorted({*data.flags, *_flags(call)}))[:20]
     data = data._replace(names=(part.name if part.role == "script" else call.name,), hint=hint, flags=flags, own=is_own)
-    text = f"`{one_line(parts.in_words(part, call), 80)}` failed with {quoted(line, 90)}"
+    text = f"{parts.in_words(part, call, step)} failed with {quoted(line, 90)}"
     return traps.save("operand", key, text, parts.entities_of(part, call), data, step, line)
 
 
@@ -115,6 +114,11 @@ def _is_supplier(call: Call) -> bool:
     return bool(installs(call) or re.match(_SUPPLYING, words) or re.match(_SUPPLYING, f"{call.name} {words}"))
 
 
+def _is_named_for(name: str, change: Change) -> bool:
+    """A new file may itself be a target, as `tests/api.rs` is."""
+    return change.how == "write" and change.path.rpartition("/")[2].partition(".")[0] == name
+
+
 def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
     """Whether an action, or one sent with it, may add the part."""
     part, changes = data.part, step.ahead.changes + step.command.changes
@@ -129,10 +133,11 @@ def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
     name = part.name.lstrip("-")
     brought = set(re.findall(r"[\w:]+", " ".join(arg for call in calls for arg in call.args)))
     brought.update(call.name for call in calls if not installs(call))  # a program that upgrades itself
-    if part.role == "script":
-        return any(
-            traps.mentions(" ".join(call.args).replace(".", " "), name) for call in calls
-        ) or traps.rewrites_manifest(step, name)
+    if part.role in ("script", "name"):
+        adding = [call for call in calls if part.role == "script" or "add" in call.args[:2]]
+        is_given = any(traps.mentions(" ".join(call.args).replace(".", " "), name) for call in adding)
+        is_made = part.role == "name" and any(_is_named_for(name, change) for change in changes)
+        return is_given or is_made or traps.rewrites_manifest(step, name)
     if not brought.isdisjoint((*data.names, name)) or (just_failed and effects.installs_something(step)):
         return True
     text = traps.new_text(step)
@@ -145,7 +150,7 @@ def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
 
 def _is_worth_a_retry(entry: Entry, data: Data, call: Call, step: Step, memory: Memory) -> bool:
     """Whether something has happened, since a failure in this session, that the agent may rightly count on."""
-    if data.part.role in ("script", "file"):
+    if data.part.role in ("script", "file", "name"):
         return any(traps.since(entry, f"run:git {verb}", memory) for verb in _NEW_TREE)
     if not just_now(entry, step, traps.REACH) or programs.only_looks(call):
         return False
@@ -169,6 +174,8 @@ def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
         cure = cure or "the other paths can be added without it"
     elif (part.subject, part.name) == ("sed", "-i"):
         cure = cure or "BSD's sed takes `-i ''`"
+    elif part.subject == "sed" and part.name.startswith("-i "):
+        cure = "GNU's sed takes `-i` alone"
     path = f"{call.cwd}/{part.name}" if call.cwd else part.name
     lookup = Lookup(part.role, path) if part.role in ("script", "file") and not call.remote else None
     return Match(True, "", unless=lookup, cure=cure)

@@ -5,19 +5,23 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coachtui.lessons import traps
+from coachtui.lessons.operand.places import MANY_TARGETS, RUN, addressed, place_of
 from coachtui.shell import paths, programs
 from coachtui.shell.command import Call
-from coachtui.steps import effects, entities
+from coachtui.steps import checks, effects, entities
 from coachtui.steps.step import Step
-from coachtui.text import digest
+from coachtui.text import one_line
 
 _WORD = r"[A-Za-z][\w:.-]{0,40}"
 _FLAG = r"--?[A-Za-z][\w-]{0,40}"
 _QUOTED = r"""(?<!\w)['"`‘“]([^'"`’”]{1,80})['"`’”]"""
 # The speaker's own name, and what it would have taken.
 _BESIDE_THE_POINT = r"^[^:]{1,80}: error: |(?i:\(choose from|did you mean|\[possible|expected one of).*"
-_RUN = ("run", "run-script", "-s", "--silent")
-_SELECTS = r"-[wrCFf]$|--(?:workspaces?|ws|filter|recursive|prefix|cwd|dir|if-present)\b"
+_TAKES_ANY_TEXT = ("-e", "--regexp")
+_TOGETHER = r"\b(?:with|without|when|unless) \W?--?\w"
+_NAMES_A_PART = r"--?\w[\w-]+|-[pwF]"
+_OTHER_SPELLING = {"python": "python3", "python3": "python"}
+_EMPTY_SUFFIX = "-i ''"
 _UNDER_WORK = ("go run", "cargo run", "dotnet run", "swift run")
 _SOURCE_FILE = r"(?!.*\b(?:dist|build|out|target|node_modules|tmp|\.?venv)/)[\w./-]+\.(?:sh|py|[cm]?[jt]s|rb|pl)"
 
@@ -30,33 +34,44 @@ class Wordings(NamedTuple):
     no_file: Sequence[str]
     broken: Sequence[str]
     ignored: Sequence[str]
+    no_name: Sequence[str] = ()
 
 
 class Part(NamedTuple):
     role: str
-    """`flag`, `value`, `word`, `text` (inside an argument), `script`, `file` (to be run), `ignored` or `command`."""
+    """`flag`, `value`, `word`, `text` (inside an argument), `script`, `file` (to be run), `ignored`, `command`, or
+    `name` (of a package, service, scheme or other thing that the project declares)."""
     subject: str
     """The program, with the subcommands that stand before the part."""
     name: str
     place: str = ""
-    """Stands for the runner, machine and search path, and for a script also the folder and the packages chosen."""
     option: str = ""
     """Of which it is the value."""
+    verb: str = ""
+    """A further subcommand that the error's usage line shows it to be about."""
 
 
 def named(step: Step, wordings: Wordings) -> Iterator[tuple[Part, Call, str]]:
     """The parts that a failure blames, each with its call and the line that names it."""
-    for find, patterns in zip((_parts, _script, _file, _command, _ignored), wordings, strict=True):
+    for find, patterns in zip((_parts, _script, _file, _command, _ignored, _name), wordings, strict=True):
         for line in traps.lines_saying(step, patterns):
             for call in _suspects(step, line):
-                if found := list(find(call, line, step)):
-                    yield from ((part._replace(place=_place(part, call, step)), call, line) for part in found[:3])
+                if found := list(find(call if find is _file else addressed(call), line, step)):
+                    yield from ((_placed(part, call, step), call, line) for part in found[:3])
                     return
+
+
+def _placed(part: Part, call: Call, step: Step) -> Part:
+    usage = rf"{re.escape(part.subject)} ([a-z][\w-]*) (?:[\[<]|--help)"
+    verbs = re.findall(usage, step.diagnostics[:3000]) if part.role in ("flag", "value") else []
+    verb = next((verb for verb in verbs if verb in call.args), "")
+    return part._replace(place=place_of(part.role, part.name, call, step), verb=verb)
 
 
 def _suspects(step: Step, line: str) -> list[Call]:
     """The likeliest first. The agent's own code, and the program that it is writing, teach nothing."""
     calls = [call for call in step.command.calls[:60] if not (programs.is_builtin(call.tool) or call.source)]
+    calls = [call for call in calls if not effects.is_cleared(step, call)]
     speaking = [call for call in calls if line.startswith((f"{call.name}:", f"{call.program}:"))]
     blamed = effects.blamed_call(step)
     likely = speaking or sorted(calls, key=lambda call: (call is not blamed, call.wrapper))
@@ -73,6 +88,8 @@ def _parts(call: Call, line: str, step: Step) -> Iterator[Part]:
         yield from known
         return
     complaint = re.sub(_BESIDE_THE_POINT, "", line)
+    if re.search(_TOGETHER, complaint):  # each of the two is sound
+        return
     quoted = re.findall(_QUOTED, complaint)
     said = quoted or ([] if " -" in complaint else re.findall(r": (\S+)$", complaint))
     values, flags, words = [], [], []
@@ -86,7 +103,8 @@ def _parts(call: Call, line: str, step: Step) -> Iterator[Part]:
     if values:  # a path or a sentence will not come again, and the option itself is sound
         yield from (part for part in values[:1] if re.fullmatch(r"[\w:.@+-]{1,40}", part.name))
         return
-    texts = [Part("text", call.program, text) for text in quoted if _has_text(call, text) and not text.isalnum()]
+    odd = [text for text in quoted if len(text) > 1 and not text.isalnum()]
+    texts = [Part("text", call.program, text) for text in odd if _has_text(call, text)]
     yield from flags or words[-1:] or texts[:1]
 
 
@@ -118,6 +136,10 @@ def _is_word_named(call: Call, index: int, line: str) -> bool:
     return leading and "." not in call.args[index] and traps.mentions(line.partition(" for ")[0], call.args[index])
 
 
+def _spelt(call: Call) -> str:
+    return " ".join(arg or "''" for arg in call.args[:40])
+
+
 def _has_text(call: Call, text: str) -> bool:
     return any(re.search(rf"(?<![\\^]){re.escape(text)}", arg) and arg != text for arg in call.args[:40])
 
@@ -126,6 +148,10 @@ def _unnamed(call: Call, line: str) -> list[Part]:
     """A few common errors name what was misread, or nothing at all, and not the part at fault."""
     if call.name == "sed" and re.search(r'^sed: (?:\d+: "|-I or -i)', line) and _has_flag(call, "sed", "-i"):
         return [Part("flag", "sed", "-i")]
+    if line.startswith("sed: can't read") and _EMPTY_SUFFIX in _spelt(call):  # GNU's, given BSD's `-i ''`
+        return [Part("text", "sed", _EMPTY_SUFFIX)]
+    if "not a TTY" in line and _has_flag(call, programs.head(call), "-t"):
+        return [Part("flag", programs.head(call), "-t")]
     if line.startswith("head: illegal line count -- -"):
         return [Part("text", "head", "-n -")]
     groups = re.findall(r"\(\?<?[=!]", " ".join(call.args)) if "look-around" in line else []
@@ -135,7 +161,7 @@ def _unnamed(call: Call, line: str) -> list[Part]:
 def _script(call: Call, line: str, step: Step) -> Iterator[Part]:
     said = re.findall(_QUOTED, line) or line.rstrip(".").split()[-2:]
     for index, arg in enumerate(call.args[:12]):
-        if arg in said and re.fullmatch(_WORD, arg) and arg not in _RUN:
+        if arg in said and re.fullmatch(_WORD, arg) and arg not in RUN:
             yield Part("script", _runner(call, index), arg)
 
 
@@ -167,28 +193,42 @@ def _adds(call: Call, path: str) -> bool:
     return "add" in call.args[:4] and any(f"/{path.strip('/')}/" in f"/{each}/" for each in given)
 
 
-def _place(part: Part, call: Call, step: Step) -> str:
-    found = [call.remote, call.runner, call.env.get("PATH", "")] if part.role != "ignored" else []
-    if part.role in ("script", "file"):
-        found.append(traps.folder_of(call, step))
-    if part.role == "script":
-        index = call.args.index(part.name)
-        own = call.args[index + 1 : (*call.args, "--").index("--")]
-        found += [arg for arg in call.args[:index] if arg not in _RUN]
-        found += own if any(re.match(_SELECTS, arg) for arg in own) else ()
-    return digest(repr(found)) if any(found) else ""
+def _name(call: Call, line: str, step: Step) -> Iterator[Part]:
+    said = re.findall(_QUOTED, line) + re.findall(r": (\S+)$", line)
+    named = [(option, name) for option, name in _names_in(call) if name in said and re.fullmatch(r"[\w:@/.-]+", name)]
+    # An error names the package first, and then what that lacks.
+    for option, name in sorted(named, key=lambda pair: said.index(pair[1]))[-1:]:
+        yield Part("name", _family(call), name, option=option)
+
+
+def _names_in(call: Call) -> list[tuple[str, str]]:
+    """What may name a thing, each with the option that it follows, if any."""
+    options = [index for index, arg in enumerate(call.args[:40]) if re.fullmatch(_NAMES_A_PART, arg.partition("=")[0])]
+    values = [pair for index in options for pair in _values(call, index)]
+    given = effects.operands(call).difference(value for _, value in values)
+    operands = [("", arg) for arg in call.args[:40] if arg in given]
+    return values + (operands[:1] if call.wrapper else operands)  # the rest is the wrapped command's
+
+
+def _family(call: Call) -> str:
+    """`docker compose logs` knows the same services as `docker compose up`."""
+    return programs.head(call).rsplit(" ", 1)[0]
 
 
 def _has_flag(call: Call, subject: str, flag: str) -> bool:
     for index, arg in enumerate(call.args[:40]):
         bundled = len(flag) == 2 and re.fullmatch(r"-[A-Za-z]{2,4}", arg) and flag[1] in arg
-        if (bundled or arg.partition("=")[0] == flag) and _subject(call, index) == subject:
+        is_text = index > 0 and call.args[index - 1] in _TAKES_ANY_TEXT
+        if (bundled or arg.partition("=")[0] == flag) and not is_text and _subject(call, index) == subject:
             return call.args[index + 1 : index + 2] != ("",)  # BSD's `sed -i ''`
     return False
 
 
-def has(call: Call, part: Part, step: Step) -> bool:
+def has(written: Call, part: Part, step: Step) -> bool:
     """Whether a call has a part that failed, in the same position and place."""
+    call = written if part.role == "file" else addressed(written)
+    if part.verb and part.verb not in call.args:
+        return False
     places = [index for index, arg in enumerate(call.args[:40]) if arg == part.name]
     match part.role:
         case "flag":
@@ -199,24 +239,34 @@ def has(call: Call, part: Part, step: Step) -> bool:
         case "word":
             found = any(_subject(call, index) == part.subject for index in places[:1])
         case "text":
-            found = call.program == part.subject and _has_text(Call("", (f"{' '.join(call.args)} ",)), part.name)
+            found = call.program == part.subject and _has_text(Call("", (f"{_spelt(call)} ",)), part.name)
         case "script":
             found = any(_runner(call, index) == part.subject for index in places[:1])
+        case "name":
+            found = _family(call) == part.subject and (part.option, part.name) in _names_in(call)
         case "file":
             found = bool(call.entry) and programs.head(call).rpartition(" ")[2].removeprefix("./") == part.name
         case "ignored":
             found = _adds(call, part.name) and not {"-f", "--force"}.intersection(call.args)
         case _:
             found = programs.head(call) == part.subject and "--help" not in call.args
-    return found and _place(part, call, step) == part.place
+    return found and place_of(part.role, part.name, written, step) == part.place
 
 
-def entities_of(part: Part, call: Call) -> list[str]:
+def entities_of(part: Part, written: Call) -> list[str]:
     """As narrow as they can be, so that most commands recall nothing."""
-    flag = f"flag:{call.name} {part.option or part.name}"
-    if flag in entities.flags(call):
-        return [flag]
-    if part.role in ("flag", "text") or programs.head(call).startswith(f"{part.subject} {part.name} "):
+    call, flag = addressed(written), part.option or part.name
+    if f"flag:{call.name} {flag}" in entities.flags(call):
+        is_python = written.name.startswith("python") or checks.is_test_run(call)
+        names = (call.name, written.name, *(("python", "python3") if is_python else ()))
+        return [f"flag:{name} {flag}" for name in dict.fromkeys(names)]
+    if part.role == "file":
+        return [f"run:{programs.head(written)}"]
+    if call is not written:
+        head = programs.head(written)
+        return [f"run:{head}", f"run:{_OTHER_SPELLING.get(written.name, written.name)} {head.partition(' ')[2]}"]
+    is_deep = programs.head(call).startswith(f"{part.subject} {part.name} ")
+    if part.role in ("flag", "text", "name") or is_deep or call.name in MANY_TARGETS:
         return [f"program:{call.name}"]
     heads = [programs.head(call), part.subject if part.role == "ignored" else ""]
     if part.role == "script":
@@ -224,9 +274,16 @@ def entities_of(part: Part, call: Call) -> list[str]:
     return [f"run:{head}" for head in heads if head]
 
 
-def in_words(part: Part, call: Call) -> str:
+def in_words(part: Part, written: Call, step: Step) -> str:
+    """In backticks. A hook may have put another program in front, and then the usage line is that one's."""
+    call = addressed(written)
     if part.role == "script":
-        return " ".join((call.program, *call.args[: call.args.index(part.name) + 1]))
-    if part.role == "text":
-        return f"{part.subject} …{part.name}…"
-    return " ".join(filter(None, (part.subject, part.option, part.name)))
+        words = " ".join((call.program, *call.args[: call.args.index(part.name) + 1]))
+    elif part.role == "text":
+        words = f"{part.subject} …{part.name}…"
+    else:
+        subject = programs.head(call) if part.role == "name" else part.subject
+        words = " ".join(filter(None, (subject, part.verb, part.option, part.name)))
+    front = re.search(rf"(?m)^[Uu]sage: ([a-z][\w-]*) {re.escape(call.name)} ", step.diagnostics[:3000])
+    is_hidden = front is not None and front[1] not in call.wrappers and front[1] not in call.args
+    return f"`{one_line(words, 80)}`" + (f", which ran as `{front[1]} {call.name}`," if front and is_hidden else "")

@@ -4,6 +4,7 @@ import re
 
 from coachtui.lessons import cures, traps
 from coachtui.lessons.operand.parts import Part, has
+from coachtui.lessons.operand.places import addressed
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.steps import checks, effects
@@ -25,7 +26,8 @@ _ANOTHER_JOB = r"fix|watch|write|clean|install|setup"
 def replacement(part: Part, wanted: Call, failed: Step, step: Step) -> str:
     """Words to follow "it worked"; empty unless the step did the same job without the part."""
     for call in step.command.calls[:60]:
-        if call.wrapper or programs.is_builtin(call.tool) or has(call, part, step) or not effects.worked(step, call):
+        is_beside_the_point = programs.is_builtin(call.tool) or call.wrapper != wanted.wrapper
+        if is_beside_the_point or has(call, part, step) or not effects.worked(step, call):
             continue
         added = [arg for arg in call.args if arg not in wanted.args]
         if not any(is_evasion(arg) for arg in added if len(arg) > 2 or call.name == "git") and (
@@ -43,6 +45,8 @@ def _compare(part: Part, wanted: Call, call: Call, failed: Step, step: Step) -> 
         return f"as `{call.entry}`" if call.entry.endswith(f"/{part.name.rpartition('/')[2]}") else ""
     if part.role == "word":
         return _other_word(part, wanted, call)
+    if addressed(call).name == addressed(wanted).name and (call.program == wanted.program or "/" not in call.program):
+        wanted, call = addressed(wanted), addressed(call)
     if call.name != wanted.name and call.name != f"g{wanted.name}":
         return ""
     if part.role == "command":  # a client's way to any endpoint
@@ -55,8 +59,11 @@ def _compare(part: Part, wanted: Call, call: Call, failed: Step, step: Step) -> 
 
 
 def _other_options(part: Part, wanted: Call, call: Call, failed: Step, step: Step) -> str:
-    if programs.head(call).split()[1:] != programs.head(wanted).split()[1:]:
-        return ""
+    verbs, others_verbs = (programs.head(each).split()[1:] for each in (wanted, call))
+    if verbs != others_verbs:
+        # The flag belongs to a narrower task, as `--tests` does to `testDebugUnitTest`.
+        is_narrower = part.name in call.args and bool(verbs) and "".join(others_verbs).startswith("".join(verbs))
+        return f"as `{programs.head(call)} {part.name}`" if part.role == "flag" and is_narrower else ""
     files, others = ({name for name in each.entities if name.startswith("path:")} for each in (failed, step))
     if files and files.isdisjoint(others):
         return ""
@@ -64,9 +71,13 @@ def _other_options(part: Part, wanted: Call, call: Call, failed: Step, step: Ste
         return f"as `{call.program}`"
     if call.runner != wanted.runner:
         return f"under `{call.runner}`" if call.runner else ""
+    chatter = () if programs.only_looks(call) else cures.CHATTER
     added = [arg or "''" for arg in call.args if arg not in wanted.args]
     dropped = [arg for arg in wanted.args if arg not in call.args]
-    if part.role == "value":
+    if part.role == "flag" and part.name in call.args and (escapes := {"--", "-e"}.intersection(added)):
+        return f"as `{part.subject} {min(escapes)} {part.name}`"
+    added = [arg for arg in added if arg not in chatter or part.name.lstrip("-").startswith(arg.lstrip("-"))]
+    if part.role in ("value", "name"):
         return _other_value(part, added, dropped)
     flags = [arg.partition("=")[0] for arg in added if re.match(r"--?[A-Za-z]|''", arg)]
     if "''" in flags:
@@ -84,7 +95,9 @@ def _other_value(part: Part, added: list[str], dropped: list[str]) -> str:
     old, new = ({item for arg in args for item in re.split(r"[,=]", arg)} - {part.option} for args in (dropped, added))
     if old - new != {part.name} or len(new - old) > 1:
         return ""
-    return f"with `{part.option} {(new - old).pop()}`" if new - old else f"without `{part.name}`"
+    if new - old:
+        return f"with `{f'{part.option} {(new - old).pop()}'.strip()}`"
+    return f"without `{part.name}`" if part.role == "value" else ""
 
 
 def _other_word(part: Part, wanted: Call, call: Call) -> str:

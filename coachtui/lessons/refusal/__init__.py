@@ -14,6 +14,7 @@ from coachtui.lessons.view import Memory, just_now
 from coachtui.memory.entry import Entry, Operation, Revise, SaveProcedure
 from coachtui.shell import programs
 from coachtui.shell.interpreters import through_python
+from coachtui.shell.output import complains
 from coachtui.steps import checks, effects
 from coachtui.steps.entities import CHANGE, particular
 from coachtui.steps.quoting import quoted
@@ -49,7 +50,9 @@ class _Learner:
             return f"{trouble} {through_python(call).name.rstrip('0123456789.')}"
         if trouble in ("needs", "lacks"):  # a signature blanks out the very name that is missing
             return f"{trouble} {step.failure.line[-80:]}"
-        return "" if trouble in ("work", "passing") else step.failure.signature
+        # Several lines with no complaint among them are an answer, as from `npm outdated`.
+        is_an_answer = "\n" in step.diagnostics and not any(map(complains, step.diagnostics.split("\n")[:16]))
+        return "" if trouble in ("work", "passing") or is_an_answer else step.failure.signature
 
     def cause_cured(self, cure: Cure, step: Step) -> str:
         failure = cure.failed.failure

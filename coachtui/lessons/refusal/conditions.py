@@ -75,6 +75,8 @@ def _meets(step: Step, condition: str, refusal: Refusal) -> bool:
     if any(arg.partition("=")[0] in refusal.cure_flags for arg in call.args):
         return False
     new = cures.marks(step, call).difference(refusal.settings)
+    if refusal.cure and not refusal.cure_flags:
+        new = {mark for mark in new if not cures.is_idle(mark)}
     # An error that has come in several folders is not about the folder.
     anywhere = sum(mark.startswith("folder ") for mark in refusal.settings) > 1 or condition.startswith("install:")
     return not [mark for mark in new if not (anywhere and mark.startswith("folder "))]
