@@ -53,7 +53,8 @@ NO_PART = (
     r"(?i)\b(?:unknown|unrecogni[sz]ed|illegal|invalid|unexpected|unsupported|bad|no such) (?:\w+ ){0,2}"
     r"(?:(?:sub)?command|option|flag|switch|argument|choice|primary|predicate|field|value|model|count|type)",
     r"(?i)is not an? (?:\w+ ){0,2}(?:sub)?command|provided but not defined|wasn't expected|option does not exist",
-    r"(?i)is unknown$|is not (?:allowed|supported)|^sed: (?:\d+: \"|-I or -i|can't read)|is not a TTY",
+    r"(?i)is unknown$|is not (?:allowed|supported)|^sed: (?:\d+: \"|-I or -i|can't read)",
+    r"is not a TTY|error parsing flag -E",
 )
 NO_SCRIPT = (
     r"(?i)missing script|(?:script|task) not found|(?:command|task) ['\"]\S{1,60}['\"] (?:not found|is not defined)",
@@ -65,7 +66,7 @@ BROKEN = (r"(?i)^(?!.*warn).*(?:is being deprecated|no longer (?:supported|avail
 NO_NAME = (
     r"(?i)no such (?:service|package|workspace|scheme)|package ID specification|not found in workspace",
     r"(?i)not contain (?:\w+ )?(?:feature|scheme|target)|(?:extra|group) \S{1,60} is not defined|the selected project",
-    r"no \w+ target named",
+    r"no \w+ target named|Unknown workspace",
 )
 IGNORED = (r"^The following paths are ignored",)
 # The same for other tools. Where there is a group, it has the parameter.
@@ -108,7 +109,7 @@ UNREADY = (
 )
 LOST = (
     r"(?i)(?:could(?: not|n't)|can(?:no|')t|unable to) (?:find|read|locate|determine)|not found|no such|ENOENT",
-    r"(?i)\bno (?:\S+ ){1,4}(?:found|matched|provided)|not (?:match|contain|exist|in std)|no (?:module named|go files)",
+    r"(?i)\bno (?:\S+ ){1,8}(?:found|matched|provided)|not (?:match|contain|exist|in std)|no (?:module named|go files)",
     r"(?i)\b(?:is not set|must be set|unknown revision)\b",
 )
 # Either a closed network or a bad moment.
@@ -133,8 +134,11 @@ WORK = (
     r"(?i)exit(?:ed with)? (?:code|status)|ELIFECYCLE|(?:task|recipe \S+) failed|no rule to make",
 )
 ASSERTED = (r"(?i)assert|\b(?:expected|want)\b",)
-# It tells how things stand at the moment, as nearly all of git's own errors do.
-OF_THE_MOMENT = (r"(?i)^(?:no (?:\S+ ){1,3}found|nothing |already )|\b(?:uncommitted|unstaged|not mergeable)\b",)
+# It tells how things stand at the moment, as nearly all of git's own errors do, or what was asked for this once.
+OF_THE_MOMENT = (
+    r"(?i)^(?:no (?:\S+ ){1,3}found|nothing |already )|\b(?:uncommitted|unstaged|not mergeable)\b",
+    r"(?i)not ?found|no such|does(?: not|n't) exist|\b404\b|parse error|\bun(?:closed|terminated|matched|balanced)\b",
+)
 GIT_STATE = (
     r"^(?:fatal|error): (?!.*(?:Username|Authentic|gpg|dubious|allowed|forbid|prohibit|protect|policy|disabl))",
 )
@@ -146,7 +150,7 @@ TOOL_IS_OFF = (
 CHECKS_CODE = r"^run:.*(?:lint|fmt|format|check(?!out)|vet|clippy|tsc|types|prettier|ruff|mypy|black|biome|pre-commit)"
 POINTS_AT_CODE = r"\w\.[a-z]{1,4}(?::|\(|\", line )\d"
 REPAIRS = r"\b(?:chmod|chown|chgrp|setfacl|usermod|mount|config|configure|login|auth|systemctl|service|enable)\b"
-SUPPLIES = r"\b(?:install|add|upgrade|update|sync|pkg)\b"
+SUPPLIES = r"\b(?:install|add|upgrade|update|sync|pkg|new|init)\b"
 UPDATING_TOOL = r"(?i)update|modif|change|edit|set|patch|upgrade|correct"
 
 FRESH_DAYS = 30  # a fact of the environment stops holding when it has gone unconfirmed for this long

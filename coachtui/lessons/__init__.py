@@ -52,7 +52,7 @@ def learn(kind: str, step: Step, memory: Memory, *patterns: Any) -> list[Operati
 
     missing   no such program; no such module. The first group is its name.
     operand   no such flag, subcommand or value; no such script; no such file; the command is broken;
-              the paths that follow are ignored.
+              the paths that follow are ignored; no such package, service or other name (optional).
     argument  no such tool; the file is too big; no such parameter; its type is wrong; it is required;
               no such value. In the three on parameters, the first group has the name.
     dialect   zsh rejects a word; the shell has any complaint.

@@ -20,6 +20,8 @@ from coachtui.text import one_line
 _STOPS_WAITING = r"(?i)run\b|watch|\bCI\b|exit|interactive"
 _NEEDS_NO_ANSWER = rf"{_STOPS_WAITING}|editor|pager|yes|detach|batch|--no-|tail|time|once|count|(?:^| )-[cdyB](?: |$)"
 _RUNS_A_PROGRAM = ("cargo run", "dotnet run")  # which alone gets what follows `--`
+_NO_PROJECT = r"(?i)package\.json|go\.mod|main module|cargo\.toml|pyproject\.toml|pom\.xml|no configuration file"
+_JOBS = frozenset({"test", "build", "lint", "typecheck", "check", "vet", "clippy", "dev", "start", "compile", "up"})
 _TRUNKS = ("main", "master")
 _WATCHES = r"(?i)watch(?:ing)? (?:mode|usage|for)|waiting for (?:file )?changes"
 _SETS_UP = r"(?i)\b(?:up|(?:re)?start|dev|db|open|docker|init|seed|port-forward)\b|serve|migrat|generate|setup"
@@ -51,6 +53,8 @@ class Data(NamedTuple):
     call: str = ""
     evidence: str = "F"
     """For a setup, a letter for each session that began without it."""
+    every_job: bool = False
+    """The folder has no project, so the program's other jobs fail there too."""
 
 
 def learn(step: Step, memory: Memory, *patterns: Sequence[str]) -> Iterator[Operation]:
@@ -163,7 +167,11 @@ def _found(data: Data, before: Call, call: Call, step: Step, line: str) -> Data 
     if call.cwd != before.cwd:
         folder = traps.folder_of(call, step)
         where = f"in `{folder}`" if folder else "in the project's root"
-        return data._replace(instead=where, wrong=named) if call.args == before.args else None
+        if call.args != before.args:
+            return None
+        if re.search(_NO_PROJECT, line) and _is_a_job(before):
+            return data._replace(instead=where, every_job=True)
+        return data._replace(instead=where, wrong=named)
     if added := _added(before, call):
         is_option = added[0].startswith("-") or "=" in added[0]
         return data._replace(instead=_as(call, before), wrong=named) if is_option and len(added) < 4 else None
@@ -175,6 +183,10 @@ def _found(data: Data, before: Call, call: Call, step: Step, line: str) -> Data 
         if is_blamed or old.strip("./") in new or new in old or (old in named and re.search(_A_NAME, line)):
             return data._replace(instead=_as(call, before, 120), wrong=(old,), head=before.name)
     return None
+
+
+def _is_a_job(call: Call) -> bool:
+    return not _JOBS.isdisjoint(programs.head(call).split()[1:])
 
 
 def _swaps(before: Call, call: Call) -> list[tuple[str, str]]:
@@ -214,7 +226,7 @@ def _save(failed: Step, data: Data, line: str, memory: Memory) -> Iterator[Opera
         yield Revise(old.id, data={"instead": data.instead, "setup": data.setup})
         return
     call = effects.blamed_call(failed)
-    about = [f"run:{data.head}" if " " in data.head else f"program:{data.names[0]}"]
+    about = [f"run:{data.head}" if " " in data.head and not data.every_job else f"program:{data.names[0]}"]
     command = one_line(" ".join((call.program, *call.args)) if call and (data.wrong or data.setup) else data.head, 60)
     yield traps.save("remedy", key, f"`{command}` failed with {quoted(line, 90)}", about, data, failed, line)
 
@@ -222,7 +234,11 @@ def _save(failed: Step, data: Data, line: str, memory: Memory) -> Iterator[Opera
 def _call_at_risk(data: Data, step: Step) -> Call | None:
     for call in step.command.calls[:60]:
         is_swap = bool(data.wrong) and data.head == call.name
-        if not (is_swap or programs.head(call) == data.head) or traps.folder_of(call, step) != data.folder:
+        is_sibling = data.every_job and call.name in data.names and _is_a_job(call)
+        if (
+            not (is_swap or is_sibling or programs.head(call) == data.head)
+            or traps.folder_of(call, step) != data.folder
+        ):
             continue
         if set(data.wrong) <= set(call.args) and (is_swap or data.setup or not _may_cure(data, call)):
             is_at_risk = programs.only_looks(call) == (data.head == "git")
@@ -280,7 +296,8 @@ def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
         if not (is_first and data.evidence.endswith("FF")):
             return None
     cure = offers.cure_of(entry, step, memory)
-    return Match(True, "", cure=cure) if cure or step.result is None else None
+    words = programs.head(call) if data.every_job else ""
+    return Match(True, words, cure=cure) if cure or step.result is None else None
 
 
 KIND = Kind("remedy", Data, learn, match, offers.line, reason="failure")

@@ -22,7 +22,10 @@ _NAMES = (
     r"\b([a-z]{1,20}(?:_[a-z]{1,20}){1,3}): true",
 )
 _PARAMETERS = r"(?:'?(\w{1,30})'? and )?'?(\w{1,30})'? parameters\b"
-_SPELLINGS = r"(?is)(?:did you mean|similar \w+ (?:exists|is))(?: this| one of these)?(.{1,200})"
+_SPELLINGS = (
+    r"(?i)(?:did you mean|similar \w+ (?:exists|is))(?: this| one of these)?"
+    r"(.{0,200}(?:\n(?:npm \S+)?[ \t].{1,80}){0,5})"
+)
 _EVASIONS = (
     r"-[hnfk]|--(?:help|version|dry-run|insecure|exit-zero|fix|write|no-verify|no-gpg-sign|if-present|passWithNoTests"
     r"|(?:force|skip|dangerously|unsafe)[\w-]*)"

@@ -41,6 +41,9 @@ def test_an_error_counts_only_against_the_command_that_made_it(story, command, q
         ("git switch next", "error: Your local changes would be overwritten by checkout:\n\ta.py", False),
         ("git stash pop", "No stash entries found.", False),
         ("gh pr view", 'no pull requests found for branch "a"', False),
+        ("gh api repos/a/b", "gh: Not Found (HTTP 404)", False),
+        ("docker rm web", "Error response from daemon: No such container: web", False),
+        ("rg 'a(' src", "rg: regex parse error:\n    (?:a()\nerror: unclosed group", False),
         ("npm outdated", "Package Current\nzod 1", False),
         ("git push", "remote: error: GH006: Protected branch update failed", True),
         ("git push", "error: pushes from a laptop are not allowed", True),
@@ -61,6 +64,14 @@ def test_a_servers_refusal_is_blamed_on_the_call_that_went_there(story):
     assert story.propose("git fetch")
 
 
+def test_one_mode_of_a_git_command_says_nothing_of_the_others(story):
+    story.run("git rebase --continue", "error: Terminal is dumb, but EDITOR unset", 1)
+    story.run("GIT_EDITOR=true git rebase --continue", "Successfully rebased")
+    story.new_session()
+    assert not story.propose("git rebase main")
+    assert "GIT_EDITOR" in story.propose("git rebase --continue")
+
+
 def test_zshs_path_is_a_trap_of_the_shell(story):
     story.run("for path in a b; do wc -l $path; done", "zsh:1: command not found: wc", 127)
     story.new_session()
@@ -75,8 +86,10 @@ def test_a_program_that_a_hook_put_in_front_is_named(story, usage, is_named):
     assert (said := story.propose("git -C web log")) and ("which ran as `wrap git`" in said) == is_named
 
 
-@pytest.mark.parametrize(("near", "is_offered"), [("link", False), ("unlinks", True)])
-def test_the_opposite_of_a_word_is_no_near_spelling(story, near, is_offered):
+@pytest.mark.parametrize(
+    ("near", "is_offered"), [("link", False), ("unlinks", True), ("a\nSee unlinks in the manual", False)]
+)
+def test_neither_the_opposite_of_a_word_nor_the_prose_after_it_is_a_near_spelling(story, near, is_offered):
     story.run("jobs-cli unlink a", f'Error: unknown command "unlink"\n\nDid you mean this?\n\t{near}', 1)
     story.new_session()
     assert (said := story.propose("jobs-cli unlink b")) and ("suggests" in said) == is_offered

@@ -71,6 +71,9 @@ REJECTED = [
     ("docker compose logs pg", "no such service: pg", "docker compose exec pg date", "docker compose exec db psql -U pg"),
     ("cargo test -p tax", "error: package ID specification `tax` did not match any packages", "cargo check -p tax", "cargo test tax"),
     ("cargo check -p a --features tls", "error: the package 'a' does not contain this feature: tls", "cargo test -p a --features x,tls", "cargo check -p b --features tls"),
+    ("uv install a", "error: unrecognized subcommand 'install'", "uv install b", "uv pip install b"),
+    ("rg -E 'a|b' src", "rg: error parsing flag -E: grep config error: unknown encoding: a|b", "rg -nE 'c|d'", "rg -e 'a|b'"),
+    ("cargo run --bin app", "error: no bin target named `app`", "cargo build --bin app", "cargo run --bin cli"),
     ("uv sync --extra dev", "error: Extra `dev` is not defined in the project", "uv sync -q --extra=dev", "uv sync --group dev"),
     ("git add a.ts dist/a.js", "The following paths are ignored by one of your .gitignore files:\ndist\nhint: Use -f", "git add dist/b.js", "git add distance.ts"),
     ("gh issue edit 4 --title a", "GraphQL: Projects (classic) is being deprecated", "gh issue edit 7 --body b", "gh issue close 7"),
@@ -216,6 +219,7 @@ def test_a_pull_or_the_persons_word_makes_a_retry_fair(story, between):
     [
         ("pytest --cov", "pytest: error: unrecognized arguments: --cov", lambda s: s.run("pip install pytest-cov")),
         ("cargo test --test api", "error: no test target named `api`", lambda s: s.write("tests/api.rs", "")),
+        ("cargo test -p tax", "error: package ID specification `tax` did not match", lambda s: s.run("cargo new tax")),
         ("docker compose up pg", "no such service: pg", lambda s: s.edit("compose.yaml", new="pg:")),
         ("git lfs pull", "git: 'lfs' is not a git command.", lambda s: s.run("brew install git-lfs")),
         ("wrap go vet", "error: unrecognized subcommand 'go'", lambda s: s.run("brew upgrade wrap")),
@@ -282,6 +286,7 @@ def test_a_persons_wording_is_what_the_agent_reads_even_after_another_sighting(s
     [
         ("pack build a/b", "pack build: error: unrecognized arguments: a/b"),
         ("pack build --since 'last week'", "error: invalid value 'last week' for '--since <DATE>'"),
+        ("cargo test one two", "error: unexpected argument 'two' found"),
         ("pack build --frozen --update", "error: --update is not allowed with --frozen"),
         ("grep '->next' a.c", "grep: invalid option -- '>'"),
     ],

@@ -77,6 +77,15 @@ def test_only_an_option_that_steers_may_stand_in_for_a_variable(story, error):
     assert "SHOP_HOME=/opt/shop" in (said := story.propose("./build all --info")) and "FAILURE" not in said
 
 
+def test_a_folder_with_no_project_is_wrong_for_every_job(story):
+    story.new_session(keeps_cwd=False)
+    story.run("npm test", "npm error enoent Could not read package.json", 1)
+    story.run("cd web && npm test", "4 passed")
+    story.new_session(keeps_cwd=False)
+    assert not story.run("npm install -g a && cd web && npm run build")
+    assert "in `web`" in story.propose("npm run build")
+
+
 def test_a_cd_that_failed_says_nothing_of_what_came_after_it(story):
     story.run("cd api")
     story.run("cd api && go vet ./...", "bash: cd: api: No such file or directory", 1)

@@ -19,7 +19,10 @@ from coachtui.steps import checks, effects, entities, paths
 from coachtui.steps.quoting import quoted, suggested
 from coachtui.steps.step import Step
 
-_SUPPLYING = r"(?:\w+ )?(?:install|upgrade) |(?:self update|self-update|pkg set) |(?:brew|rustup|npm|pnpm) update "
+_SUPPLYING = (
+    r"(?:\w+ )?(?:install|upgrade) |cargo (?:new|init) |(?:self update|self-update|pkg set) "
+    r"|(?:brew|rustup|npm|pnpm) update "
+)
 _INSTALLED = ("/bin/", "/usr/", "/opt/")
 _NEW_TREE = ("pull", "merge", "rebase", "checkout", "switch", "stash pop")
 
@@ -123,6 +126,7 @@ def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
     """Whether an action, or one sent with it, may add the part."""
     part, changes = data.part, step.ahead.changes + step.command.changes
     calls = [call for call in step.ahead.calls + step.command.calls if _is_supplier(call)]
+    calls = [call for call in calls if not parts.has(call, part, step)]  # `uv install` does not bring `install`
     if part.role == "file":
         return any(change.path.endswith(part.name) and change.how != "delete" for change in changes)
     if part.role == "ignored":  # a file that is forced in is tracked from then on, unlike a folder
@@ -134,7 +138,7 @@ def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
     brought = set(re.findall(r"[\w:]+", " ".join(arg for call in calls for arg in call.args)))
     brought.update(call.name for call in calls if not installs(call))  # a program that upgrades itself
     if part.role in ("script", "name"):
-        adding = [call for call in calls if part.role == "script" or "add" in call.args[:2]]
+        adding = calls + [call for call in step.command.calls[:60] if part.role == "name" and "add" in call.args[:1]]
         is_given = any(traps.mentions(" ".join(call.args).replace(".", " "), name) for call in adding)
         is_made = part.role == "name" and any(_is_named_for(name, change) for change in changes)
         return is_given or is_made or traps.rewrites_manifest(step, name)

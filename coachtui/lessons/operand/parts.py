@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coachtui.lessons import traps
-from coachtui.lessons.operand.places import MANY_TARGETS, RUN, addressed, place_of
+from coachtui.lessons.operand.places import MANY_TARGETS, RUN, addressed, as_written, place_of
 from coachtui.shell import paths, programs
 from coachtui.shell.command import Call
-from coachtui.steps import checks, effects, entities
+from coachtui.steps import effects, entities
 from coachtui.steps.step import Step
 from coachtui.text import one_line
 
@@ -22,7 +22,7 @@ _TOGETHER = r"\b(?:with|without|when|unless) \W?--?\w"
 _NAMES_A_PART = r"--?\w[\w-]+|-[pwF]"
 _OTHER_SPELLING = {"python": "python3", "python3": "python"}
 _EMPTY_SUFFIX = "-i ''"
-_UNDER_WORK = ("go run", "cargo run", "dotnet run", "swift run")
+_UNDER_WORK = ("go run", "cargo run", "dotnet run", "swift run")  # the parts are those of a program being written
 _SOURCE_FILE = r"(?!.*\b(?:dist|build|out|target|node_modules|tmp|\.?venv)/)[\w./-]+\.(?:sh|py|[cm]?[jt]s|rb|pl)"
 
 
@@ -56,6 +56,8 @@ def named(step: Step, wordings: Wordings) -> Iterator[tuple[Part, Call, str]]:
     for find, patterns in zip((_parts, _script, _file, _command, _ignored, _name), wordings, strict=True):
         for line in traps.lines_saying(step, patterns):
             for call in _suspects(step, line):
+                if programs.head(call) in _UNDER_WORK and find is not _name:
+                    continue
                 if found := list(find(call if find is _file else addressed(call), line, step)):
                     yield from ((_placed(part, call, step), call, line) for part in found[:3])
                     return
@@ -69,13 +71,12 @@ def _placed(part: Part, call: Call, step: Step) -> Part:
 
 
 def _suspects(step: Step, line: str) -> list[Call]:
-    """The likeliest first. The agent's own code, and the program that it is writing, teach nothing."""
+    """The likeliest first. The agent's own code teaches nothing."""
     calls = [call for call in step.command.calls[:60] if not (programs.is_builtin(call.tool) or call.source)]
     calls = [call for call in calls if not effects.is_cleared(step, call)]
     speaking = [call for call in calls if line.startswith((f"{call.name}:", f"{call.program}:"))]
     blamed = effects.blamed_call(step)
-    likely = speaking or sorted(calls, key=lambda call: (call is not blamed, call.wrapper))
-    return [call for call in likely if programs.head(call) not in _UNDER_WORK]
+    return speaking or sorted(calls, key=lambda call: (call is not blamed, call.wrapper))
 
 
 def _subject(call: Call, index: int) -> str:
@@ -132,6 +133,8 @@ def _flag_named(arg: str, line: str, quoted: list[str]) -> str:
 
 
 def _is_word_named(call: Call, index: int, line: str) -> bool:
+    if index and re.search(r"(?i)un(?:expected|recognized) argument", line):  # one too many, whatever it is
+        return False
     leading = all(re.fullmatch(_WORD, arg) for arg in call.args[: index + 1])
     return leading and "." not in call.args[index] and traps.mentions(line.partition(" for ")[0], call.args[index])
 
@@ -152,6 +155,8 @@ def _unnamed(call: Call, line: str) -> list[Part]:
         return [Part("text", "sed", _EMPTY_SUFFIX)]
     if "not a TTY" in line and _has_flag(call, programs.head(call), "-t"):
         return [Part("flag", programs.head(call), "-t")]
+    if line.startswith("rg: error parsing flag -E"):  # grep's flag for patterns is its flag for encodings
+        return [Part("flag", "rg", "-E")]
     if line.startswith("head: illegal line count -- -"):
         return [Part("text", "head", "-n -")]
     groups = re.findall(r"\(\?<?[=!]", " ".join(call.args)) if "look-around" in line else []
@@ -257,8 +262,7 @@ def entities_of(part: Part, written: Call) -> list[str]:
     """As narrow as they can be, so that most commands recall nothing."""
     call, flag = addressed(written), part.option or part.name
     if f"flag:{call.name} {flag}" in entities.flags(call):
-        is_python = written.name.startswith("python") or checks.is_test_run(call)
-        names = (call.name, written.name, *(("python", "python3") if is_python else ()))
+        names = (call.name, written.name, *(() if programs.shows_text(call) else _OTHER_SPELLING))
         return [f"flag:{name} {flag}" for name in dict.fromkeys(names)]
     if part.role == "file":
         return [f"run:{programs.head(written)}"]
@@ -286,4 +290,6 @@ def in_words(part: Part, written: Call, step: Step) -> str:
         words = " ".join(filter(None, (subject, part.verb, part.option, part.name)))
     front = re.search(rf"(?m)^[Uu]sage: ([a-z][\w-]*) {re.escape(call.name)} ", step.diagnostics[:3000])
     is_hidden = front is not None and front[1] not in call.wrappers and front[1] not in call.args
-    return f"`{one_line(words, 80)}`" + (f", which ran as `{front[1]} {call.name}`," if front and is_hidden else "")
+    aside = f", which ran as `{front[1]} {call.name}`," if front and is_hidden else ""
+    words = f"`{one_line(words, 80)}`"
+    return words if part.role == "file" else as_written(words, written) + aside

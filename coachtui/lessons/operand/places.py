@@ -30,6 +30,13 @@ def addressed(call: Call) -> Call:
     return call._replace(program=run.module or run.file.removeprefix("./"), args=run.rest)
 
 
+def as_written(words: str, written: Call) -> str:
+    """Words about the `addressed` call, with its interpreter put back so that they can be run."""
+    call = addressed(written)
+    start = " ".join((written.program, *written.args[: len(written.args) - len(call.args)]))
+    return words.replace(f"`{call.program}", f"`{start}", 1)
+
+
 def place_of(role: str, name: str, call: Call, step: Step) -> str:
     """Stands for the runner, machine and search path, and for the project's own names also the folder and packages."""
     if role == "ignored":

@@ -4,7 +4,7 @@ import re
 
 from coachtui.lessons import cures, traps
 from coachtui.lessons.operand.parts import Part, has
-from coachtui.lessons.operand.places import addressed
+from coachtui.lessons.operand.places import addressed, as_written
 from coachtui.shell import programs
 from coachtui.shell.command import Call
 from coachtui.steps import checks, effects
@@ -45,8 +45,11 @@ def _compare(part: Part, wanted: Call, call: Call, failed: Step, step: Step) -> 
         return f"as `{call.entry}`" if call.entry.endswith(f"/{part.name.rpartition('/')[2]}") else ""
     if part.role == "word":
         return _other_word(part, wanted, call)
-    if addressed(call).name == addressed(wanted).name and (call.program == wanted.program or "/" not in call.program):
-        wanted, call = addressed(wanted), addressed(call)
+    is_interpreted = (addressed(wanted), addressed(call)) != (wanted, call)
+    if is_interpreted and addressed(call).name == addressed(wanted).name:
+        if call.program != wanted.program and "/" in call.program:
+            return f"as `{call.program}`"
+        return as_written(_other_options(part, addressed(wanted), addressed(call), failed, step), call)
     if call.name != wanted.name and call.name != f"g{wanted.name}":
         return ""
     if part.role == "command":  # a client's way to any endpoint

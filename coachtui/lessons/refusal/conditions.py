@@ -157,7 +157,12 @@ def first_suspects(step: Step) -> list[str]:
     found = [entities.exactly(call)]
     if not effects.about_an_operand(step):
         head = programs.head(call)
-        found += [f"run:{head}", *(trait for trait in entities.uses(call) if trait.startswith("install:"))]
+        # git's subcommands are several commands each, and `rebase --continue` says nothing of `rebase main`.
+        modes = [flag for flag in entities.flags(call) if flag.startswith("flag:git --")][:1]
+        found += [
+            AND.join((f"run:{head}", *modes)),
+            *(trait for trait in entities.uses(call) if trait.startswith("install:")),
+        ]
         if call.entry and head == f"{call.program} {''.join(call.args[:1])}":
             found.append(f"program:{call.name}")  # to a project's script, a first word is as likely an operand
     return found
