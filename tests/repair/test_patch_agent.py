@@ -117,3 +117,13 @@ def test_of_equal_edits_the_one_at_the_diagnosed_place_is_taken():
     source = source.replace('{"times": 1}', '{"slack": SLACK}').replace("> MAX_AGE", '> MAX_AGE * entry.data["slack"]')
     slow = KNOWN._replace(events=tuple(e._replace(at=1e9 + 500 * n) for n, e in enumerate(KNOWN.events)))
     assert proposal(slow, source=source, marks={SECOND_ASKING: "missed"}).edit.old == "MAX_AGE = 1000"
+
+
+def test_a_failure_that_names_a_flag_is_kept_under_that_flag_where_the_program_itself_works():
+    def stumbling(name, program, flag):
+        failing = (f"{program} {flag} a", f"{program}: strange option {flag}")
+        return session(name, failing, f"{program} b", (failing[0] + "c", failing[1]))
+
+    source = Path(loading.shipped("cheatsheet").path).read_text()
+    patched = replace(source, proposal(stumbling("one", "zap", "--deep"), source=source).edit)
+    assert holds(patched, stumbling("new", "pow", "--wide")) == ["pow --wide ac"]

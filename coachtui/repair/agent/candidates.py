@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from coachtui.coach.loading import Provider
-from coachtui.repair.agent.ideas import additions, conditions, patterns, values
+from coachtui.repair.agent.ideas import additions, conditions, narrower, patterns, values
 from coachtui.repair.agent.ideas.idea import Idea
 from coachtui.repair.agent.tracing import Trace, provider_of
 from coachtui.repair.code import Code
@@ -18,7 +18,7 @@ Tiers = Sequence[Sequence[Source]]
 
 BY_NAME: Tiers = ((additions.exemptions_by_name,),)
 """For one entry that was unwanted. Any other way to silence it would silence its whole kind."""
-NARROW: Tiers = ((patterns.mined, patterns.reshaped, values.thresholds), (additions.exemptions,))
+NARROW: Tiers = ((patterns.mined, patterns.reshaped, values.thresholds), (narrower.named_parts, additions.exemptions))
 """They tune the provider's policy and leave its logic alone."""
 BROAD: Tiers = (
     (conditions.flips, conditions.operators, values.words, values.names, values.measures, values.thresholds),
@@ -27,7 +27,7 @@ BROAD: Tiers = (
     (conditions.removals, additions.early_returns, additions.exemptions),
 )
 """For a provider that is broken, where a narrow edit would only paper over the examples."""
-_TUNING = (patterns.mined, patterns.reshaped, values.thresholds, additions.exemptions_by_name)
+_TUNING = (narrower.named_parts, patterns.mined, patterns.reshaped, values.thresholds, additions.exemptions_by_name)
 
 
 class Candidate(NamedTuple):

@@ -61,7 +61,7 @@ def _exemptions(trace: Trace, tests: Callable[[Trace, ast.expr, str, str], Itera
         # The offer may be made by a helper of the provider's, which need not know the step.
         if not (offered and isinstance(node, ast.Call) and code.text(node.func) in (speak, *code.functions)):
             continue
-        entry, step = (_named(trace, node, kind) for kind in (Entry, Step))
+        entry, step = (named(trace, node, kind) for kind in (Entry, Step))
         drop = f'{speak.removesuffix("Speak")}Drop({entry}.id, "such a step is exempt")'
         statement = code.parent[node]
         for test in tests(trace, node, entry, step) if entry and step else ():
@@ -77,7 +77,7 @@ def early_returns(trace: Trace) -> Iterator[Idea]:
         function = trace.code.functions.get(stage)
         first = function.body[ast.get_docstring(function) is not None :][:1] if function else []
         for statement in first:
-            step = _named(trace, statement, Step)
+            step = named(trace, statement, Step)
             for test in (
                 [*_tests_of_a_step(step), f'{step}.result is None or {step}.result.outcome != "ran"'] if step else ()
             ):
@@ -90,7 +90,7 @@ def lost_branches(trace: Trace) -> Iterator[Idea]:
     kit = next((f"{name}." for name, value in trace.names.items() if value is provider), "")
     events = [kit + name for name in ("Finish", "UserMessage", "Action") if kit or name in trace.names]
     for statement in trace.covered():
-        if isinstance(statement, ast.stmt) and (step := _named(trace, statement, Step)):
+        if isinstance(statement, ast.stmt) and (step := named(trace, statement, Step)):
             tests = [*_tests_of_a_step(step), *(f"isinstance({step}.event, {event})" for event in events)]
             for call in _calls(trace, statement, idle=True):
                 if (name := call.partition("(")[0]) in code.functions:
@@ -142,7 +142,7 @@ def _idle_tests(trace: Trace, node: ast.expr) -> Iterator[str]:
     code, variables = trace.code, trace.variables(node)
     used = {part.id for part in ast.walk(code.top(node)) if isinstance(part, ast.Name) and part in trace.uses[part.id]}
     yield from (name for name in variables if name not in used)
-    entry, step = (_named(trace, node, kind) for kind in (Entry, Step))
+    entry, step = (named(trace, node, kind) for kind in (Entry, Step))
     texts = [f"{step}.failure.line", f"{step}.action.command", f"{step}.action.tool"] if step else []
     amounts = [f"{step}.{field} - {entry}.{field}" for field in ("at", "number")] if entry and step else []
     amounts += [f"{entry}.support"] if entry else []
@@ -172,7 +172,7 @@ def _calls(trace: Trace, node: ast.expr | ast.stmt, idle: bool = False) -> Itera
             yield f"{name}({', '.join(at_hand[parameter] for parameter in needed)})"
 
 
-def _named(trace: Trace, node: ast.AST, kind: type) -> str:
+def named(trace: Trace, node: ast.AST, kind: type) -> str:
     return next((name for name, values in trace.variables(node).items() if values and type(values[-1]) is kind), "")
 
 

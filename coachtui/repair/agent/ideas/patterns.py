@@ -26,17 +26,17 @@ def mined(trace: Trace) -> Iterator[Idea]:
             naming = all(re.compile(pattern).groups == 1 for pattern in patterns)
             texts = [*failed, *(text for pattern in patterns for text in searched[pattern])]
             for new, from_error in _wordings(patterns, texts, failed, naming):
-                yield Idea(node, sequence(code, node, node.elts, _raw(new)), "Add a pattern", from_error, _gist(new))
+                yield Idea(node, sequence(code, node, node.elts, raw(new)), "Add a pattern", from_error, gist(new))
         elif isinstance(node, ast.Constant) and isinstance(node.value, str) and searched.get(node.value):
             if isinstance(code.parent[node], ast.Tuple):
                 continue
             for new, from_error in _wordings([node.value], searched[node.value], failed, naming=False):
                 yield Idea(
-                    node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", from_error, _gist(new)
+                    node, _rewritten(code, node, f"{node.value}|{new}"), "Widen a pattern", from_error, gist(new)
                 )
 
 
-def _gist(pattern: str) -> str:
+def gist(pattern: str) -> str:
     words = re.sub(r"\\(.)", r"\1", pattern.replace(_NAME, "").replace(r"\b", ""))
     return f"It now recognises the words “{words.strip(_PUNCTUATION + ' ')}”, wherever they come up."
 
@@ -153,7 +153,7 @@ def _escaped(text: str) -> str:
     return re.sub(r"[\\.^$*+?{}\[\]|()]", r"\\\g<0>", text)
 
 
-def _raw(pattern: str) -> str:
+def raw(pattern: str) -> str:
     return f'r"{pattern}"' if '"' not in pattern and pattern.isprintable() else repr(pattern)
 
 
@@ -162,6 +162,6 @@ def _rewritten(code: Code, node: ast.Constant, pattern: str) -> str:
     text, old = code.text(node), str(node.value)
     longer = text[:-1] + pattern[len(old) :] + text[-1]
     try:
-        return longer if ast.literal_eval(f"({longer})") == pattern else _raw(pattern)
+        return longer if ast.literal_eval(f"({longer})") == pattern else raw(pattern)
     except (SyntaxError, ValueError):
-        return _raw(pattern)
+        return raw(pattern)
