@@ -101,3 +101,21 @@ ATTACHED = """With --json, each `host` is a line with the `path` of its settings
 
 FINDINGS = """With --json, each line has its `check`, a `state` (ok, warn or fail), the `detail`, and the time `at`
 which it happened, if any."""
+
+PATCH = """With --json, a patch has:
+
+\b
+  `id`, `title`, `provider`, `author`, `at`
+  `state`              no patch, proposed, refused (by a check or by you),
+                       probing, active, reverted, or dropped (in an upgrade)
+  `why`                the reason for that
+  `behaviour`          sentences on what it holds or lets through
+  `steps`              those that it changes: `session`, `step`, whether it
+                       `speaks` there, and the `outcome` (better, worse or
+                       unknown)
+  `diagnosis`          the stage at fault, and the steps that show it
+  `edit`, `diff`       with `change`, their share of the provider
+  `checks`, `probe`    each check, and the probe's `verdict`
+  `commit`, `revert`   in the providers' repository"""
+
+MARK = """With --json, the line has `session`, `step` and `mark`."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from coachtui.cli import patch_output
+from coachtui.cli import json_keys, patch_output
 from coachtui.cli.output import json_option, none_to_list, print_json, print_table, say, warn, yes_option
 from coachtui.cli.patch_mark import mark
 from coachtui.errors import CoachError
@@ -33,7 +33,7 @@ def patch_command() -> None:
 patch_command.add_command(mark)
 
 
-@patch_command.command()
+@patch_command.command(epilog=json_keys.PATCH)
 @click.argument("logs", nargs=-1, type=click.Path())
 @click.option("--model", metavar="MODEL", help="Let a model propose the edit, such as claude-code: or openai:NAME.")
 @json_option
@@ -66,7 +66,7 @@ def propose(logs: tuple[str, ...], model: str | None, as_json: bool) -> None:
     _end(patch, as_json, failed=patch.state in ("refused", "reverted"))
 
 
-@patch_command.command()
+@patch_command.command(epilog=json_keys.PATCH)
 @click.argument("patch_id", metavar="[ID]", required=False)
 @yes_option
 @json_option
@@ -95,7 +95,7 @@ def apply(patch_id: str | None, yes: bool, as_json: bool) -> None:
     _end(patch, as_json, failed=patch.state != "active")
 
 
-@patch_command.command()
+@patch_command.command(epilog=json_keys.PATCH)
 @json_option
 def log(as_json: bool) -> None:
     """List the patches, oldest first."""
@@ -110,7 +110,7 @@ def log(as_json: bool) -> None:
         none_to_list("No patch yet. `coachtui patch propose` looks for one.")
 
 
-@patch_command.command()
+@patch_command.command(epilog=json_keys.PATCH)
 @click.argument("patch_id", metavar="[ID]", required=False)
 @json_option
 def show(patch_id: str | None, as_json: bool) -> None:
@@ -122,7 +122,7 @@ def show(patch_id: str | None, as_json: bool) -> None:
         patch_output.print_patch(patch)
 
 
-@patch_command.command()
+@patch_command.command(epilog=json_keys.PATCH)
 @click.argument("patch_id", metavar="[ID]", required=False)
 @json_option
 def revert(patch_id: str | None, as_json: bool) -> None:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from coachtui.cli import json_keys
 from coachtui.cli.here import store_here
 from coachtui.cli.output import json_option, print_json, say
 from coachtui.errors import CoachError
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 _MARKS: dict[str, "Mark | None"] = {"missed": "missed", "wrong": "wrong", "useful": "useful", "none": None}
 
 
-@click.command()
+@click.command(epilog=json_keys.MARK)
 @click.argument("word", metavar="missed|wrong|useful|none", type=click.Choice(list(_MARKS)))
 @click.argument("session", default="last")
 @click.argument("step", type=click.IntRange(1), required=False)

@@ -7,7 +7,13 @@ from contextlib import suppress
 
 from coachtui.errors import CoachError
 from coachtui.memory.store import Store
-from coachtui.repair.patch import Shift
+from coachtui.repair.patch import Patch, Shift
+
+
+def steps_of(patch: Patch) -> tuple[Shift, ...]:
+    """Those that it changes; or if it has not run yet, those that it is meant for."""
+    cited = patch.diagnosis.steps if patch.diagnosis else ()
+    return patch.shifts or tuple(Shift(*step[:2], "unknown", speaks=False, about=step.trouble) for step in cited)
 
 
 def labelled(shifts: Sequence[Shift], store_path: str) -> tuple[Shift, ...]:

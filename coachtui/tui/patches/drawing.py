@@ -1,11 +1,10 @@
 """A patch as far as it has come: what it holds or lets through, the probe's word on that, and then its code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import dropwhile
 
 from rich.text import Text
 
-from coachtui.events import EMPTY
 from coachtui.repair import behaviour
 from coachtui.repair.labels import place_of
 from coachtui.repair.patch import Check, Patch, Shift
@@ -70,18 +69,18 @@ def hunks(patch: Patch) -> list[str]:
     return list(dropwhile(lambda text: not text.startswith("@@"), patch.diff.rstrip("\n").split("\n")))
 
 
-def patch_in_full(patch: Patch, width: int, names: Mapping[str, str] = EMPTY) -> Sheet[Shift]:
+def patch_in_full(patch: Patch, steps: Sequence[Shift], names: Mapping[str, str], width: int) -> Sheet[Shift]:
     """Each step can be chosen. `names` are the sessions' titles."""
     sheet = Sheet[Shift](wrap(patch.title or "No patch", width, "bold"))
     sheet.add([*_standing(patch, width), *_note(patch, width)])
-    for sentence, shifts in behaviour.grouped(patch.shifts).items():
+    groups = behaviour.grouped(steps) if patch.shifts else {}
+    for sentence, shifts in groups.items():
         sheet.add([BLANK, *_sentence(sentence, shifts[0], width)])
         for shift in shifts:
             sheet.add(_step(shift, width, names), shift)
-    if patch.diagnosis and not patch.shifts:
-        sheet.add([BLANK, heading("Meant for" if patch.edit else "Looked at", width)])
-        for cited in patch.diagnosis.steps:
-            shift = Shift(cited.session, cited.number, "unknown", speaks=False, label=cited.trouble)
+    if steps and not groups:
+        sheet.add([BLANK, heading("Meant for" if patch.edit else "Looked at", width, steps[0].about)])
+        for shift in steps:
             sheet.add(_step(shift, width, names), shift)
     sheet.add(_proof(patch, width))
     return sheet

@@ -1,7 +1,7 @@
 """The history of a provider's patches, and the person's say over them."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
@@ -14,7 +14,7 @@ from coachtui import config
 from coachtui.memory.redaction import redact
 from coachtui.memory.store import Store
 from coachtui.models.names import own_agent
-from coachtui.repair.labels import labelled
+from coachtui.repair.labels import labelled, steps_of
 from coachtui.repair.patch import Patch, Shift
 from coachtui.tui.lines import BLANK, diff, line, wrap
 from coachtui.tui.links import Source, ToStep
@@ -87,26 +87,28 @@ class PatchesScreen(CoachScreen[None]):
         if known.phase != "done" and not (known.latest and known.latest.id):
             patch = None
         self._shown = patch
-        self._show(known, patch, {})
-        if patch and (patch.diagnosis or patch.shifts) and os.path.exists(self._steps.store_path):
+        self._show(known, patch, steps_of(patch) if patch else (), {})
+        if patch and steps_of(patch) and os.path.exists(self._steps.store_path):
             self._look_up_steps(known, patch)
 
     def _look_up_steps(self, known: Known, patch: Patch) -> None:
-        def read(store: Store) -> tuple[Patch, dict[str, str]]:
+        def read(store: Store) -> tuple[Sequence[Shift], dict[str, str]]:
             names = {session.info.id: self._steps.name_of(session) for session in store.journal.sessions()}
-            return patch._replace(shifts=labelled(patch.shifts, store.path)), names
+            return labelled(steps_of(patch), store.path), names
 
-        def show(found: tuple[Patch, dict[str, str]]) -> None:
+        def show(found: tuple[Sequence[Shift], dict[str, str]]) -> None:
             if self._shown is patch:
-                self._show(known, *found, rewind=False)
+                self._show(known, patch, *found, rewind=False)
 
         self.with_store(self._steps.store_path, read, show, "steps")
 
-    def _show(self, known: Known, patch: Patch | None, names: dict[str, str], rewind: bool = True) -> None:
+    def _show(
+        self, known: Known, patch: Patch | None, steps: Sequence[Shift], names: dict[str, str], rewind: bool = True
+    ) -> None:
         def draw(width: int) -> Sheet[Shift]:
             status = under_way(known, width)
             if patch:
-                return patch_in_full(patch, width, names).below([*status, *[BLANK] * bool(status)])
+                return patch_in_full(patch, steps, names, width).below([*status, *[BLANK] * bool(status)])
             return Sheet(status or wrap("This task has made no patch." if known.watching else _INTRODUCTION, width))
 
         self.page.entitle(f"Patch #{patch.id} · {state_of(patch)}" if patch and patch.id else "Patch")
