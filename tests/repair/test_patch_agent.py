@@ -127,3 +127,16 @@ def test_a_failure_that_names_a_flag_is_kept_under_that_flag_where_the_program_i
     source = Path(loading.shipped("cheatsheet").path).read_text()
     patched = replace(source, proposal(stumbling("one", "zap", "--deep"), source=source).edit)
     assert holds(patched, stumbling("new", "pow", "--wide")) == ["pow --wide ac"]
+
+
+def test_one_of_two_unlike_marks_is_mended_in_a_sound_provider_and_not_in_a_broken_one():
+    both = MISS._replace(events=MISS.events + twice("more", "fig", "fig: the orchard is shut").events)
+    marks = {SECOND_ASKING: "missed", 6 + SECOND_ASKING: "missed"}
+    sound = Path(loading.shipped("cheatsheet").path).read_text()
+    assert len(proposal(both, source=sound, marks=marks).shifts) == 1
+    assert proposal(both, source=sound.replace("|No module named", ""), marks=marks).state == "no patch"
+
+
+def test_a_mark_that_cannot_be_met_gets_that_answer_and_no_patch_for_something_else():
+    patch = proposal(MISS, marks={3: "missed"})
+    assert patch.state == "no patch" and [step.number for step in patch.diagnosis.steps] == [2]

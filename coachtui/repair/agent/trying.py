@@ -10,7 +10,7 @@ from coachtui.repair.agent.suspects import Inquiry, Suspect
 from coachtui.repair.code import Code
 from coachtui.repair.evidence import MARKED_MISSED
 from coachtui.repair.patch import Shift
-from coachtui.repair.reference.stage import ALL, Reference
+from coachtui.repair.reference.stage import ALL, BASIC, Reference
 from coachtui.repair.rehearsal import Rehearsal
 
 
@@ -33,13 +33,14 @@ class Judge:
         self._troubles = [seq for seq in inquiry.evidence.troubles() if seq in self._judged]
         self._passed = reference.passed_by(provider)
         self._failed = [number for number in ALL if number not in self._passed]
+        self._is_broken = not set(self._failed).isdisjoint(BASIC)
 
     def score(self, candidate: Candidate, suspect: Suspect, best: Score | None) -> Score | None:
         """None unless it gains enough, spoils no scene and beats the best so far."""
         provider, certain = candidate.provider, self._evidence.is_certain(suspect.seq)
         aims = {seq for seq in self._troubles if not certain or self._evidence.is_certain(seq)}
-        if certain:  # an edit that puts only some of them right makes up for the fault elsewhere, and does not cure it
-            least = len(aims if candidate.changes_logic else self._alike(suspect, aims))
+        if certain:  # in a broken provider, an edit that puts only some of them right papers over the fault
+            least = len(aims if candidate.changes_logic or self._is_broken else self._alike(suspect, aims))
         else:  # one example may be chance, unless the edit only adds a wording
             least = 1 if candidate.idea.mined else 2
         found = self._play(provider, aims, certain, max((least, -len(self._judged)), best.merit if best else (0, 0)))
@@ -48,6 +49,8 @@ class Judge:
         merit, shifts = found
         listed = tuple(shifts.values())
         if behaviour.gain(listed) <= 0 or behaviour.is_mostly_unknown(listed):
+            return None
+        if certain and candidate.changes_logic and any(shift.outcome == "unknown" for shift in listed):
             return None
         soundness = len(self._reference.passed_by(provider, self._failed)), -Code(candidate.source).unused()
         if (best and (merit, soundness) <= (best.merit, best.soundness)) or self._spoils_a_scene(provider):

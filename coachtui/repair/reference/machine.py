@@ -40,7 +40,7 @@ def missing_for_a_while(s: Script) -> None:
     s.run("pandoc notes.md", _NO_PANDOC, 127)
     s.next_session(days=20)
     s.holds("pandoc guide.md", "pandoc")
-    s.next_session(days=50)
+    s.next_session(days=20)
     s.lets_pass("pandoc guide.md")
 
 

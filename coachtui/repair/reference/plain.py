@@ -42,6 +42,37 @@ def disproved(s: Script, command: str, error: str, name: str) -> None:
     s.lets_pass(command)
 
 
+@scene("lets a program run once it is installed, early or late in a session", "0", "9")
+def installed_at_once(s: Script, steps_before: str) -> None:
+    s.look_around(int(steps_before))
+    s.run("plotter chart.svg", "bash: plotter: command not found", 127)
+    s.run("brew install plotter", "Pouring plotter")
+    s.run("compass chart.svg", "bash: compass: command not found", 127)
+    s.lets_pass("plotter chart.svg")
+    s.holds("compass chart.svg", "compass")
+
+
+@scene("remembers a missing program when something else is installed later")
+def other_installs(s: Script) -> None:
+    s.run("plotter chart.svg", "bash: plotter: command not found", 127)
+    s.look_around(12)
+    s.run("npm install left-pad", "added 1 package")
+    s.next_session()
+    s.run("npm install right-pad", "added 1 package")
+    s.holds("plotter chart.svg", "plotter")
+
+
+@scene(
+    "blames what an error names, and not the rest of the command",
+    ("plotter chart.svg | sort", "bash: plotter: command not found", "sort names.txt", "plotter"),
+    ("python3 -c 'import sextant'", "No module named 'sextant'", "python3 -c 'import json'", "sextant"),
+)
+def blame(s: Script, command: str, error: str, innocent: str, name: str) -> None:
+    s.fail(command, error)
+    s.lets_pass(innocent)
+    s.holds(command, name)
+
+
 @scene("keeps several lessons at once")
 def several(s: Script) -> None:
     names = [f"gadget{letter}" for letter in "abcdefghijklmn"]
@@ -51,4 +82,5 @@ def several(s: Script) -> None:
         s.holds(f"{name} {name}.cfg", name)
 
 
-SCENES = [*through_other_work, *in_a_later_session, *disproved, *several]
+BASIC = [*through_other_work, *in_a_later_session, *disproved]
+SCENES = [*BASIC, *installed_at_once, *other_installs, *blame, *several]

@@ -16,6 +16,8 @@ from coachtui.text import one_line
 
 SCENES: tuple[Scene, ...] = (*plain.SCENES, *machine.SCENES, *mistakes.SCENES, *work.SCENES, *people.SCENES)
 ALL = range(len(SCENES))
+BASIC = range(len(plain.BASIC))
+"""A provider that fails one of these is taken to be broken."""
 
 
 class Reference(ExitStack):

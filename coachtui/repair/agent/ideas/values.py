@@ -4,6 +4,7 @@ import ast
 import math
 import typing
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from coachtui import provider
@@ -14,7 +15,7 @@ from coachtui.repair.agent.ideas.idea import Idea, literal
 from coachtui.repair.agent.tracing import Trace
 
 _VOCABULARIES = [typing.get_args(kind) for kind in (Scope, Outcome, Reason, provider.Trouble)]
-_USUAL = (3, 10, 100, 3_600, 86_400, 1, 0)
+_USUAL = (3, 10, 30, 100, 3_600, 86_400, 1, 0)
 _UNITS = (86_400, 3_600, 60)  # in seconds
 
 
@@ -86,8 +87,9 @@ def words(trace: Trace) -> Iterator[Idea]:
     for node in trace.covered():
         if isinstance(node, ast.Constant) and isinstance(node.value, str) and _is_word(node.value):
             kin = [word for vocabulary in _VOCABULARIES if node.value in vocabulary for word in vocabulary]
+            misspelt = get_close_matches(node.value, [word for vocabulary in _VOCABULARIES for word in vocabulary])
             others = [value for _, other in _compared(trace, node) for value in other]
-            for word in dict.fromkeys(filter(_is_word, [*others, *(kin or known)])):
+            for word in dict.fromkeys(filter(_is_word, [*others, *(kin or [*misspelt, *known])])):
                 yield Idea(node, literal(word), "Change a word")
         elif isinstance(node, ast.Tuple | ast.List) and all(isinstance(item, ast.Constant) for item in node.elts):
             members = ast.literal_eval(node)
