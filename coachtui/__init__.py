@@ -14,7 +14,7 @@ TYPE_CHECKING = False  # every hook imports this module, so it imports nothing, 
 if TYPE_CHECKING:
     from coachtui.hosts.api import Session
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Session"]
 
 
