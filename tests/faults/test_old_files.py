@@ -1,4 +1,4 @@
-"""What an earlier version wrote opens whole. Later versions may add keys to what they print, and may change none."""
+"""What version 1 of each format holds opens whole."""
 
 import json
 import shutil
@@ -9,6 +9,7 @@ import pytest
 from support.commands import coachtui
 from support.hooks import ClaudeCode, configure
 from support.keeping import project_store
+from support.old_files import FIXTURES, assert_holds, install_store
 
 from coachtui import config, places
 from coachtui.coach.loop import Coach
@@ -17,13 +18,9 @@ from coachtui.events import SHELL, Action, Result, SessionInfo
 from coachtui.memory.marks import marks
 from coachtui.training import examples
 
-OLD = Path(__file__).parents[1] / "fixtures/v1"
+OLD = FIXTURES / "v1"
 EXPECTED = json.loads((OLD / "expected.json").read_text())
 SESSIONS = ("monday", "tuesday")
-
-
-def assert_holds(found, expected):
-    assert [{key: new.get(key) for key in old} for new, old in zip(found, expected, strict=True)] == expected
 
 
 def lines_of(name):
@@ -46,8 +43,7 @@ def assert_memory_works():
 
 @pytest.fixture
 def old_store():
-    places.make_private(places.project_at().folder)
-    shutil.copyfile(OLD / "memory.db", places.project_at().store_path)
+    install_store(OLD)
 
 
 def test_the_store_has_all_that_it_had(old_store):
