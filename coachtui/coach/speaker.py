@@ -18,6 +18,7 @@ from coachtui.text import counted, inert, one_line
 MAX_REMINDER = 399
 MAX_HOLDS = 20
 MAX_WEIGHED = 24
+ALREADY_SAID = "already said in this context"
 _CAPPED = "this session has had all its holds"
 REASONS = ("failure", "rule", "requirement", "context")
 
@@ -156,7 +157,7 @@ def why_unsayable(store: Store, step: Step, cited: Sequence[Entry], once: bool =
     if any(entry.votes < 0 for entry in cited):
         return "marked wrong"
     said = store.said.by(step.session, step.event.agent) if once else {}
-    return "already said in this context" if all(entry.id in said for entry in cited) else ""
+    return ALREADY_SAID if all(entry.id in said for entry in cited) else ""
 
 
 def _is_strict(step: Step, cited: Sequence[Entry]) -> bool:

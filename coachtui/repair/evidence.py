@@ -9,6 +9,7 @@ from coachtui.coach.foretelling import TELLS
 from coachtui.coach.hindsight import Sequel
 from coachtui.coach.loading import Provider
 from coachtui.coach.replay import replay, unused_id
+from coachtui.coach.speaker import ALREADY_SAID
 from coachtui.events import Action, Recording, Result
 from coachtui.memory.decision import Decision
 from coachtui.memory.journal import Journalled, label_of
@@ -63,8 +64,12 @@ class Evidence(NamedTuple):
             return None
         return not said
 
+    def is_trouble(self, seq: int, decision: Decision) -> bool:
+        """Not a repeat of what the agent has just been warned of: no provider can have a lesson said twice."""
+        return self.is_right(seq, decision) is False and (seq in self.marks or decision.silence != ALREADY_SAID)
+
     def troubles(self) -> list[int]:
-        return [seq for seq, record in self.records.items() if self.is_right(seq, record.decision) is False]
+        return [seq for seq, record in self.records.items() if self.is_trouble(seq, record.decision)]
 
     def is_certain(self, seq: int) -> bool:
         """Hindsight may be wrong about a trouble. A person's mark or a fault is taken not to be."""

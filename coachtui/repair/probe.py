@@ -75,7 +75,7 @@ def _verdict(
 ) -> Probe:
     records = evidence.records
     was = set(evidence.troubles())
-    now = {seq for seq, record in patched.items() if evidence.is_right(seq, record.decision) is False}
+    now = {seq for seq, record in patched.items() if evidence.is_trouble(seq, record.decision)}
     cited = {step[:2] for step in patch.diagnosis.steps} if patch.diagnosis else set()
     motivating = {seq for seq, record in records.items() if (record.session, record.number) in cited}
     used = {*patch.chosen_on, *(session for session, _ in cited)}

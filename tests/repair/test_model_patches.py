@@ -97,3 +97,12 @@ def test_no_model_is_asked_when_nothing_went_wrong():
     with MockModel() as mock:
         assert World(KNOWN).repairer().propose(model=mock.connect()).state == "no patch"
     assert mock.requests == []
+
+
+def test_a_repeat_in_new_words_after_a_hold_is_no_trouble_of_the_providers():
+    missing, barred = "bash: cmake: command not found", "cmake: the builders are on strike"
+    earlier = session("earlier", ("cmake one", missing), ("cmake two", barred))
+    warned = session("warned", ("cmake one", missing), ("cmake three", missing), ("cmake two", barred))
+    with MockModel() as mock:
+        assert World(earlier, warned).repairer().propose(model=mock.connect()).state == "no patch"
+    assert mock.requests == []
