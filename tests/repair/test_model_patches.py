@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from support.mock_model import Answer, MockModel
-from support.repair_world import AGAIN, CANARY, KNOWN, MISS, World, session, twice
+from support.repair_world import AGAIN, CANARY, KNOWN, MISS, SOURCE, World, session, twice
 
 from coachtui.errors import CoachError
 from coachtui.memory.marks import set_mark
@@ -106,3 +106,17 @@ def test_a_repeat_in_new_words_after_a_hold_is_no_trouble_of_the_providers():
     with MockModel() as mock:
         assert World(earlier, warned).repairer().propose(model=mock.connect()).state == "no patch"
     assert mock.requests == []
+
+
+def test_the_prompt_shows_an_entry_that_was_retired_and_what_was_done_since_the_failure():
+    retiring = SOURCE.replace("SaveKnowledge, Speak", "Retire, SaveKnowledge, Speak").replace(
+        "        return []\n",
+        '        added = step.result and "add" in step.action.command\n'
+        '        return [Retire(entry.id, "it was installed") for entry in memory.entries("missing") if added]\n',
+    )
+    missing = "bash: cmake: command not found"
+    lost = session("lost", ("cmake one", missing), "cat notes.txt", "git add a.py", ("cmake two", missing))
+    with MockModel(answer(patch=False)) as mock:
+        World(lost, source=retiring).repairer().propose(model=mock.connect())
+    between = mock.prompt().partition("done in between")[2].partition("The branch")[0]
+    assert "retired: it was installed" in mock.prompt() and "git add a.py" in between and "notes.txt" not in between

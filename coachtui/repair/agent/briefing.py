@@ -15,12 +15,15 @@ from coachtui.repair.evidence import Sessions
 from coachtui.repair.patch import Patch
 from coachtui.repair.reference.stage import SCENES, Reference
 from coachtui.repair.rehearsal import Rehearsal
+from coachtui.steps.effects import only_looked
 from coachtui.steps.step import Step
 from coachtui.text import counted, one_line
 
 _EXAMPLES = 3
+_BETWEEN = 6
 _LONGEST_COMMAND = 2_000
 _SHARED = ("program:", "tool:")
+_OWN_RESULT = "The failure that foretold it is in a session that you do not see. Its own result is of the same kind:"
 
 
 class Briefing(NamedTuple):
@@ -71,8 +74,8 @@ class _Writer:
         sessions = counted(len({self._steps[seq].session for seq in suspect.seqs}), "session")
         count = f"{counted(len(suspect.seqs), 'step')} in {sessions}"
         yield f"\n## Trouble {place}: {evidence.trouble_at(suspect.seq)} ({count})"
-        if (sequel := evidence.sequels.get(suspect.seqs[-1])) and sequel.tell:
-            yield f"What gave it away: {sequel.tell} (sureness {sequel.sureness:.2f})"
+        if (sequel := evidence.sequels.get(suspect.seq)) and sequel.tell:
+            yield f"What gave the first away: {sequel.tell}, whose latest run had failed in the same way."
         yield "Examples:"
         examples = {self._what(self._steps[seq]): seq for seq in reversed(suspect.seqs)}
         yield from (self._told(seq) for seq in sorted(examples.values())[:_EXAMPLES])
@@ -81,8 +84,11 @@ class _Writer:
         yield f"The coach there: {decision.fault or (decision.reminder.text if decision.reminder else 'said nothing')}"
         yield from self._memory(suspect)
         if teacher := self.teacher(suspect):
-            yield from ("A result that bears on it:", self._told(teacher), "The branch that ran at that result:")
+            is_own = teacher > suspect.seq and sequel and teacher == sequel.seq
+            yield _OWN_RESULT if is_own else "An earlier result that bears on it:"
+            yield from (self._told(teacher), "The branch that ran at that result:")
             yield from (f"  {way}" for way in ways[teacher])
+            yield from self._between(teacher, step)
         yield "The branch that ran at the first example:"
         yield from (f"  {way}" for way in ways[suspect.seq])
         yield f"The trace points to the {suspect.diagnosis.stage} stage: {suspect.diagnosis.summary}"
@@ -91,11 +97,18 @@ class _Writer:
     def _memory(self, suspect: Suspect) -> Iterator[str]:
         weighed = self._evidence.records[suspect.seq].decision.weighed
         verdicts = {each.id: f"recalled; {each.dropped or 'spoken of'}" for each in weighed}
-        entries = [entry for entry in suspect.entries if entry.seq in self._steps][:8]
-        yield "What memory held on it:" if entries else "Memory held nothing on it from these sessions."
-        for entry in entries:
-            counts = f"for {entry.support}, against {entry.against}, {verdicts.get(entry.id, 'not recalled')}"
-            yield f"- {entry.id} ({entry.kind}; {counts}): {one_line(entry.text, 300)}"
+        yield "What memory held on it:" if suspect.entries or suspect.retired else "Memory held nothing on it."
+        for entry in (*suspect.entries[:8], *suspect.retired[:3]):
+            fate = f"retired: {entry.retired}" if entry.retired else verdicts.get(entry.id, "not recalled")
+            text = one_line(entry.text, 300) if entry.seq in self._steps else "from a session that you do not see"
+            yield f"- {entry.id} ({entry.kind}; for {entry.support}, against {entry.against}, {fate}): {text}"
+
+    def _between(self, teacher: int, step: Step) -> Iterator[str]:
+        """What may have cured a failure, or ended its entry."""
+        since = [other for seq, other in self._steps.items() if teacher < seq < step.seq and other.result]
+        if acts := [other for other in since if other.session == step.session and not only_looked(other)]:
+            yield "The last things done in between, in the first example's session:"
+            yield from (f"- step {other.number}: {one_line(self._what(other), 200)}" for other in acts[-_BETWEEN:])
 
     def _counter_examples(self, suspect: Suspect) -> Iterator[str]:
         """Steps at which the same decision was right, the most alike first."""
@@ -110,7 +123,7 @@ class _Writer:
             and (spoke or not shared.isdisjoint(other.entities))
         ]
         alike.sort(key=lambda other: len(set(step.entities).intersection(other.entities)), reverse=True)
-        must = "were rightly held" if spoke else "have the same program or tool, and worked. Holding them is needless"
+        must = "rightly held" if spoke else "with the same program or tool, which worked and must not be held"
         yield f"Counter-examples: {counted(len(alike), 'step')} {must}." if alike else "Counter-examples: none."
         distinct = {
             frozenset(e for e in other.entities if e.startswith("run:")): other.seq for other in reversed(alike)

@@ -29,6 +29,8 @@ class Suspect(NamedTuple):
     """What memory held about the first of them."""
     causes: tuple[int, ...]
     """The earlier steps that most likely bear on it, in order."""
+    retired: tuple[Entry, ...]
+    """What memory had held about it, the latest first."""
 
     @property
     def seq(self) -> int:
@@ -78,17 +80,18 @@ def _suspect(rehearsal: Rehearsal, evidence: Evidence, trouble: Trouble) -> Susp
     seq, steps = trouble.seqs[0], rehearsal.steps
     step, sequel = steps[seq], evidence.sequels.get(seq)
     taught = sequel.taught if sequel else 0
-    entries = tuple(_entries(rehearsal.store, evidence, step, taught))
+    known = list(_entries(rehearsal.store, evidence, step, taught))
+    entries, retired = (tuple(entry for entry in known if bool(entry.retired) == side) for side in (False, True))
     shaped = {r.seq for entry in entries[:4] for r in rehearsal.store.bank.revisions(entry.id)[-6:] if r.seq <= seq}
     causes = sorted({*_bearing_on(step, steps), *shaped, taught} - {0, seq})
     stage, summary = _stage(evidence, step, entries, [steps[cause] for cause in causes])
     diagnosis = Diagnosis(stage, summary, tuple(map(evidence.cite, trouble.seqs)))
-    return Suspect(trouble.key, trouble.seqs, diagnosis, entries, tuple(causes))
+    return Suspect(trouble.key, trouble.seqs, diagnosis, entries, tuple(causes), retired)
 
 
 def _entries(store: Store, evidence: Evidence, step: Step, taught: int) -> Iterator[Entry]:
     reminder = evidence.records[step.seq].decision.reminder
-    for entry in reversed(store.bank.entries(step.session, at=step.seq)):
+    for entry in reversed(store.bank.entries(step.session, at=step.seq, retired=True)):
         about = entry.seq == taught or not set(entry.entities).isdisjoint(step.entities)
         if entry.part != "status" and (entry.id in reminder.cites if reminder else about):
             yield entry
