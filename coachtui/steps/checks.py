@@ -39,18 +39,18 @@ _RED = (
     r"^(?:FAILED(?: \(\w+=| \S+::|$)|FAIL(?:\t|$| {1,2}\S+\.\w{1,4}\b)|FAILURES!|not ok \d|Failed! |DO \*NOT\* COMMIT)"
     r"|^ {0,8}--- FAIL:|^test result: FAILED|\bTests(?: run)?: \d.*\b(?:Failures|Errors): {1,6}[1-9]|^[#ℹ] fail [1-9]"
     r"|Some tests failed|There (?:were failing tests|are test failures)|\*\* TEST FAILED|\*\*\* FAILED \*\*\*"
-    r"|\d% tests passed, [1-9]|\d tests completed, [1-9]|^\W*tests finished: .*\b[1-9]\d* (?:failed|exceptions)"
+    r"|\d% tests passed, [1-9]|\d tests completed, [1-9]|^[^\w\n]*tests finished: .*\b[1-9]\d* (?:failed|exceptions)"
 )
 _GREEN = (
     r"^(?:OK|PASS|Passed!)(?!\w)|^ok\s|test result: ok|Failures: 0, Errors: 0|100% tests passed|^[#ℹ] fail 0"
-    r"|All tests passed|BUILD SUCCESS|^\W*tests finished: \d+ passed|\bwith 0 failures"
+    r"|All tests passed|BUILD SUCCESS|^[^\w\n]*tests finished: \d+ passed|\bwith 0 failures"
 )
 # How a task runner or a compiler gives its exit code away, even behind a pipe.
 _GAVE_UP = (
     r"^g?make\S{0,4}: \*\*\* \[[^\n\]]{0,80}\] Error (?!12[67])|ELIFECYCLE.*(?:exit code [1-9]|Test failed)"
     r"|^error: script \S+ exited with code (?!12[67])[1-9]|^error Command failed with exit code [1-9]"
     r"|^npm (?:error|ERR!) (?:Lifecycle script|Test failed)|^error: (?:could not compile|Recipe \S+ failed)"
-    r"|^error\[E\d+\]|\berror TS\d+: |^Found [1-9]\d* errors?\b(?!.*fixed, 0 remaining)|^\W*BUILD FAIL"
+    r"|^error\[E\d+\]|\berror TS\d+: |^Found [1-9]\d* errors?\b(?!.*fixed, 0 remaining)|^[^\w\n]*BUILD FAIL"
 )
 _NOT_STARTED = (
     r"command not found|: not found$|No module named '?(?:pytest|nose2?|tox|nox|coverage)'?$|Missing script"
