@@ -64,7 +64,8 @@ def test_an_install_runs_a_task_a_replay_a_hook_and_a_patch(version, source, tmp
     log = write_log("log.jsonl", user("From now on, never run `git push`."), shell("ls", "a.css"), shell("git push"))
     assert coachtui("replay", log)[-1]["reminders"][0]["reason"] == "rule"
 
-    coachtui("memory", "learn", log, write_log("missed.jsonl", *unheeded("squeeze")))
+    missed = (write_log(f"{program}.jsonl", *unheeded(program)) for program in ("minify", "squeeze"))
+    coachtui("memory", "learn", log, *missed)
     coachtui("attach", "claude-code")
     settings = json.loads(next(Path(".claude").glob("settings*.json")).read_text())
     hook, host = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"], ClaudeCode()
