@@ -27,7 +27,8 @@ def replace(source: str, edit: Edit) -> str:
         old, new = _expression(edit.old), _expression(edit.new)
         if old is not None and new is not None:
             return _swap_expression(module, old, new)
-        before, after = _statements(edit.old), _statements(edit.new)
+        margin = source[: max(source.find(edit.old), 0)].rpartition("\n")[2]
+        before, after = _statements(edit.old, margin), _statements(edit.new, margin)
         if not before:
             raise BadEdit("the old text holds no code")
         return _swapped(module, _StatementSwap(before, after))
@@ -44,8 +45,14 @@ def _expression(text: str) -> cst.BaseExpression | None:
     return None
 
 
-def _statements(text: str) -> _Body:
-    return cst.parse_module(textwrap.dedent(text).strip("\n") + "\n").body
+def _statements(text: str, margin: str = "") -> _Body:
+    """Text that was copied from its first word on lacks the `margin` on that line alone."""
+    try:
+        return cst.parse_module(textwrap.dedent(text).strip("\n") + "\n").body
+    except cst.ParserSyntaxError:
+        if not margin.isspace():
+            raise
+        return _statements(margin + text)
 
 
 def _swap_expression(module: cst.Module, old: cst.BaseExpression, new: cst.BaseExpression) -> str:

@@ -7,7 +7,10 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, get_args
+
+from coachtui.events import Outcome
+from coachtui.memory.entry import Scope
 
 MOST_FACTOR = 100
 MOST_FROM_ZERO = 100_000  # a day, in seconds, is the largest unit that a provider has use for
@@ -21,6 +24,7 @@ _ARITHMETIC: dict[type[ast.AST], Callable[..., Any]] = {
     ast.Pow: operator.pow,
 }
 _CANCELLING = (ast.Sub, ast.Div, ast.FloorDiv, ast.Mod, ast.BitXor)
+_WORDS = {"outcome": get_args(Outcome), "scope": get_args(Scope)}  # all that these fields can be
 _UNLIKE_TEXTS = ("a", "0", "?")
 
 _Constants = Mapping[str, ast.expr]
@@ -103,10 +107,15 @@ def _constant_parts(node: ast.AST, constants: _Constants) -> Iterator[ast.AST]:
             yield from [node] * (fixed or not negated.isdisjoint(map(ast.dump, values)))
         case ast.Compare(left=left, ops=[op], comparators=[right]):
             yield from [node] * _is_settled(left, op, right, constants)
-        case ast.BinOp(left=left, op=op, right=right):
-            cancels = isinstance(op, _CANCELLING) and ast.dump(left) == ast.dump(right)
-            zeroed = isinstance(op, ast.Mult) and 0 in (_number(left, {}), _number(right, {}))
-            yield from [node] * (cancels or zeroed)
+        case ast.BinOp():
+            yield from [node] * _cancels(node)
+
+
+def _cancels(node: ast.AST) -> bool:
+    if not isinstance(node, ast.BinOp):
+        return False
+    zeroed = isinstance(node.op, ast.Mult) and 0 in (_number(node.left, {}), _number(node.right, {}))
+    return zeroed or (isinstance(node.op, _CANCELLING) and ast.dump(node.left) == ast.dump(node.right))
 
 
 def _is_a_truth_value(node: ast.AST) -> bool:
@@ -114,13 +123,17 @@ def _is_a_truth_value(node: ast.AST) -> bool:
 
 
 def _is_fixed(node: ast.AST, constants: _Constants) -> bool:
-    """Whether an expression names nothing but the module's constants."""
-    return all(part.id in constants for part in ast.walk(node) if isinstance(part, ast.Name))
+    """Whether an expression rests on nothing but the module's constants."""
+    if isinstance(node, ast.Name):
+        return node.id in constants
+    return _cancels(node) or all(_is_fixed(part, constants) for part in ast.iter_child_nodes(node))
 
 
 def _is_settled(left: ast.expr, op: ast.cmpop, right: ast.expr, constants: _Constants) -> bool:
     if ast.dump(left) == ast.dump(right) or (_is_fixed(left, constants) and _is_fixed(right, constants)):
         return True
+    if isinstance(left, ast.Attribute) and left.attr in _WORDS and isinstance(right, ast.Constant):
+        return right.value not in _WORDS[left.attr]
     if isinstance(op, ast.In | ast.NotIn):
         return ast.unparse(right) in ("()", "[]", "{}") or ast.unparse(left) == "''"
     is_a_length = isinstance(left, ast.Call) and ast.unparse(left.func) == "len"

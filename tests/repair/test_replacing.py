@@ -89,6 +89,7 @@ WITH_CLASS = f"{SOURCE}\n\nclass Tip:\n    def age(self, now):\n        return n
                 "0 * step.at > entry.at",
                 "len(entry.text) >= 0",
                 "entry.kind in ()",
+                "entry.scope != 'projetc'",
             )
         ),
         ('r"command not found"', 'r"command not found|"', "no constant condition"),
@@ -133,3 +134,16 @@ def test_an_ordinary_edit_passes_every_check():
 )
 def test_a_sensible_edit_is_not_taken_for_nonsense(old, new):
     assert all(check.passed for check in checks(SOURCE, SOURCE.replace(old, new)))
+
+
+def test_statements_may_be_copied_from_their_first_word_on():
+    old = SOURCE[SOURCE.index("if step.at") :].rstrip()
+    new = old.replace("    return Speak", "    if entry.muted:\n        return None\n    return Speak")
+    assert replace(SOURCE, Edit(old, new)) == SOURCE.replace(old, new)
+
+
+def test_a_condition_that_is_constant_already_may_not_just_be_turned_round():
+    broken = SOURCE.replace("step.at - entry.at >", "entry.at - entry.at <")
+    turned = broken.replace("entry.at <", "entry.at >=")
+    assert [check.name for check in checks(broken, turned) if not check.passed] == ["no constant condition"]
+    assert all(check.passed for check in checks(broken, SOURCE))
