@@ -119,4 +119,5 @@ def test_the_prompt_shows_an_entry_that_was_retired_and_what_was_done_since_the_
     with MockModel(answer(patch=False)) as mock:
         World(lost, source=retiring).repairer().propose(model=mock.connect())
     between = mock.prompt().partition("done in between")[2].partition("The branch")[0]
-    assert "retired: it was installed" in mock.prompt() and "git add a.py" in between and "notes.txt" not in between
+    assert "retired: it was installed, at 'git add a.py'" in mock.prompt()
+    assert "git add a.py" in between and "notes.txt" not in between

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from coachtui.coach import loading
 from coachtui.coach.hindsight import Sequel
 from coachtui.events import SHELL, Action
+from coachtui.memory.entry import Entry
 from coachtui.memory.journal import label_of
 from coachtui.memory.store import Store
 from coachtui.repair.agent.branches import branches
@@ -97,11 +98,15 @@ class _Writer:
     def _memory(self, suspect: Suspect) -> Iterator[str]:
         weighed = self._evidence.records[suspect.seq].decision.weighed
         verdicts = {each.id: f"recalled; {each.dropped or 'spoken of'}" for each in weighed}
-        yield "What memory held on it:" if suspect.entries or suspect.retired else "Memory held nothing on it."
-        for entry in (*suspect.entries[:8], *suspect.retired[:3]):
-            fate = f"retired: {entry.retired}" if entry.retired else verdicts.get(entry.id, "not recalled")
-            text = one_line(entry.text, 300) if entry.seq in self._steps else "from a session that you do not see"
-            yield f"- {entry.id} ({entry.kind}; for {entry.support}, against {entry.against}, {fate}): {text}"
+        yield "What memory held on it:" if suspect.entries or suspect.retirements else "Memory held nothing on it."
+        yield from (self._entry(entry, verdicts.get(entry.id, "not recalled")) for entry in suspect.entries[:8])
+        for end in suspect.retirements[:3]:
+            where = self._what(self._steps[end.seq]) if end.seq in self._steps else "a step that you do not see"
+            yield self._entry(end.entry, f"retired: {end.entry.retired}, at {where}")
+
+    def _entry(self, entry: Entry, fate: str) -> str:
+        text = one_line(entry.text, 300) if entry.seq in self._steps else "from a session that you do not see"
+        return f"- {entry.id} ({entry.kind}; for {entry.support}, against {entry.against}, {fate}): {text}"
 
     def _between(self, teacher: int, step: Step) -> Iterator[str]:
         """What may have cured a failure, or ended its entry."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from coachtui.coach.loading import Provider
 from coachtui.events import Action, Result
-from coachtui.memory.entry import Entry
+from coachtui.memory.entry import Entry, Revision
 from coachtui.memory.store import Store
 from coachtui.repair.agent.troubles import Trouble, ranked, sessions_to_show
 from coachtui.repair.evidence import Evidence, Sessions, weigh
@@ -29,8 +29,8 @@ class Suspect(NamedTuple):
     """What memory held about the first of them."""
     causes: tuple[int, ...]
     """The earlier steps that most likely bear on it, in order."""
-    retired: tuple[Entry, ...]
-    """What memory had held about it, the latest first."""
+    retirements: tuple[Revision, ...]
+    """The end of each entry that memory had held about it."""
 
     @property
     def seq(self) -> int:
@@ -81,12 +81,14 @@ def _suspect(rehearsal: Rehearsal, evidence: Evidence, trouble: Trouble) -> Susp
     step, sequel = steps[seq], evidence.sequels.get(seq)
     taught = sequel.taught if sequel else 0
     known = list(_entries(rehearsal.store, evidence, step, taught))
-    entries, retired = (tuple(entry for entry in known if bool(entry.retired) == side) for side in (False, True))
+    entries = tuple(entry for entry in known if not entry.retired)
+    histories = (rehearsal.store.bank.revisions(entry.id) for entry in known if entry.retired)
+    retirements = tuple([r for r in history if r.seq <= seq][-1] for history in histories)
     shaped = {r.seq for entry in entries[:4] for r in rehearsal.store.bank.revisions(entry.id)[-6:] if r.seq <= seq}
     causes = sorted({*_bearing_on(step, steps), *shaped, taught} - {0, seq})
     stage, summary = _stage(evidence, step, entries, [steps[cause] for cause in causes])
     diagnosis = Diagnosis(stage, summary, tuple(map(evidence.cite, trouble.seqs)))
-    return Suspect(trouble.key, trouble.seqs, diagnosis, entries, tuple(causes), retired)
+    return Suspect(trouble.key, trouble.seqs, diagnosis, entries, tuple(causes), retirements)
 
 
 def _entries(store: Store, evidence: Evidence, step: Step, taught: int) -> Iterator[Entry]:
