@@ -140,3 +140,12 @@ def test_one_of_two_unlike_marks_is_mended_in_a_sound_provider_and_not_in_a_brok
 def test_a_mark_that_cannot_be_met_gets_that_answer_and_no_patch_for_something_else():
     patch = proposal(MISS, marks={3: "missed"})
     assert patch.state == "no patch" and [step.number for step in patch.diagnosis.steps] == [2]
+
+
+def test_of_edits_that_decide_alike_the_one_that_leaves_no_condition_idle_is_taken():
+    source = SOURCE.replace("step.at - entry.at > MAX_AGE", "entry.support < LEAST").replace(
+        "MAX_AGE = 1000\n", "LEAST = 50\n"
+    )
+    history = KNOWN._replace(events=KNOWN.events + SECOND.events + LONG.events)
+    patch = proposal(history, source=source, marks={SECOND_ASKING: "missed", 6 + SECOND_ASKING: "missed"})
+    assert patch.edit.old == "LEAST = 50"

@@ -7,6 +7,7 @@ and on the reference scenes. Sessions that are kept for the probe only feed memo
 import ast
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from coachtui.coach import loading
@@ -83,6 +84,11 @@ def _proposal(patch: Patch, inquiry: Inquiry, suspect: Suspect, choice: _Choice)
     )
 
 
+def _are_rivals(one: Candidate, other: Candidate) -> bool:
+    """Tuning edits come in order of preference, but a change of logic may be right by accident."""
+    return one.changes_logic or other.changes_logic
+
+
 class _Seeker:
     def __init__(
         self, rehearsal: Rehearsal, inquiry: Inquiry, judge: Judge, source: str, provider: Provider, tried: list[Edit]
@@ -109,19 +115,31 @@ class _Seeker:
         if not excerpt:
             return best
         trace, nearness = Trace(self._code, self._rehearsal, excerpt), self._places(suspect)
+
+        def distance(candidate: Candidate) -> list[bool]:
+            return [self._code.home(candidate.idea.node) not in near for near in nearness]
+
         for candidates in self._workshop.candidates(trace, self._tiers(suspect)):
             self.tried += len(candidates)
-            promising = self._promising(candidates, excerpt)
-            promising.sort(key=lambda each: [self._code.home(each.idea.node) not in near for near in nearness])
-            for candidate in promising:
-                if self._rehearsal.played > MAX_PLAYED:
-                    return best
-                score = self._judge.score(candidate, suspect, best.score if best else None)
-                if score and (edit := self._edit(candidate)):
-                    best = _Choice(score, candidate, edit, self._stage(candidate.provider, excerpt))
-                    if score.is_perfect:
+            for _, group in groupby(sorted(self._promising(candidates, excerpt), key=distance), distance):
+                peers = list(group)
+                for candidate in peers:
+                    if self._rehearsal.played > MAX_PLAYED:
                         return best
+                    is_rival = best is not None and best.candidate in peers and _are_rivals(candidate, best.candidate)
+                    if best and best.score.is_perfect and not is_rival:
+                        continue
+                    score = self._judge.score(candidate, suspect, best.score if best else None)
+                    if score and self._wins(score, candidate, best, is_rival) and (edit := self._edit(candidate)):
+                        best = _Choice(score, candidate, edit, self._stage(candidate.provider, excerpt))
+                if best and best.score.is_perfect:
+                    return best
         return best
+
+    def _wins(self, score: Score, candidate: Candidate, best: _Choice | None, is_rival: bool) -> bool:
+        if best is None or (score.merit, score.soundness) > (best.score.merit, best.score.soundness):
+            return True
+        return is_rival and self._judge.slack(candidate) < self._judge.slack(best.candidate)
 
     def _places(self, suspect: Suspect) -> tuple[set[str], set[str]]:
         """The names that the diagnosis points to: of the code that raised or gave a reason, and of its stage."""

@@ -2,7 +2,8 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from types import CodeType
 from typing import Any
 
 from coachtui.coach.loading import Provider
@@ -28,7 +29,7 @@ class Trace:
         self._first: dict[ast.AST, int] = {}
         self._nodes = list(ast.walk(code.tree))
         self._position = -1
-        exec(compile(_instrumented(code), "<trace>", "exec"), self.names)
+        exec(instrumented(code, code.behaviour()), self.names)
         with rehearsal.trial():
             for position, seq in enumerate(seqs):
                 self._position = position
@@ -72,10 +73,10 @@ class Trace:
         return value
 
 
-def _instrumented(code: Code) -> ast.Module:
-    """A copy in which each expression reports its value. Nodes are numbered as `ast.walk` meets them."""
+def instrumented(code: Code, nodes: Iterable[ast.AST]) -> CodeType:
+    """A copy in which these nodes pass their values through `_seen`, numbered as `ast.walk` meets them."""
     tree = ast.parse(code.source)
-    wanted = set(code.behaviour())
+    wanted = set(nodes)
     pairs = enumerate(zip(ast.walk(code.tree), ast.walk(tree), strict=True))
     numbers = {copy: number for number, (node, copy) in pairs if node in wanted and _has_value(node)}
 
@@ -88,7 +89,7 @@ def _instrumented(code: Code) -> ast.Module:
             return ast.copy_location(call, node)
 
     Wrap().visit(tree)
-    return ast.fix_missing_locations(tree)
+    return compile(ast.fix_missing_locations(tree), "<trace>", "exec")
 
 
 def _has_value(node: ast.AST) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from coachtui.coach.loading import Provider
 from coachtui.repair import behaviour
 from coachtui.repair.agent.candidates import Candidate
+from coachtui.repair.agent.slack import Slack, slack_of
 from coachtui.repair.agent.suspects import Inquiry, Suspect
 from coachtui.repair.code import Code
 from coachtui.repair.evidence import MARKED_MISSED
@@ -34,9 +35,10 @@ class Judge:
         self._passed = reference.passed_by(provider)
         self._failed = [number for number in ALL if number not in self._passed]
         self._is_broken = not set(self._failed).isdisjoint(BASIC)
+        self._slack: dict[str, Slack] = {}
 
     def score(self, candidate: Candidate, suspect: Suspect, best: Score | None) -> Score | None:
-        """None unless it gains enough, spoils no scene and beats the best so far."""
+        """None unless it gains enough, spoils no scene and is as good as the best so far."""
         provider, certain = candidate.provider, self._evidence.is_certain(suspect.seq)
         aims = {seq for seq in self._troubles if not certain or self._evidence.is_certain(seq)}
         if certain:  # in a broken provider, an edit that puts only some of them right papers over the fault
@@ -53,11 +55,16 @@ class Judge:
         if certain and candidate.changes_logic and any(shift.outcome == "unknown" for shift in listed):
             return None
         soundness = len(self._reference.passed_by(provider, self._failed)), -Code(candidate.source).unused()
-        if (best and (merit, soundness) <= (best.merit, best.soundness)) or self._spoils_a_scene(provider):
+        if (best and (merit, soundness) < (best.merit, best.soundness)) or self._spoils_a_scene(provider):
             return None
         fixed = tuple(seq for seq, shift in shifts.items() if shift.outcome == "better")
         is_perfect = merit == (len(aims), 0) and soundness == (len(self._failed), 0)
         return Score(merit, soundness, listed, fixed, is_perfect)
+
+    def slack(self, candidate: Candidate) -> Slack:
+        if candidate.source not in self._slack:
+            self._slack[candidate.source] = slack_of(candidate, self._rehearsal, self._judged, self._reference)
+        return self._slack[candidate.source]
 
     def _alike(self, suspect: Suspect, aims: set[int]) -> Collection[int]:
         """Those of the aims that went wrong in the same way. Misses differ by their errors."""
