@@ -31,7 +31,9 @@ def by_name(root: str) -> Locate:
 
     def locate(folder: str) -> tuple[str, bool]:
         found = re.match(r".*[/.-]worktrees?/(?:(?:feat|fix|chore|docs|feature|refactor)/)?[^/]+", folder)
-        return (found[0], True) if found and len(found[0]) > len(root) * folder.startswith(f"{root}/") else (root, True)
+        # How deep a worktree lies there is a guess, and where the session began is known.
+        is_at_home = f"{folder}/".startswith(f"{root}/")
+        return (found[0], True) if found and len(found[0]) > len(root) * is_at_home else (root, True)
 
     return locate
 
