@@ -1,5 +1,6 @@
 """Kind `argument`: what a tool other than the shell has rejected: a parameter, a value, a file, or being called."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -86,7 +87,7 @@ def _named(step: Step, action: Action, wordings: Wordings) -> tuple[Fault, str] 
             return Fault("tool", tool), found[0]
     if tool == events.READ and len(action.paths) == 1 and any(said(wordings.too_big)):
         path = next(name for name in step.entities if name.startswith("read:")).removeprefix("read:")
-        return None if _is_passing(path, step) else (Fault("size", tool, "", path), line)
+        return Fault("size", tool, "", _its_like(path) if _is_passing(path, step) else path), line
     for role, patterns in (("parameter", wordings.no_parameter), ("type", wordings.wrong_type)):
         for found in said(patterns):
             if key := next((key for key in re.findall(r"[\w-]+", found[1]) if key in action.args), ""):
@@ -109,6 +110,12 @@ def _comes_and_goes(action: Action, memory: Memory) -> bool:
 def _is_passing(path: str, step: Step) -> bool:
     """A host's file of one call's output is not read again in another session."""
     return path.startswith("/") and (paths.is_temporary(path, step.scene.root) or "/tool-results/" in path)
+
+
+def _its_like(path: str) -> str:
+    """No action has this path, so it is only told of in the brief: most files of the kind are small enough."""
+    folder, name = path.split("/")[-2:]
+    return f"{folder}/*{os.path.splitext(name)[1]}"
 
 
 def _type_of(value: Any) -> str:

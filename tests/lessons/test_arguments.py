@@ -72,6 +72,17 @@ def test_a_file_too_big_is_known_in_any_worktree_until_it_is_written_anew(story)
     assert not read(story, "/work/two/data/all.json")
 
 
+def test_a_hosts_own_file_that_was_too_big_is_told_of_by_its_kind_and_holds_no_other(story):
+    story.new_session(cwd="/work/one")
+    read(story, "/tmp/host/jobs/a1.output", TOO_BIG, 1)
+    read(story, "/tmp/host/jobs/a1.output", limit=50)
+    story.new_session(cwd="/work/one")
+    story.user("Carry on.")
+    brief = story.coach.brief().text
+    assert "`jobs/*.output`" in brief and "`limit`" in brief
+    assert not read(story, "/tmp/host/jobs/b2.output")
+
+
 @pytest.mark.parametrize(
     ("args", "error"),
     [
