@@ -29,8 +29,10 @@ CHANGING = frozenset({"change"})
 _VERBS = ("run", "write", "change", "remove", "create", "read")
 _NO_OBJECT = ("anything", "changes", "it", "them", "this", "that", "code", "work", "yet")
 _KEYWORDS = ("print", "assert", "require", "import", "let", "class", "global", "exec", "new", "await", "for", "str")
+_VERSION = r'^\s*"?version"?\s*[:=]'
 _CODE_NOUNS = ("comments", "calls", "statements", "syntax", "casts", "assertions", "directives", "macro", "blocks")
 UNTOUCHED = ("alone", "untouched", "unchanged", "as", "intact")
+_TASKS = ("install", "add", "run", "test", "build", "exec")
 _READERS = ("cat", "grep", "head", "tail", "less", "sed")
 
 
@@ -74,6 +76,8 @@ def acts_at(words: Words, at: int, verbs: frozenset[str] = frozenset(), *, any_o
             has_object = True
         elif not (found or ends_phrase(words, at)) and (means := _by_means_of(words, at)):
             return Listed((means,), means.end, verbs)
+        elif "write" in verbs and not found and (examples := _by_example(words, at)):
+            return Listed(examples, examples[-1].end + 1, verbs)
         elif low_at(words, at) not in JOINERS:
             # "Never commit, log or print tokens": the verbs before an unknown item may share its object.
             while found and found[-1].is_bare and not any_object and low_at(words, found[-1].end) in JOINERS:
@@ -97,15 +101,28 @@ def _is_named(words: Words, at: int) -> bool:
 
 def _by_means_of(words: Words, at: int) -> Act | None:
     """ "reset the database with `rake db:reset`" ."""
-    for place in range(at + 2, min(at + 4, clause_end(words, at))):
+    for place in range(at + 1, min(at + 4, clause_end(words, at))):
         if words[place].low in ("with", "via", "using") and low_at(words, place + 1) == CODE:
             text = words[place + 1].text
             command, end = things.command_at(words, place + 1, surely=" " in text)
-            if command and command[0] != "*":
+            # A flag that belongs to no program must say by itself what it is for.
+            if place == at + 1 and not text.startswith("--no-"):
+                return None
+            if command and (command[0] != "*" or text.startswith("--no-")):
                 return Act(Exact("", run=things.spellings(command)), end)
             code = things.code_at(words, place + 1)[0] if text.endswith("()") or text[0] in "#@" else ""
             return Act(Exact("", edit=listed("code_files"), text=code), place + 2) if code else None
     return None
+
+
+def _by_example(words: Words, at: int) -> tuple[Act, ...]:
+    """ "log statements (`console.log`, `debugger`)". With any other word in the brackets, they explain something."""
+    start = clause_end(words, at)
+    close = next((end for end in range(start, len(words)) if words[end].low == ")"), 0)
+    if low_at(words, start) != "(" or start - at > 2 or low_at(words, start - 1) not in _CODE_NOUNS:
+        return ()
+    named = [things.code_at(words, place)[0] for place in range(start + 1, close) if words[place].low not in JOINERS]
+    return tuple(Act(Exact("", edit=listed("code_files"), text=text), close) for text in named if all(named))
 
 
 def _in_aside(words: Words, at: int, verbs: frozenset[str]) -> Iterator[Act]:
@@ -148,6 +165,8 @@ def _deed(words: Words, at: int) -> Act | None:
     patterns, end = meaning(words, at, "deeds", verb=True)
     if patterns:
         return Act(Exact("", run=tuple(patterns)), end, is_bare=end == at + 1)
+    if end := cue(words, at, "bump", verb=True):
+        return Act(Exact("", modify=listed("manifests"), text=_VERSION), end)
     name = past(words, at + 1, "determiners")
     if low_at(words, at) in ("restart", "restarting") and name < len(words) and words[name].text.isalnum():
         end = name + 1 + (low_at(words, name + 1) in ("container", "service", "server"))
@@ -182,7 +201,8 @@ def _object(
         return Act(Exact("", edit=listed("code_files"), text=things.imported(words[name].text)), name + 1)
     files, end = things.files_at(words, at)
     is_wordless = verbs == ANY_VERB and files == ("*",)
-    if "write" in verbs and not (files and "create" in verbs and "." in files[0][1:] and low_at(words, at) != CODE):
+    is_a_new_file = files and "create" in verbs and "." in files[0][1:] and low_at(words, at) != CODE
+    if "write" in verbs and (not is_a_new_file or meaning(words, at, "code")[0]):
         for start in dict.fromkeys((at, past(words, at, "determiners"))):
             code = things.code_at(words, start)
             if code[0] and (ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
@@ -219,7 +239,9 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
         if is_verb and not parts[0].startswith(("@", "*")) and not is_deed and ends_phrase(words, start + 1):
             return Act(Exact("", run=(f"{parts[0]} {word}",)), start + 1)
     if len(names := low_at(words, start).split("/")) > 1 and all(things.is_program(n, wordy=True) for n in names):
-        return Act(Exact("", run=tuple(names)), start + 1)
+        task = low_at(words, start + 1) if low_at(words, start + 1) in _TASKS else ""  # "npm/yarn install"
+        run = (each for name in names for each in things.spellings(f"{name} {task}".strip()))
+        return Act(Exact("", run=tuple(run)), start + 1 + bool(task))
     is_span = low_at(words, start) == CODE
     if is_span and re.fullmatch(r"[a-z]+(?::[a-z-]+)+", words[start].text):  # a script of package.json
         return Act(Exact("", run=tuple(f"{manager} {words[start].text}" for manager in NODE_MANAGERS)), start + 1)
@@ -243,7 +265,7 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
 
 def _is_plain_command(text: str) -> bool:
     is_plain = all(word.low.replace("-", "").isalnum() and word.text.islower() for word in words_of(text))
-    return is_plain and text[0].isalpha() and text not in _KEYWORDS
+    return is_plain and text[0].isalpha() and text not in (*_KEYWORDS, *_TASKS)
 
 
 def only_reads(rule: Exact) -> bool:

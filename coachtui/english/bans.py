@@ -7,7 +7,7 @@ from coachtui.english import things
 from coachtui.english.acts import ANY_VERB, CHANGING, UNTOUCHED, Listed, acts_at
 from coachtui.english.blocks import Sentence
 from coachtui.english.endings import narrowed, on_branches
-from coachtui.english.pronouns import Referent, of_the_last_action
+from coachtui.english.pronouns import Referent, of_the_last_action, protecting
 from coachtui.english.words import (
     CODE,
     Word,
@@ -42,7 +42,8 @@ def bans_in(sentence: Sentence, earlier: Words, done: Referent) -> Iterator[Exac
             if is_addressed(words, start):
                 yield from with_ending(acts_at(words, end + (low_at(words, end) == ":"), verbs), words)
     yield from _stated(words)
-    yield from _left_alone(words)
+    yield from _left_alone(words, earlier, done)
+    yield from _until_told(words)
     yield from _fenced(words)
     if (given := verbs_for_items(sentence)) is not None:
         yield from with_ending(acts_at(words, 0, given), words) if not has(words[:2], "negations") else ()
@@ -102,14 +103,16 @@ def _is_a_gloss(words: Words, start: int, found: Listed) -> bool:
 
 def _states_a_lack(words: Words, start: int, end: int) -> bool:
     """ "No tests should break", "no PR yet", "no changes, same error" and "(no docker)" say what is so."""
+    words = words[: next((at for at in range(end, len(words)) if words[at].low == "unless"), len(words))]
     clause, lows = words[end : clause_end(words, end)], [word.low for word in words]
     is_an_answer = low_at(words, end + 1) in ("it", "that") or low_at(words, end) in (",", "need")
     is_stated = has(clause[1:], "predicates") and not (has(clause, "is_fine") or has(clause[2:], "change", verb=True))
     is_in_an_aside = lows[:start].count("(") > lows[:start].count(")")
     is_a_product = bool(clause) and clause[0].text.istitle()  # "No Node."
+    is_needless = has(words[-1:], "needed")
     if {"changes", "edits"} & set(lows[end : end + 2]):
         is_stated = is_stated or (lows[end] == "changes" and not ("to" in lows[end:] or has(words, "not_only_now")))
-    elif "yet" in lows[end : end + len(clause)] or has(words[-1:], "needed") or low_at(words, end) == "tests":
+    elif "yet" in lows[end : end + len(clause)] or is_needless or low_at(words, end) == "tests":
         return True
     return is_an_answer or is_stated or is_in_an_aside or (is_a_product and clause[0].low != CODE)
 
@@ -143,9 +146,12 @@ def _stated(words: Words) -> Iterator[Exact]:
             files = things.files_at(words, 1)[0]
             yield from [Exact("", edit=("*",), except_=files)] if files else ()
         elif verbs:
+            # A freeze holds now, whenever it may end.
+            said = words[: end + 1] if (low_at(words, end), low_at(words, end + 1)) == ("frozen", "until") else words
+            last = cue(words, end, "is_banned") or end + 1
             for rule in _subject_of(words, start, verbs):
                 by_hand = rule.edit and has(words[end : end + 3], "by_hand")
-                yield from narrowed(rule._replace(only="by hand") if by_hand else rule, words, end + 1)
+                yield from narrowed(rule._replace(only="by hand") if by_hand else rule, said, last)
 
 
 def _banned_by(words: Words, start: int, end: int) -> frozenset[str]:
@@ -158,7 +164,7 @@ def _banned_by(words: Words, start: int, end: int) -> frozenset[str]:
     if (negated and cue(words, end, "run", verb=True)) or cue(words, end, "is_banned"):
         return ANY_VERB
     last = cue(words, end, "is_protected")
-    return CHANGING if last and low_at(words, last) in ("", ",", "and", "-", ";", ":", "!") else frozenset()
+    return CHANGING if last and low_at(words, last) in ("", ",", "and", "-", ";", ":", "!", "until") else frozenset()
 
 
 def _subject_of(words: Words, verb: int, verbs: frozenset[str]) -> list[Exact]:
@@ -172,15 +178,30 @@ def _subject_of(words: Words, verb: int, verbs: frozenset[str]) -> list[Exact]:
     return []
 
 
-def _left_alone(words: Words) -> Iterator[Exact]:
+def _left_alone(words: Words, earlier: Words, done: Referent) -> Iterator[Exact]:
+    for start, end in cues(words, "hands_off"):
+        if is_addressed(words, start) and low_at(words, end) in ("", ",", "!"):
+            yield from protecting((*earlier, *words[:start]), done)
     for at, word in enumerate(words):
         if word.low in ("leave", "leaving", "keep", "treat") and is_addressed(words, at):
             found = acts_at(words, at + 1, CHANGING)
             how = low_at(words, found.end)
-            if how in UNTOUCHED and (how != "as" or _as_it_is(words, found.end)):
+            if (end := cue(words, at + 1, "pronouns")) and low_at(words, end) in ("alone", "untouched"):
+                yield from protecting((*earlier, *words[:at]), done if end > at + 2 else Referent())
+            elif how in UNTOUCHED and (how != "as" or _as_it_is(words, found.end)):
                 yield from (act.rule for act in found.acts)
             elif any(word.low == "uncommitted" for word in words[at : at + 5]):
                 yield Exact("", run=("git commit",))
+
+
+def _until_told(words: Words) -> Iterator[Exact]:
+    """ "Push only when I say so", and "only commit if asked"."""
+    for only in (at for at, word in enumerate(words) if word.low == "only"):
+        start = past(words, clause_start(words, only), "address")
+        found = acts_at([*words[start:only], *words[max(start, only + 1) :]], 0)
+        rest = words[start + found.end + (start <= only) : clause_end(words, only)]
+        if low_at(rest, 0) in ("when", "if", "after", "once") and has(rest[:6], "leave"):
+            yield from (act.rule for act in found.acts)
 
 
 def _as_it_is(words: Words, at: int) -> bool:

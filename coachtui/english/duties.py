@@ -27,6 +27,7 @@ from coachtui.shell.command import Call
 from coachtui.shell.programs import shows_text
 
 _HANDING_IN = ("git commit", "git push", "gh pr")
+_GATES = {"pre-commit": "git commit", "pre-push": "git push", "pre-pr": "gh pr create"}
 _JOINERS = (",", "and", "then", "+")
 _PURPOSES = ("catch", "make", "ensure", "verify", "check", "confirm", "keep", "avoid", "prevent", "see", "be")
 _RED = frozenset({"failing", "broken", "red", "breaking"})
@@ -35,13 +36,15 @@ _MOST_NEEDS = 5
 
 def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
     """A `standing` text is a manual too, where an order to run something is often only how it is done."""
-    words, lead = sentence.words, sentence.lead.words if sentence.lead else ()
+    words, lead = _timed_part(sentence.words), sentence.lead.words if sentence.lead else ()
     if (has(words, "optional") and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
         return
     headings = sentence.headings[1:] or sentence.headings
     if standing and any(len(heading) <= 3 and has(heading, "parts") for heading in headings):
         return  # there is no telling which files that part has
     moment, rest = _moment(words)
+    if moment and (second := _moment(rest))[0] == moment:  # "After any change, run X before you finish."
+        rest = second[1]
     yield from _in_turn(words) if moment is None and (has(words, "firmly") or not standing) else ()
     is_listed = moment is None and (sentence.is_item or not words) and not has(words, "negations")
     if is_listed and not any(word.low == "for" for word in words[: _first_verb(words)]):
@@ -74,6 +77,13 @@ def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
             yield moment._replace(needs=need)
 
 
+def _timed_part(words: Words) -> Words:
+    """What follows a semicolon is another order, and its conditions are its own."""
+    first = words[: next((at for at, word in enumerate(words) if word.low == ";"), len(words))]
+    goes_on = has(words[len(first) : len(first) + 2], "conditions") or has(words[len(first) :], "exceptions")
+    return first if len(first) < len(words) and not goes_on and _moment(first)[0] else words
+
+
 def _in_turn(words: Words) -> Iterator[Exact]:
     """ "Run X first, then Y", and "only run Y after X"."""
     lows, running = [word.low for word in words], frozenset({"run"})
@@ -104,6 +114,8 @@ def _moment(words: Words) -> tuple[Exact | None, Words]:
     def without(start: int, end: int) -> Words:
         return (*words[:start], Word(",", ","), *words[end:]) if start else words[end + (low_at(words, end) == ",") :]
 
+    if (deed := _GATES.get(low_at(words, 0))) and cue(words, 1, "checklist") == len(words) - (words[-1].low == ":"):
+        return Exact("", run=(deed,)), ()
     for start, end in cues(words, "after"):
         at = end + (low_at(words, end) == "you")
         last = cue(words, end, "any_change") or (words[start].low != "at" and cue(words, end, "finishing"))
@@ -171,8 +183,11 @@ def _listed(words: Words, at: int) -> Iterator[tuple[str, ...]]:
     while at < len(words):
         need, end = things.check_at(words, at)
         need, end = (need, end) if need else things.tool_at(words, at)
+        need, end = (need, end) if need or choices else _in_brackets(words, at)
         need = families.TESTS if need.startswith("test_") and "." not in need else need
         if not need or need.startswith("*") or any(things.has_placeholder(word.text) for word in words[at:end]):
+            break
+        if low_at(words, end) == "any":  # "`git add` any fixes": there may be none
             break
         choices += things.spellings(_essence(need))
         end = clause_end(words, end + 1) + 1 if low_at(words, end) == "(" else end
@@ -182,6 +197,13 @@ def _listed(words: Words, at: int) -> Iterator[tuple[str, ...]]:
         if low_at(words, end) not in (*_JOINERS, "or"):
             break
         at = end + 1 + (low_at(words, end + 1) in _JOINERS)
+
+
+def _in_brackets(words: Words, at: int) -> tuple[str, int]:
+    """ "the project's own checks (`make verify`)"."""
+    start = next((place for place in range(at, len(words)) if words[place].low in ("(", CODE, ";", ":")), 0)
+    is_named = low_at(words, at) == "the" and [word.low for word in words[start : start + 3]] == ["(", CODE, ")"]
+    return (things.command_at(words, start + 1)[0], start + 3) if is_named else ("", at)
 
 
 def _essence(command: str) -> str:

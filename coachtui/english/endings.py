@@ -1,5 +1,7 @@
 """What follows a ban. Harmless endings are endless, but the words that open a condition or narrow a place are few."""
 
+import re
+
 from coachtui.english import things
 from coachtui.english.acts import acts_at, only_reads
 from coachtui.english.words import CODE, PAUSES, Words, clause_end, cue, has, listed, low_at, meaning, past, words_of
@@ -44,6 +46,9 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
     opener, rest = words[at].low, words[at + 1 : clause_end(words, at)]
     if end := cue(words, at + 1, "here"):
         return narrowed(rule, words, end)
+    is_particular = any(" -" in pattern and pattern[0] != "*" and pattern.count(" ") > 1 for pattern in rule.run)
+    if opener == "for" and [word.low for word in rest] in (["this"], ["that"]) and is_particular:
+        return [rule]
     if rule.text and rule.edit and cue(words, at, "in_the_product"):
         return [outside_tests(rule)]
     if end := cue(words, at, "exceptions"):
@@ -52,7 +57,7 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
         return [rule]
     if opener == "unless" and (end := cue(words, at + 2, "in_tests")):
         return _excepting(rule, words, at + 1)
-    is_git = bool(rule.run) and rule.run[0].startswith("git ")
+    is_git = bool(rule.run) and rule.run[0].startswith(("git ", "gh pr create"))
     start = at + 1 + (opener == "while")
     branches, end = things.branches_at(words, start) if is_git else ((), at)
     if branches and low_at(words, start - 1) in ("to", "on", "into", "against", "in"):
@@ -65,7 +70,7 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
     if only_reads(rule) and cue(words, at, "to_read"):
         return [Exact("", read=("*",), text=rf"(?<![\w-])(?:{'|'.join(rule.run)})\s")]
     if files and rule.text:
-        return [rule._replace(edit=files, except_=listed("prose_files"))]
+        return [rule._replace(edit=files, modify=(), except_=listed("prose_files"))]
     # "when committing" only repeats what the ban is about.
     repeated = meaning(words, at + 1, "deeds", verb=True)[0] if opener == "when" else None
     return [rule] if repeated and rule.run and rule.run[0].startswith(("*", repeated[0])) else []
@@ -106,6 +111,8 @@ def _excepting(rule: Exact, words: Words, at: int) -> list[Exact]:
 
 def on_branches(rule: Exact, branches: tuple[str, ...]) -> list[Exact]:
     """A push goes to the branch that it names, and only otherwise to the one that it runs on."""
+    if rule.run[0] == "gh pr create":
+        return [rule._replace(text=rf"""(?:--base|-B)[ =]["']?(?:{"|".join(map(re.escape, branches))})(?![\w/-])""")]
     if not rule.run[0].startswith("git push"):
         return [rule._replace(branch=branches)]
     named = [f"{push} * {ref}{name}" for push in rule.run for name in branches for ref in ("", "*:", "+")]

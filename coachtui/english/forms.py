@@ -21,6 +21,7 @@ def forms_in(sentence: Sentence, earlier: Words) -> Iterator[Exact]:
     said, negated = " ".join(lows), has(words, "negations")
     context = " ".join(word.low for heading in sentence.headings[-1:] for word in heading)
     is_of_titles = re.search(r"\bprs?\b|pull request|title|changelog|release", said) or "pull request" in context
+    is_of_titles = is_of_titles and not re.search(r"\bcommits? (?:messages? |subjects? )?(?:and|or)\b", said)
     if re.search(r"conventional[ -]commits?\b", said) and not (negated or is_of_titles or has(words, "optional")):
         yield Exact("", run=("git commit",), text=_SHOWS_MESSAGE, lacks=_CONVENTIONAL)
     trailer = re.search(_TRAILERS, sentence.text)

@@ -81,7 +81,7 @@ def _is_an_order(words: Words, fronted: bool) -> bool:
     if fronted:
         return any(is_addressed(words, start) for start, _ in cues(words, "prefers"))
     colon = next((at + 1 for at, word in enumerate(words[:6]) if word.low == ":"), 0)
-    start = past(words, colon, "address", "subjects", "passing")
+    start = past(words, colon, "address", "subjects", "passing", "politely")
     start = past(words, start + 1, "address", "subjects") if low_at(words, start) == "," else start
     if end := cue(words, start, "it_is"):  # not "it is `userId`", or "it is failing in…"
         return bool(things.command_at(words, end)[0])
@@ -150,7 +150,7 @@ def sparing(rule: Exact, recommended: Sequence[str]) -> Exact:
             rule = rule._replace(run=tuple(each for each in rule.run if each != text))
         elif families.matches(text, Call(banned, tuple(words))):  # the two differ only in how they are written
             rule = rule._replace(text=r"(?<![\w/.-])" + r"\s+".join(map(re.escape, (banned, *words))) + r"(?![\w:-])")
-        elif (form != banned or words or "--" in text) and len(rule.unless) < 20:
+        elif (form != banned or words or args) and len(rule.unless) < 20:
             rule = rule._replace(unless=(*rule.unless, text), only="outside an environment" if "bin/" in form else "")
     return rule
 

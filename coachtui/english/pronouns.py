@@ -55,6 +55,13 @@ def _first_named(words: Words) -> Words:
     return ()
 
 
+def protecting(before: Words, done: Referent) -> Iterator[Exact]:
+    """A ban on changing the files that were named `before`, or else those that the agent has just changed."""
+    named = _first_named(before)
+    if files := things.files_at(named, 0)[0] if named else done.files:
+        yield Exact("", edit=files)
+
+
 def of_the_last_action(words: Words, at: int, done: Referent) -> Iterator[Exact]:
     """A ban, from its verb on, that points at what was just done: "never do that", "don't edit it", "don't apply"."""
     at = past(words, at, "adverbs")
@@ -64,7 +71,7 @@ def of_the_last_action(words: Words, at: int, done: Referent) -> Iterator[Exact]
     rule = Exact("", run=done.run, tool=(done.tool,) * bool(done.tool))
     if not end:
         name = verb_end if runs else at
-        end = name + 1 if things.is_called(done.run, words[name:]) else 0
+        end = things.called(done.run, words, name)
     elif (changes or removes) and done.files:
         rule = Exact("", edit=done.files, only="removal" if removes else "by hand" if has(words, "by_hand") else "")
     elif reads and done.files:

@@ -34,6 +34,8 @@ from coachtui.text import one_line
 
 _SECRET = r"(?i)\.env|secret|credential|password|token|\bkeys?\b|\.pem|private|sensitive|\bgrep\b.* on "
 
+_SEVERAL = 3
+
 Lasts = Literal["request", "session", "project"]
 
 
@@ -52,7 +54,8 @@ def read_file(text: str) -> list[tuple[Exact, int]]:
     rules: dict[Exact, tuple[Exact, int]] = {}
     for sentence, earlier, later in _binding(found):
         for rule, _ in _rules_in(sentence, earlier, later, None, standing=True):
-            if "*" not in rule.paths:  # in a file, that is about one role or one kind of task
+            # In a file, a ban on every path is about one role or one kind of task.
+            if "*" not in rule.paths and not _is_gainsaid(rule, recommended):
                 rules.setdefault(rule._replace(says=""), (_spared(rule, sentence, recommended), sentence.line))
     return list(rules.values())
 
@@ -91,11 +94,12 @@ def read_message(text: str, done: Referent = Referent(), *, opens: bool = True, 
         standing = not plan and has(sentence.words, "standing") and has(sentence.words, "firmly")
         for rule, is_swap in _rules_in(sentence, earlier, later, done if is_short else Referent(), standing):
             binds = not plan or (is_a_check(rule.needs[0]) if rule.needs else _bans_in_a_plan(sentence))
-            if not binds or rule._replace(says="") in rules:
+            if not binds:
                 continue
             lasts = _lasts(rule, sentence.words, context, is_swap and not plan, corrects=is_short and not opens)
             lasts = "session" if plan and lasts == "project" else lasts
-            rules[rule._replace(says="")] = (_spared(rule, sentence, recommended), lasts)
+            if lasts == "project" or rule._replace(says="") not in rules:
+                rules[rule._replace(says="")] = (_spared(rule, sentence, recommended), lasts)
         files += [(path, _quote(sentence)) for path in files_asked_for(sentence.words) if not plan]
         facts += [(*fact, _quote(sentence)) for fact in facts_in(sentence.words) if not plan]
     return Said(tuple(rules.values()), tuple(dict(files).items()), tuple(facts))
@@ -194,7 +198,12 @@ def _sets_aside(frame: tuple[Word, ...], cues_of_it: str) -> bool:
 
 def _names_a_moment(words: Words) -> bool:
     ends = (end for _, end in cues(words, "after"))
-    return has(words, "before") or any(cue(words, end, "finishing") or cue(words, end, "any_change") for end in ends)
+    is_a_gate = low_at(words, 0).startswith("pre-") and bool(cue(words, 1, "checklist"))
+    return (
+        is_a_gate
+        or has(words, "before")
+        or any(cue(words, end, "finishing") or cue(words, end, "any_change") for end in ends)
+    )
 
 
 def _is_introduced(words: Words) -> bool:
@@ -223,7 +232,8 @@ def _is_conditional(words: Words) -> bool:
 def _lasts(rule: Exact, words: Words, context: Words, is_swap: bool, corrects: bool) -> Lasts:
     lows = {word.low for word in words}
     is_firm = bool({"never", "nevr", "always", "banned"} & lows)
-    is_standing = has(words, "standing") or (corrects and has(context, "standing")) or (is_firm and "again" in lows)
+    is_stressed = is_firm and ("again" in lows or cue(context, len(context) - 1, "standing"))  # "Never do X. Ever."
+    is_standing = has(words, "standing") or (corrects and has(context, "standing")) or is_stressed
     is_fenced_in = rule.edit == ("*",) and all(re.search(r"\w\.\w+$", name) for name in rule.except_ or ("",))
     is_skipped = low_at(words, past(words, 0, "address")) == "skip" and not has(words, "passing")
     if (rule.finish or is_fenced_in or is_skipped) and not (is_standing or "always" in lows):
@@ -244,6 +254,12 @@ def _recommended(found: Sequence[Sentence]) -> dict[str, list[int]]:
         for command in filter(None, (*recommended_in(words), *(things.command_at(span, 0)[0] for span in spans))):
             named.setdefault(command, []).append(sentence.line)
     return named
+
+
+def _is_gainsaid(rule: Exact, recommended: Callable[[], dict[str, list[int]]]) -> bool:
+    """A file that bans a program, and gives several commands of it, means that for some part of the project."""
+    is_of_a_program = rule.run and not (rule.needs or rule.text or rule.only) and " " not in rule.run[0]
+    return bool(is_of_a_program) and sum(form.startswith(f"{rule.run[0]} ") for form in recommended()) >= _SEVERAL
 
 
 def _spared(rule: Exact, sentence: Sentence, recommended: Callable[[], dict[str, list[int]]]) -> Exact:

@@ -79,10 +79,15 @@ def exactly(command: str) -> str:
     return ".*".join(map(re.escape, re.sub(_PLACEHOLDER, " ", command).split())) if is_more else ""
 
 
-def is_called(commands: Patterns, words: Words) -> bool:
-    """Whether the first word is the verb of one of these commands, as "applying" is of `terraform apply`."""
-    verbs = {[word for word in command.split() if word[0] != "-"][-1] for command in commands if command[0] != "-"}
-    return bool(verbs & set(stems(low_at(words, 0))))
+def called(commands: Patterns, words: Words, at: int) -> int:
+    """Where a name for one of these commands ends, if it is in the command's own words: "applying", "debug builds"."""
+    for command in (command.split() for command in commands if command[0] != "-"):
+        verb, end = [word for word in command if word[0] != "-"][-1], at
+        while f"--{low_at(words, end)}" in command:
+            end += 1
+        if verb in stems(low_at(words, end)) or (end > at and low_at(words, end) == f"{verb}s"):
+            return end + 1
+    return 0
 
 
 def flag_given(flag: str) -> str:

@@ -44,6 +44,7 @@ _CHECKS = {
 }
 _INSTALLERS = "pip uv poetry pdm pipenv conda mamba npm pnpm yarn bun cargo go gem bundle composer apt apt-get brew dnf"
 _JUST_TESTS = frozenset(("test", "tests", "pytest", "jest", "vitest", "go", "cargo", "rspec", "q", "v"))
+_PART_OF_THE_TESTS = r"^[^-].*(?<!run)(?<!all)[:_-]test|test[:_-](?!all|full|ci\b)|^e2e$|^unit$"
 _EVERY_CHECK = frozenset(("ci", "all", "check", "checks", "verify", "validate", "precommit"))
 
 
@@ -62,7 +63,8 @@ def is_of(family: str, call: Call) -> bool:
     if family == SUITE:
         given = runner_arguments(call)
         wide = r"-[qvxs]{1,3}|--(?:verbose|quiet|all|workspace|run|tb=\w+)|-race|\.|\./\.\.\.|(?:\./)?(?:tests?|spec)/?"
-        return given is not None and "_" not in call.name and all(re.fullmatch(wide, arg) for arg in given)
+        names_a_part = any(re.search(_PART_OF_THE_TESTS, word) for word in (call.name, *call.args))
+        return given is not None and not names_a_part and all(re.fullmatch(wide, arg) for arg in given)
     if family in (INSTALL, DEPENDENCY):
         install = installs(call)
         if install is None or install.manager not in _INSTALLERS.split():
@@ -72,6 +74,11 @@ def is_of(family: str, call: Call) -> bool:
     if call.name in doers.split() or ("." in call.name and re.search(task, call.name)):
         return True
     return call.name in _TAKE_A_TASK and any(re.search(task, arg) for arg in call.args or ("all",))
+
+
+def is_about_tests(pattern: str) -> bool:
+    program, *args = pattern.split()
+    return pattern == TESTS or is_test_run(Call(program, tuple(args)))
 
 
 def _does(call: Call, verb: str, *objects: str) -> bool:
