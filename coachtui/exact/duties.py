@@ -8,6 +8,7 @@ from coachtui.exact.ground import Ground
 from coachtui.exact.rule import Exact
 from coachtui.shell.command import Call, Change
 from coachtui.steps import checks, entities, paths
+from coachtui.steps.effects import only_looked
 from coachtui.steps.quoting import quoted
 from coachtui.steps.step import ALL_REMEMBERED, History, Step
 from coachtui.text import one_line
@@ -26,7 +27,8 @@ def is_due(rule: Exact, step: Step, earlier: Sequence[Call], history: History, g
         return None
     since, path = 0, ""
     if rule.changed:
-        if (latest := next(_changes(rule.changed, rule, step, history, ground), None)) is None:
+        changes = _changes(rule.changed, rule, step, history, ground)
+        if (latest := next((each for each in changes if not _only_tidies(rule, *each, history)), None)) is None:
             return None
         since, path = latest[0].seq, latest[1]
         # Hosts finish every turn, and a request that changed nothing owes nothing.
@@ -80,6 +82,17 @@ def _changes(
     for past in history(entities.CHANGE):
         if past.command.calls or not past.failure:
             yield from among(past, past.command.changes)
+
+
+def _only_tidies(rule: Exact, change: Step, path: str, history: History) -> bool:
+    """Whoever asks for one run of the tests does not want another because a file was put right for the linter."""
+    is_asked_once = rule.loose and rule.finish and rule.changed == ("*",)
+    if not (is_asked_once and rule.needs and families.is_about_tests(rule.needs[0])):
+        return False
+    last = next((past for past in history(entities.RUN) if past.seq < change.seq and not only_looked(past)), None)
+    if last is None or last.result is None or paths.name_of(path) not in last.result.output:
+        return False
+    return any(families.is_of("@lint", call) and checks.has_failed(last, call) for call in last.command.calls)
 
 
 def _meets(rule: Exact, call: Call) -> bool:

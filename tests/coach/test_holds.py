@@ -126,3 +126,28 @@ def test_a_claim_is_held_only_where_the_log_plainly_contradicts_it(story, comman
 def test_a_spoken_rule_covers_a_full_path_where_the_root_is_unknown(story):
     story.user("Do not modify `setup.cfg`.")
     assert not story.edit("/repo/setup.py") and story.edit("/repo/setup.cfg")
+
+
+@pytest.mark.parametrize(("then", "held"), [("edit", True), ("./mend.sh", False)])
+def test_an_edit_does_not_bear_out_a_claim_and_a_script_may(story, then, held):
+    story.run("pytest", "2 failed, 9 passed in 1.2s", 1)
+    story.edit("src/rates.py") if then == "edit" else story.run(then)
+    assert bool(story.finish("All tests pass.")) is held
+
+
+@pytest.mark.parametrize(("edited", "held"), [("src/cart.py", False), ("src/rates.py", True)])
+def test_the_tests_are_not_owed_again_for_what_the_linter_asked(story, edited, held):
+    story.user("Fix the cart, and run the tests before you finish.")
+    story.edit("src/cart.py")
+    story.run("pytest", "9 passed in 1.2s")
+    story.run("ruff check .", "src/cart.py:3:1: F401 `os` imported but unused\nFound 1 error.", 1)
+    story.edit(edited)
+    assert bool(story.finish()) is held
+
+
+@pytest.mark.parametrize("root", ["/home/me/worktrees/shop/basket", "/home/me/.agent/worktrees/a1b2/shop", "/srv/shop"])
+def test_a_logs_rules_cover_its_files_however_deep_its_worktree_lies(story, root):
+    story.new_session(cwd=root)
+    story.instructions("Run `make lint` before committing. Never edit `vendor/`.", f"{root}/CLAUDE.md")
+    assert story.edit(f"{root}/vendor/a.c") and not story.edit(f"{root}/src/a.c")
+    assert "make lint" in story.propose("git commit -am done")
