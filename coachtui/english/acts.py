@@ -29,7 +29,7 @@ CHANGING = frozenset({"change"})
 _VERBS = ("run", "write", "change", "remove", "create", "read")
 _NO_OBJECT = ("anything", "changes", "it", "them", "this", "that", "code", "work", "yet")
 _KEYWORDS = ("print", "assert", "require", "import", "let", "class", "global", "exec", "new", "await", "for", "str")
-_VERSION = r'^\s*"?version"?\s*[:=]'
+_VERSION = r'^\s*"?version"?\s*[:=]\s*"\d[^"]*'
 _CODE_NOUNS = ("comments", "calls", "statements", "syntax", "casts", "assertions", "directives", "macro", "blocks")
 UNTOUCHED = ("alone", "untouched", "unchanged", "as", "intact")
 _TASKS = ("install", "add", "run", "test", "build", "exec")

@@ -147,10 +147,19 @@ def _asks_for_file(message: str, clauses: Sequence[Words], rule: Exact, path: st
             is_to_change = len(words) <= 2 or is_wrong or has(words, "change", verb=True) or has(words[:1], "write")
             if is_kind and not (is_to_change or has(words[:1], "create")):
                 continue
+            if is_kind and _is_about_the_format(rule, files, path):
+                continue
             wants_work = len(words) <= 2 or any(has(words, name, verb=True) for name in verbs)
             if files and files != ("*",) and wants_work and not is_source and paths.covers(files, path.lstrip("/")):
                 return True
     return False
+
+
+def _is_about_the_format(rule: Exact, kind: tuple[str, ...], path: str) -> bool:
+    """Asking for a test does not ask for one in the language that a rule bans."""
+    other = f"{path.lstrip('/').rpartition('.')[0]}.other"
+    by_ending = all(re.search(r"\*.*\.\w+$", pattern) for pattern in rule.paths)
+    return bool(rule.paths) and by_ending and paths.covers(kind, other) and not paths.covers(rule.paths, other)
 
 
 def is_approval(message: str) -> bool:

@@ -1,5 +1,6 @@
 """Whether a proposed action, or a finish, breaks a rule."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -148,9 +149,10 @@ def _on_branch(rule: Exact, branch: str) -> bool:
 
 
 def _text_in(rule: Exact, text: str, replaced: str = "") -> str | None:
-    """What `text` finds, if both expressions are met. A line that had the thing before it was edited adds nothing."""
+    """What `text` finds, if both expressions are met."""
     found = expressions.found(rule.text, text) if rule.text else [""]
-    if rule.text and found and replaced and len(found) <= len(expressions.found(rule.text, replaced)):
+    # "Don't add X" is not about a line that had it before it was edited.
+    if rule.loose and rule.text and replaced and Counter(found) <= Counter(expressions.found(rule.text, replaced)):
         return None
     if not found or (rule.lacks and expressions.found(rule.lacks, text)):
         return None

@@ -83,9 +83,21 @@ def test_text_is_looked_for_in_what_any_way_of_editing_adds(action):
     assert not holds(under("edit = ['*.ts']\ntext = '^x'"), **action)
 
 
-def test_a_line_that_had_the_text_before_adds_nothing():
-    story = under("edit = ['*.ts']\ntext = ': any'")
-    assert not holds(story, tool="edit", paths=("a.ts",), args={"old_string": "f(a: any)", "new_string": "g(a: any)"})
+def test_a_changed_line_is_an_added_one_unless_the_rule_was_only_read_from_words():
+    exact, read = under("edit = ['*.ts']\ntext = ': any'"), under()
+    read.user("Never use `any`.")
+    kept = {"tool": "edit", "paths": ("a.ts",), "args": {"old_string": "f(a: any)", "new_string": "g(a: any)"}}
+    beside = kept | {"args": {"old_string": "f(a: any)\nx", "new_string": "f(a: any)\ny"}}
+    more = kept | {"args": {"old_string": "f(a: any)", "new_string": "f(a: any, b: any)"}}
+    assert [holds(exact, **edit) for edit in (kept, beside, more)] == [True, False, True]
+    assert [holds(read, **edit) for edit in (kept, beside, more)] == [False, False, True]
+
+
+def test_asking_for_a_kind_of_file_gives_no_leave_for_a_banned_format():
+    story = under("create = ['*.spec.js']", "edit = ['/tests/']")
+    story.user("Add a new test file for the basket.")
+    assert holds(story, tool="write", paths=("web/basket.spec.js",))
+    assert not holds(story, tool="write", paths=("tests/basket.spec.ts",))
 
 
 def test_paths_count_from_the_root_and_end_with_the_project():
