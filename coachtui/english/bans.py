@@ -185,10 +185,11 @@ def _left_alone(words: Words, earlier: Words, done: Referent) -> Iterator[Exact]
     for at, word in enumerate(words):
         if word.low in ("leave", "leaving", "keep", "treat") and is_addressed(words, at):
             found = acts_at(words, at + 1, CHANGING)
-            how = low_at(words, found.end)
+            last = past(words, found.end, "adverbs")
+            how = low_at(words, last)
             if (end := cue(words, at + 1, "pronouns")) and low_at(words, end) in ("alone", "untouched"):
                 yield from protecting((*earlier, *words[:at]), done if end > at + 2 else Referent())
-            elif how in UNTOUCHED and (how != "as" or _as_it_is(words, found.end)):
+            elif how in UNTOUCHED and (how != "as" or _as_it_is(words, last)):
                 yield from (act.rule for act in found.acts)
             elif any(word.low == "uncommitted" for word in words[at : at + 5]):
                 yield Exact("", run=("git commit",))

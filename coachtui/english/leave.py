@@ -199,18 +199,25 @@ def lifts(message: str, rule: Exact) -> bool:
 
 
 def may_end_a_rule(message: str) -> bool:
-    return is_for_good(message) or any(has(words, "that_rule") for words in _called_off(message))
+    return is_for_good(message) or _relents(message) or any(has(words, "that_rule") for words in _called_off(message))
 
 
-def ends(message: str, rule: Exact, *, is_latest: bool) -> bool:
+def _relents(message: str) -> bool:
+    """ "You may edit it now", and "go ahead and change it after all"."""
+    return any(has(each.words, "after_all") and has(each.words[:4], "relenting") for each in _read(message))
+
+
+def ends(message: str, rule: Exact, *, is_latest: bool, is_standing: bool) -> bool:
     """Whether a message ends a rule of the chat for good. A bare "forget that rule" is about the latest."""
     if any(words and cue(words, 0, "that_rule") == len(words) for words in _called_off(message)):
         return is_latest
     program, *args = (rule.run or ("?",))[0].split()
     path = (rule.paths or ("",))[0].removeprefix("**/")
-    return lifts(message, rule) or (
-        is_for_good(message) and allows(message, rule, Call(program, tuple(args)), path, "")
+    # Leave for a commit or a push is asked for each time, but files that are opened up stay so.
+    lasts = is_for_good(message) or (
+        bool(path) and not (is_standing or has(words_of(rule.says), "leave")) and _relents(message)
     )
+    return lifts(message, rule) or (lasts and allows(message, rule, Call(program, tuple(args)), path, ""))
 
 
 def gives_up_file(message: str, path: str) -> bool:

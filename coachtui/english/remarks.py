@@ -30,6 +30,7 @@ _MENDED = (
 _IS_THERE = (
     rf"(?:\b(?:i|we)(?:'ve| have)? |^(?:ok,? )?)(?:just |now |already )?(?:{_MENDED}\b|ran .{{0,30}}install)"
     r"|(?:\b(?:is|are|been|should be)|'s) (?:now )?(?:installed|available|up|running|back|fixed|working|there)\b"
+    r"|(?:\bis|'s) (?:now )?(?:on|in) (?:the|your) path\b"
     r"|\bworks? (?:now|again)|\byou (?:should )?have \S+ now|\b(?:ships|comes) with\b"
 )
 _DOUBT = r"\b(?:not|never|still|if|once|when|until|whether|yet|will)\b|n't\b|'ll\b|\?"

@@ -94,7 +94,8 @@ def _taken_back(step: Step, text: str, memory: Memory) -> Iterator[Operation]:
         previous = [past.seq for past in memory.history(entities.USER) if past.seq < step.seq][:1]
         for entry in spoken:
             is_taken_back = [entry.seq] == previous and leave.ends_the_task(text)  # "scratch that"
-            if is_taken_back or any(leave.ends(text, rule, is_latest=entry.seq == latest) for rule in rules_of(entry)):
+            how = {"is_latest": entry.seq == latest, "is_standing": entry.scope == "project"}
+            if is_taken_back or any(leave.ends(text, rule, **how) for rule in rules_of(entry)):
                 yield Retire(entry.id, "the user lifted it")
     last = memory.step(step.seq - 1)
     report = last.event.text if last and last.session == step.session and isinstance(last.event, Finish) else ""

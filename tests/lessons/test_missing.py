@@ -169,9 +169,10 @@ def test_any_sign_of_life_ends_the_belief(story, command, output, code):
     assert not story.propose("tree")
 
 
-def test_a_word_from_the_user_ends_the_belief(story):
+@pytest.mark.parametrize("words", ["I have installed tree, carry on.", "tree is on your PATH now"])
+def test_a_word_from_the_user_ends_the_belief(story, words):
     story.run("tree", NO_TREE, 127)
-    story.user("I have installed tree, carry on.")
+    story.user(words)
     assert not story.propose("tree")
 
 
