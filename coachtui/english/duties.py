@@ -166,6 +166,7 @@ def _needs(words: Words, bare: bool) -> Iterator[tuple[str, ...]]:
     starts = [end for start, end in cues(words, "run", verb=True) if _is_ordered(words, start)]
     starts += [cue(words, end, "run", verb=True) or end for _, end in cues(words, "at_the_end")]
     starts += [at + 1 for at, word in enumerate(words) if word.low == "with" and low_at(words, at + 1) == CODE][:1]
+    starts += [end for _, end in cues(words, "must_pass") if low_at(words, end) == CODE]
     first = past(words, low_at(words, 0) == ":", "address")
     is_subject = low_at(words, first) == CODE and (bare or first > 0 or has(words[first + 1 : first + 2], "firmly"))
     if not starts and (deed := meaning(words, first, "deeds")[0]) and has(words, "firmly"):

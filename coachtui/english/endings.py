@@ -49,6 +49,8 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
     is_particular = any(" -" in pattern and pattern[0] != "*" and pattern.count(" ") > 1 for pattern in rule.run)
     if opener == "for" and [word.low for word in rest] in (["this"], ["that"]) and is_particular:
         return [rule]
+    if rule.edit and re.search(r"(?i)print|console", rule.text) and (end := cue(words, at, "to_log")):
+        return narrowed(outside_tests(rule), words, end)
     if rule.text and rule.edit and cue(words, at, "in_the_product"):
         return [outside_tests(rule)]
     if end := cue(words, at, "exceptions"):
@@ -83,7 +85,7 @@ def _of_a_command(rule: Exact, words: Words, at: int) -> list[Exact]:
     with_flag = tuple(each for pattern in rule.run for each in things.spellings(f"{pattern} {flag}".strip()))
     if flag and opener == "with" and rule.run[0].startswith("@"):  # a family takes no flags
         return [rule._replace(text=things.flag_given(flag))]
-    if rule.run == ("sed",) and cue(words, at, "to_edit"):
+    if rule.run in (("sed",), ("sed -i",)) and cue(words, at, "to_edit"):
         return [rule._replace(run=("sed -i",))]
     if flag and opener in ("with", "without") and not rule.run[0].startswith("@"):
         return [rule._replace(run=with_flag) if opener == "with" else rule._replace(unless=with_flag)]

@@ -12,6 +12,8 @@ from coachtui.exact.rule import Exact
 # Only a message that the command shows can be judged.
 _SHOWS_MESSAGE = r"""\bcommit\b.*\s(?:-[a-z]*m|--message)[ =]*["'](?!\$(?!\(cat\s*<<))"""
 _CONVENTIONAL = r"""(?:["']|^\s*)(?:[a-z]+(?:\([^)\n]*\))?!?: \S|Merge |Revert |fixup! |squash! )"""
+_TYPE_AND_SCOPE = r"`<?type>?\[?\(<?scope>?\)\]?!?: "
+_ATTRIBUTION = r"(?i)co-authored-by:.*(?:claude|codex|copilot|gemini|cursor)|generated with \W?(?:claude|codex)"
 _TRAILERS = r"(?i)co-authored-by|signed-off-by|generated with"
 
 
@@ -22,16 +24,23 @@ def forms_in(sentence: Sentence, earlier: Words) -> Iterator[Exact]:
     context = " ".join(word.low for heading in sentence.headings[-1:] for word in heading)
     is_of_titles = re.search(r"\bprs?\b|pull request|title|changelog|release", said) or "pull request" in context
     is_of_titles = is_of_titles and not re.search(r"\bcommits? (?:messages? |subjects? )?(?:and|or)\b", said)
-    if re.search(r"conventional[ -]commits?\b", said) and not (negated or is_of_titles or has(words, "optional")):
+    shows_the_form = "commit" in f"{said} {context}" and re.search(_TYPE_AND_SCOPE, sentence.text)
+    if (re.search(r"conventional[ -]commits?\b", said) or shows_the_form) and not (
+        negated or is_of_titles or has(words, "optional")
+    ):
         yield Exact("", run=("git commit",), text=_SHOWS_MESSAGE, lacks=_CONVENTIONAL)
     trailer = re.search(_TRAILERS, sentence.text)
     is_banned = any(is_addressed(words, start) for start, _ in cues(words, "negations"))
     if trailer and is_banned and not has(words, "conditions"):
         yield Exact("", run=("git commit",), text=f"(?i){trailer[0]}")
+    if is_banned and "commit" in said and re.search(r"\b(?:ai|claude|agent) attribution", said) and not trailer:
+        yield Exact("", run=("git commit",), text=_ATTRIBUTION)
     yield from _usual_form(words)
-    if negated or not (has(words, "firmly") or cue(words, 0, "deeds")):
+    yield from _launched(words)
+    if negated or not (has(words, "firmly") or cue(words, 0, "deeds") or lows[:1] == ["sign"]):
         return
-    if re.search(r"\bcommits? .*\bsigned[ -]off|\bsign[ -]off .*\bcommits?\b", said):
+    by_flag = lows[:1] == ["sign"] and re.search(r"commit (?:-s|--signoff)`", sentence.text)
+    if by_flag or re.search(r"\bcommits? .*\bsigned[ -]off|\bsign[ -]off .*\bcommits?\b", said):
         yield Exact("", run=("git commit",), unless=("git commit -s", "git commit --signoff"), lacks="Signed-off-by")
     if re.search(r"\bstage (?:\w+ ){0,2}(?:by name|explicitly|individually)", said):
         yield Exact("", run=("git add -A", "git add --all", "git add ."))
@@ -49,6 +58,19 @@ def _usual_form(words: Words) -> Iterator[Exact]:
             is_limited = has(words, "conditions") or low_at(words, at + 3) == "for"
             if is_plain and is_addressed(words, at) and not is_limited:
                 yield Exact("", run=(" ".join(command),), unless=things.spellings(" ".join([*command, flag])))
+
+
+def _launched(words: Words) -> Iterator[Exact]:
+    """ "Run all Python commands through `uv run`"."""
+    lows = {word.low for word in words}
+    named = [word.text for word in words if word.low == CODE]
+    is_for_all = "python" in lows and {"all", "always", "every"} & lows and {"commands", "command", "scripts"} & lows
+    if (
+        is_for_all
+        and named in (["uv run"], ["poetry run"])
+        and not (has(words, "conditions") or has(words, "optional"))
+    ):
+        yield Exact("", run=("python", "python3", "pytest"), unless=(named[0], "uvx"), only="outside an environment")
 
 
 def _required_flag(words: Words, earlier: Words) -> Iterator[Exact]:

@@ -1,6 +1,7 @@
 """Preferences: "X, not Y", "instead of Y, use X", "this repo uses pnpm", and "no, use X" after an action."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
 from coachtui.english import things
@@ -16,6 +17,7 @@ from coachtui.english.words import (
     has,
     is_addressed,
     lexicon,
+    listed,
     low_at,
     past,
 )
@@ -67,8 +69,16 @@ def _contrast(words: Words, start: int, end: int) -> Iterator[Exact]:
             continue
         if has_wanted or act.rule.text or act.rule.run == ("git commit",):
             yield from narrowed(_in_its_place(act.rule), words, banned.end) if start else [act.rule]
+    if not banned.acts and _are_libraries(order, words[end:]):
+        yield Exact("", edit=listed("code_files"), text=things.imported(words[end].text))
     if not banned.acts and low_at(words, end) == "on" and (branches := things.branches_at(words, end + 1)[0]):
         yield from on_branches(Exact("", run=("git commit",)), branches)
+
+
+def _are_libraries(order: Words, rest: Words) -> bool:
+    """ "Use httpx, not requests"."""
+    is_bare = low_at(order, 0) in ("use", "prefer") and sum(word.low not in _SET_OFF for word in order) == 2
+    return is_bare and len(rest) == 1 and rest[0].text in (*sys.stdlib_module_names, *listed("libraries"))
 
 
 def _in_its_place(rule: Exact) -> Exact:

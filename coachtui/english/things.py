@@ -174,7 +174,11 @@ def code_at(words: Words, at: int) -> tuple[str, int]:
         known = None
     if not known:
         text = words[at].text.removeprefix("# ").removeprefix("// ")
-        marks = r"\w[.:]+ ?[A-Za-z*]|[(\[!#@]|[a-z][A-Z]|^[A-Z][a-z]+$|\w \w+:$|^<\w+>$" if is_span else r"\w\(\)$"
+        marks = (
+            r"\w[.:]+ ?[A-Za-z*]|[(\[!#@]|[a-z][A-Z]|^[A-Z][a-z]+$|\w \w+:$|^<\w+>$|^from \S+ import \w"
+            if is_span
+            else r"\w\(\)$"
+        )
         is_file = re.fullmatch(r"[\w./-]+\.(?:md|json|ya?ml|toml|[jt]sx?|py|rs|go|css|html|txt|lock|sh)|[^(]*/.*", text)
         if not re.search(marks, text) or is_file or len(text) < 3:
             return "", at
