@@ -12,7 +12,7 @@ from coachtui.memory.entry import Entry, Operation, Retire, Revise, SaveKnowledg
 from coachtui.shell import modules, programs
 from coachtui.shell.command import Call, Change
 from coachtui.shell.installs import Install, installs, may_provide
-from coachtui.shell.output import hides_exit_codes, is_shown, line_at
+from coachtui.shell.output import hides_exit_codes, is_shown, line_at, matches_in
 from coachtui.shell.pitfalls import PATH
 from coachtui.steps import effects
 from coachtui.steps.checks import is_test_run
@@ -86,7 +86,7 @@ def _place(call: Call, kind: str) -> str:
 
 def _named(patterns: Sequence[str], text: str) -> dict[str, str]:
     """What each pattern's first group finds, with the line that it stands in."""
-    found = (match for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE))
+    found = (match for pattern in patterns for match in matches_in(text, pattern))
     return {match[1]: line_at(text, match.start(1)) for match, _ in zip(found, range(40), strict=False)}
 
 

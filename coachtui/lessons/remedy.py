@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from coachtui.lessons import cures, offers, traps
@@ -11,7 +12,7 @@ from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, Operation, Retire, Revise
 from coachtui.shell import programs
 from coachtui.shell.command import Call
-from coachtui.shell.output import line_at
+from coachtui.shell.output import line_at, matches_in
 from coachtui.steps import checks, effects, entities
 from coachtui.steps.quoting import is_evasion, quoted
 from coachtui.steps.step import Step, in_project
@@ -91,7 +92,7 @@ def _trouble(failed: Step, wordings: Wordings) -> tuple[str, str, str]:
     message = f"{line}\n{failed.diagnostics}" if effects.is_brief(failed) else line
     texts = (f"{line}\n{failed.diagnostics[-400:]}", failed.diagnostics, message)
     for trouble, patterns, text in zip(Wordings._fields, wordings, texts, strict=True):
-        for found in filter(None, (re.search(pattern, text, re.MULTILINE) for pattern in patterns)):
+        for found in (found for pattern in patterns for found in matches_in(text, pattern)):
             return trouble, found[0], line_at(text, found.start())
     return "", "", ""
 
@@ -104,16 +105,16 @@ def _marks(call: Call) -> set[str]:
 
 def _cure(failed: Step, step: Step, memory: Memory, wordings: Wordings) -> tuple[Data, str] | None:
     before = effects.blamed_call(failed)
-    trouble, clue, line = _trouble(failed, wordings)
-    if not trouble or before is None or before.source or "cd: " in line or "cd:1: " in line:
+    if before is None or before.source or before.tool in effects.FILE_HANDLING or before not in _doers(failed):
         return None
-    if before not in _doers(failed) or (before.name == "git" and trouble == "lost" and not programs.only_looks(before)):
-        return None
-    between = [past for past in memory.history(entities.ANY)[: traps.REACH + 1] if past.seq > failed.seq]
+    between = list(takewhile(lambda past: past.seq > failed.seq, memory.history(entities.ANY)[: traps.REACH + 1]))
     reruns = [past for past in between[1:] if entities.exactly(before) in past.entities and not past.failure]
     if any(past.command.changes for past in between) or reruns:  # then the work itself may have been the cure
         return None
-    if before.tool in effects.FILE_HANDLING or traps.is_taken(failed, memory, "remedy"):
+    trouble, clue, line = _trouble(failed, wordings)
+    if not trouble or "cd: " in line or "cd:1: " in line or traps.is_taken(failed, memory, "remedy"):
+        return None
+    if before.name == "git" and trouble == "lost" and not programs.only_looks(before):
         return None
     data = Data(trouble, programs.head(before), traps.folder_of(before, failed), clue, names=(before.name,))
     data = data._replace(marks=tuple(sorted(_marks(before))), call=entities.exactly(before))

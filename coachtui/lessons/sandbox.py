@@ -59,9 +59,9 @@ def _refusals(step: Step, memory: Memory, denied: Sequence[str], offline: Sequen
     lines = [line for line in traps.lines_saying(step, denied) if not re.search(_NO_REFUSAL, line)]
     found = {guarded: line for line in reversed(lines) if (guarded := _guarded(line, call, step))}
     # Other programs fail so for a mistyped host, unless there is a sandbox.
-    for line in traps.lines_saying(step, offline)[:1]:
-        fetches = any(map(needs.network, step.command.calls[:60])) or effects.installs_something(step)
-        if fetches or (not programs.shows_text(call) and _is_boxed_in(memory)):
+    fetches = any(map(needs.network, step.command.calls[:60])) or effects.installs_something(step)
+    if fetches or (not programs.shows_text(call) and _is_boxed_in(memory)):
+        for line in traps.lines_saying(step, offline)[:1]:
             found[NETWORK] = line
     return found
 

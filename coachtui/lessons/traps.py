@@ -10,7 +10,7 @@ from coachtui.lessons.kind import encode, shared
 from coachtui.lessons.view import Memory
 from coachtui.memory.entry import Entry, SaveProcedure
 from coachtui.shell.command import Call
-from coachtui.shell.output import is_shown, line_at
+from coachtui.shell.output import is_shown, line_at, matches_in
 from coachtui.steps import entities
 from coachtui.steps.step import Step, in_project
 
@@ -37,7 +37,7 @@ _MANIFEST = (
 def lines_saying(step: Step, patterns: Iterable[str]) -> list[str]:
     """The first few lines of a failure's output that match any of the patterns."""
     text = step.diagnostics if step.failure else ""
-    found = (match for pattern in patterns for match in re.finditer(pattern, text, re.MULTILINE))
+    found = (match for pattern in patterns for match in matches_in(text, pattern))
     lines = dict.fromkeys(line_at(text, match.start()) for match in islice(found, 6))
     return [line for line in lines if not is_shown(line, step.command)]
 

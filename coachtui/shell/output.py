@@ -1,6 +1,7 @@
 """What a command's output says of how it went. Exit codes mislead both ways, so the text counts too."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from coachtui.events import Result
@@ -144,12 +145,19 @@ def _tool_error(diagnostics: str) -> str:
 def error_line(diagnostics: str) -> str:
     """The line that looks most like the cause of a failure; empty if none looks like one."""
     for rank, pattern in enumerate(_ERROR_LINES):
-        starts = [match.start() for match in re.finditer(pattern, diagnostics, re.MULTILINE)]
+        starts = [match.start() for match in matches_in(diagnostics, pattern)]
         for start in reversed(starts) if rank == _EXCEPTION else starts:
             line = line_at(diagnostics, start)
             if rank or not re.search(r"(?i)warning\b", line):
                 return line
     return ""
+
+
+def matches_in(output: str, pattern: str) -> Iterator[re.Match[str]]:
+    """As `re.finditer`, with `^` and `$` for each line, and quick where there is none."""
+    from coachtui.shell.wordings import may_match
+
+    return re.finditer(pattern, output, re.MULTILINE) if may_match(pattern, output) else iter(())
 
 
 def line_at(text: str, position: int) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from coachtui.shell.command import Call
-from coachtui.shell.output import line_at
+from coachtui.shell.output import line_at, matches_in
 from coachtui.shell.programs import is_known, only_looks
 from coachtui.steps.step import Step
 from coachtui.text import head_and_tail, inert
@@ -150,7 +150,7 @@ def _said(printed: str) -> _Said:
     output = inert(head_and_tail(printed, 20_000))
 
     def line_like(pattern: str) -> str:
-        found = re.search(pattern, output, re.MULTILINE)
+        found = next(matches_in(output, pattern), None)
         return line_at(output, found.start()) if found else ""
 
     counts = (line for line in output.split("\n") if len(line) < 300 and re.search(r"\d [a-z]", line))

@@ -144,12 +144,12 @@ def _may_supply(data: Data, step: Step, just_failed: bool) -> bool:
         return is_given or is_made or traps.rewrites_manifest(step, name)
     if not brought.isdisjoint((*data.names, name)) or (just_failed and effects.installs_something(step)):
         return True
-    text = traps.new_text(step)
     if not any(paths.is_code(change.path) or change.path.endswith(".sh") for change in changes):
         return False
     if data.own:
+        text = traps.new_text(step)
         return text is None or traps.mentions(text, name) or traps.mentions(text, part.name)
-    return part.name.startswith("--") and traps.mentions(text or "", part.name)
+    return part.name.startswith("--") and traps.mentions(traps.new_text(step) or "", part.name)
 
 
 def _is_worth_a_retry(entry: Entry, data: Data, call: Call, step: Step, memory: Memory) -> bool:
