@@ -102,12 +102,10 @@ class Intake:
         return step._replace(command=command, scene=scene._replace(trees=trees), seeds=seeds)
 
     def _understand_result(self, step: Step, result: Result) -> Step:
-        proposed = self._journal.call(step.session, result.id)
-        if proposed is None or not isinstance(proposed.event, Action):
+        number, action, found = self._journal.proposal(step.session, result.id) or (0, None, {})
+        if not isinstance(action, Action):
             return step
-        step = self._understand(
-            step._replace(number=proposed.number, scene=self._scene_of(proposed.seq)), proposed.event
-        )
+        step = self._understand(step._replace(number=number, scene=scene_from(found.get("scene", {}))), action)
         diagnostics = diagnostics_of(step.command, result)
         failure = failure_of(step.command, result, diagnostics)
         error = (f"error:{failure.signature}",) if failure else ()

@@ -1,5 +1,6 @@
 """Each kind of lesson: how it is learnt, matched and ended. A kind's module is loaded when it is first needed."""
 
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -33,8 +34,11 @@ NAMES = tuple(_MODULES)
 
 def named(name: str) -> Kind:
     """A kind that is not in the table, such as a provider's own, is only text."""
-    if name not in _MODULES:
-        return Kind(name)
+    return _loaded(name) if name in _MODULES else Kind(name)
+
+
+@cache
+def _loaded(name: str) -> Kind:
     kind: Kind = import_module(f"{__name__}.{_MODULES[name]}").KIND
     return kind
 

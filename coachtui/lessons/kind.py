@@ -1,6 +1,7 @@
 """All that shared code knows of a kind of lesson. Each kind's module ends in one of these records."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from coachtui.events import Reason
@@ -85,12 +86,17 @@ class Kind(NamedTuple):
 def decode(layout: type[D], stored: Mapping[str, Any]) -> D:
     """Stored JSON as a named tuple, nested ones included. Unknown keys are ignored."""
     fields = {}
-    for name, annotation in layout.__annotations__.items():
+    for name, nested in _fields_of(layout):
         if name in stored:
             value = stored[name]
-            nested = hasattr(annotation, "_fields")
-            fields[name] = decode(annotation, value) if nested else tuple(value) if isinstance(value, list) else value
+            fields[name] = decode(nested, value) if nested else tuple(value) if isinstance(value, list) else value
     return layout(**fields)
+
+
+@cache
+def _fields_of(layout: type) -> list[tuple[str, Any]]:
+    """Each with its own layout, if it has one."""
+    return [(name, hint if hasattr(hint, "_fields") else None) for name, hint in layout.__annotations__.items()]
 
 
 def encode(data: tuple[Any, ...]) -> dict[str, Any]:

@@ -1,19 +1,23 @@
 """The read-only view of memory that a provider gets."""
 
+import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, overload
 
-from coachtui.events import Action, Result
+from coachtui.events import Action, Result, decode
 from coachtui.memory import retrieval
 from coachtui.memory.entry import Entry
 from coachtui.memory.graph import ENTRY
-from coachtui.memory.journal import Run
+from coachtui.memory.journal import Run, Stored
 from coachtui.memory.retrieval import Hit, Recall
 from coachtui.memory.store import Store
 from coachtui.steps.step import ALL_REMEMBERED, Step
 from coachtui.steps.stored import with_findings
 
 JUST_NOW = 4
+_LOOK_BACK = 20
+"""The most steps for which any of our kinds follows an entry."""
 LOADED = "loaded"
 """The key, in a session's state, of the files that its agent has loaded, each with its working tree."""
 REQUEST_BEGAN = "request began"
@@ -28,7 +32,10 @@ def just_now(entry: Entry, step: Step, steps: int = JUST_NOW) -> bool:
 
 
 class Memory:
-    """What a provider may read at a step. The private status shows in the write stage alone."""
+    """What a provider may read at a step. The private status shows in the write stage alone.
+
+    It keeps some of its answers, so a new one is needed once the bank has changed.
+    """
 
     def __init__(self, store: Store, step: Step, status: bool = False) -> None:
         self._store = store
@@ -37,6 +44,9 @@ class Memory:
         self._runaways: list[str] = []
         """The rules whose expressions did not end in time, for the coach to report."""
         self._earlier: dict[int, Step | None] = {}
+        self._histories: dict[str, list[Run]] = {}
+        self._of_kind: dict[str, list[Entry]] = {}
+        self._kinds_near: dict[tuple[str, ...], set[str]] = {}
 
     def recall(self, entities: Iterable[str], hop: bool = True, ranked: int = 5) -> Recall:
         """Entries by entity match, then one hop, then up to `ranked` more by Personalized PageRank."""
@@ -53,12 +63,16 @@ class Memory:
 
     def entries(self, kind: str) -> list[Entry]:
         """The newest 200 live entries of a kind, oldest first."""
-        return [entry for entry in self._store.bank.of_kind(kind, self._step.session) if self._shows(entry)]
+        if kind not in self._of_kind:
+            self._of_kind[kind] = self._store.bank.of_kind(kind, self._step.session)
+        return list(filter(self._shows, self._of_kind[kind]))
 
     def at_hand(self, kind: str, entities: Sequence[str], steps: int = JUST_NOW) -> list[Entry]:
         """Those of `entries(kind)` that name one of the entities, or that the last few steps bore out."""
         step = self._step
-        found = self._store.bank.at_hand(kind, step.session, entities, 2 * (steps + 1))  # actions and results
+        if steps <= _LOOK_BACK and kind not in self._kinds_at_hand(tuple(entities)):
+            return []
+        found = self._store.bank.at_hand(kind, step.session, entities, _events_in(steps))
         named = set(entities)
         return [e for e in found if self._shows(e) and (just_now(e, step, steps) or not named.isdisjoint(e.entities))]
 
@@ -69,7 +83,10 @@ class Memory:
 
     def history(self, entity: str) -> Sequence[Step]:
         """This session's latest finished actions that have an entity, newest first, this step's included."""
-        return _Steps(self, self._store.journal.runs(entity, self._step.seq, ALL_REMEMBERED, self._step.session))
+        step = self._step
+        if entity not in self._histories:
+            self._histories[entity] = self._store.journal.runs(entity, step.seq, ALL_REMEMBERED, step.session)
+        return _Steps(self, self._histories[entity])
 
     def runs(self, entity: str, limit: int = 40) -> list[Run]:
         """How the latest actions with an entity went, in any session, newest first."""
@@ -78,7 +95,8 @@ class Memory:
     def step(self, seq: int) -> Step | None:
         """An earlier step, without file contents."""
         if seq not in self._earlier:
-            self._earlier[seq] = _stored_step(self._store, seq) if seq <= self._step.seq else None
+            stored = self._store.journal.stored(seq) if seq <= self._step.seq else None
+            self._earlier[seq] = stored and _step_of(stored)
         return self._earlier[seq]
 
     # These are for the package's own kinds, and no part of the provider interface.
@@ -109,20 +127,28 @@ class Memory:
         """The latest earlier step of a type in the same session."""
         return self.step(self._store.journal.latest(step.session, event_type, step.seq))
 
+    def _kinds_at_hand(self, entities: tuple[str, ...]) -> set[str]:
+        """Each kind asks about the same entities, and most have nothing there."""
+        if entities not in self._kinds_near:
+            kinds = self._store.bank.kinds_at_hand(self._step.session, entities, _events_in(_LOOK_BACK))
+            self._kinds_near[entities] = kinds
+        return self._kinds_near[entities]
+
     def _shows(self, entry: Entry) -> bool:
         return self._status or entry.part != "status"
 
 
-def _stored_step(store: Store, seq: int) -> Step | None:
-    record = store.journal.record(seq)
-    if record is None:
-        return None
-    step = Step(seq, record.session, record.number, record.at, record.event)
-    if isinstance(record.event, Result):
-        proposed = store.journal.call(record.session, record.event.id, before=seq)
-        if proposed and isinstance(proposed.event, Action):
-            step = step._replace(action=proposed.event, result=record.event)
-    return with_findings(step, store.journal.findings(seq))
+def _events_in(steps: int) -> int:
+    return 2 * (steps + 1)  # actions and results
+
+
+@lru_cache(maxsize=64)  # by all that is stored, since a trial that is taken back leaves its `seq` to another step
+def _step_of(stored: Stored) -> Step:
+    event = decode(json.loads(stored.event))
+    step = Step(stored.seq, stored.session, stored.number, stored.at, event)
+    if stored.action and isinstance(event, Result) and isinstance(action := decode(json.loads(stored.action)), Action):
+        step = step._replace(action=action, result=event)
+    return with_findings(step, json.loads(stored.findings))
 
 
 class _Steps(Sequence[Step]):

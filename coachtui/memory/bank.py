@@ -1,9 +1,12 @@
 """The bank: its present entries, and every earlier state of each."""
 
 import json
+import marshal
 import re
 import sqlite3
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
 
 from coachtui.errors import CoachError
 from coachtui.memory.entry import (
@@ -26,16 +29,21 @@ from coachtui.text import digest
 
 MAX_TEXT = 4_000
 MAX_ENTITIES = 32
-_AT_HAND = f"""
-    SELECT data FROM entries NOT INDEXED WHERE kind = :kind AND live AND owner IN ('', :session) AND n IN (
-        SELECT entry FROM revisions WHERE seq >= (
-            SELECT min(seq) FROM (SELECT seq FROM steps WHERE session = :session ORDER BY seq DESC LIMIT :events)
-        )
-        UNION ALL
-        SELECT substr(target, {len(ENTRY) + 2}) + 0 FROM json_each(:entities) CROSS JOIN edges ON source = value
-        WHERE owner IN ('', :session) AND until IS NULL AND target GLOB '{ENTRY}*'
-    ) ORDER BY n DESC LIMIT :limit
+_OF_KIND = "SELECT n, data FROM entries WHERE owner = ?1 AND kind = ?2 AND live = 1 ORDER BY n DESC LIMIT ?3"
+_OF_KIND_AND_SHARED = f"""SELECT * FROM ({_OF_KIND}) UNION ALL SELECT * FROM ({_OF_KIND.replace("?1", "''")})"""
+_NEAR = f"""
+    SELECT entry FROM revisions WHERE seq >= (
+        SELECT min(seq) FROM (SELECT seq FROM steps WHERE session = :session ORDER BY seq DESC LIMIT :events)
+    )
+    UNION ALL
+    SELECT substr(target, {len(ENTRY) + 2}) + 0 FROM json_each(:entities) CROSS JOIN edges ON source = value
+    WHERE owner IN ('', :session) AND until IS NULL AND target GLOB '{ENTRY}*'
 """
+_AT_HAND = f"""
+    SELECT data FROM entries NOT INDEXED WHERE kind = :kind AND live AND owner IN ('', :session) AND n IN ({_NEAR})
+    ORDER BY n DESC LIMIT :limit
+"""
+_KINDS_AT_HAND = f"SELECT kind FROM ({_NEAR}) CROSS JOIN entries ON n = entry WHERE live"
 
 
 class Refused(CoachError):
@@ -49,7 +57,14 @@ def row_of(entry_id: str) -> int:
 
 
 def _load(data: str) -> Entry:
-    return Entry.from_data(json.loads(data))
+    return Entry._make(marshal.loads(_packed(data)))
+
+
+@lru_cache(maxsize=512)
+def _packed(data: str) -> bytes:
+    """Step after step reads the same entries. This is quicker to read than JSON, and each reader still gets a copy."""
+    fields: list[Any] = list(Entry.from_data(json.loads(data)))
+    return marshal.dumps(fields)
 
 
 class Bank:
@@ -90,20 +105,18 @@ class Bank:
 
     def of_kind(self, kind: str, session: str, limit: int = 200, shared: bool = True) -> list[Entry]:
         """The newest live entries of a kind that a session owns, and the project's `shared` ones, oldest first."""
-        rows = [
-            row
-            for owner in dict.fromkeys(("", session) if shared else (session,))
-            for row in self._db.execute(
-                "SELECT n, data FROM entries WHERE owner = ? AND kind = ? AND live = 1 ORDER BY n DESC LIMIT ?",
-                (owner, kind, limit),
-            )
-        ]
+        rows = self._db.execute(_OF_KIND_AND_SHARED if shared and session else _OF_KIND, (session, kind, limit))
         return [_load(data) for _, data in sorted(rows)]
 
     def at_hand(self, kind: str, session: str, entities: Sequence[str], events: int, limit: int = 200) -> list[Entry]:
         """Those of `of_kind` that name one of the entities, or changed during the session's last `events`."""
         values = {"kind": kind, "session": session, "entities": json.dumps(entities), "events": events, "limit": limit}
         return [_load(data) for (data,) in reversed(self._db.execute(_AT_HAND, values).fetchall())]
+
+    def kinds_at_hand(self, session: str, entities: Sequence[str], events: int) -> set[str]:
+        """For any other kind, `at_hand` finds nothing."""
+        values = {"session": session, "entities": json.dumps(entities), "events": events}
+        return {kind for (kind,) in self._db.execute(_KINDS_AT_HAND, values)}
 
     def owned_by(self, owner: str) -> list[Entry]:
         rows = self._db.execute("SELECT data FROM entries WHERE owner = ? AND live ORDER BY n", (owner,))

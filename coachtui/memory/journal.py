@@ -45,6 +45,19 @@ class Journalled(NamedTuple):
     decision: Decision
 
 
+class Stored(NamedTuple):
+    """A step with its parts still in JSON."""
+
+    seq: int
+    session: str
+    number: int
+    at: float
+    event: str
+    findings: str
+    action: str | None
+    """The event that a result answers."""
+
+
 class Run(NamedTuple):
     """A finished action that had some trait."""
 
@@ -55,6 +68,12 @@ class Run(NamedTuple):
 
 
 _RECORD = "SELECT seq, session, number, at, event, decision FROM steps"
+_STORED = """
+    SELECT seq, session, number, at, event, findings, (
+        SELECT event FROM steps WHERE own.type = 'result' AND session = own.session AND call = own.call
+        AND type = 'action' AND seq < own.seq ORDER BY seq DESC LIMIT 1
+    ) FROM steps own WHERE seq = ?
+"""
 _REMARK = " ".join(f"""WHEN instr(decision, '"{name}": ') THEN '{name}'""" for name in ("overrides", "notice", "brief"))
 _LINE = f"SELECT seq, number, type, label, failed, spoke, CASE {_REMARK} ELSE '' END FROM steps"
 _SESSION = "SELECT info, started, updated, steps, reminders FROM sessions"
@@ -155,6 +174,10 @@ class Journal:
         row = self._db.execute(f"{_RECORD} WHERE seq = ?", (seq,)).fetchone()
         return _record(row) if row else None
 
+    def stored(self, seq: int) -> Stored | None:
+        row = self._db.execute(_STORED, (seq,)).fetchone()
+        return Stored(*row) if row else None
+
     def records(self, session: str, after: int = 0) -> Iterator[Journalled]:
         return map(_record, self._db.execute(f"{_RECORD} WHERE session = ? AND seq > ? ORDER BY seq", (session, after)))
 
@@ -170,6 +193,15 @@ class Journal:
             (session, call, event_type, before),
         ).fetchone()
         return _record(row) if row else None
+
+    def proposal(self, session: str, call: str) -> tuple[int, Event, dict[str, Any]] | None:
+        """Of the latest action with this id: its number, itself and its findings."""
+        row = self._db.execute(
+            "SELECT number, event, findings FROM steps WHERE session = ? AND call = ? AND type = 'action' "
+            "ORDER BY seq DESC LIMIT 1",
+            (session, call),
+        ).fetchone()
+        return (row[0], events.decode(json.loads(row[1])), json.loads(row[2])) if row else None
 
     def unanswered(self, session: str, limit: int) -> list[Journalled]:
         """The unbroken row of actions at a session's end, less those that were held, oldest first."""

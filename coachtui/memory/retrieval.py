@@ -43,12 +43,13 @@ def recall(
     given = tuple(dict.fromkeys(entities))
     wanted = [entity for entity in given if not entity.startswith(TRIGGER)][:MAX_SEEDS]
     around = graph.seen_from(session, at)
-    # A rule must not be lost in a crowd, and being filed beside another rule says nothing. So triggers are not walked.
-    triggered = around.all_neighbours([entity for entity in given if entity.startswith(TRIGGER)])
-    around.read(wanted)
-    seeds = tuple(entity for entity in wanted if around.degrees[entity])
-    if not (seeds or triggered):
+    known = around.known([*wanted, *(entity for entity in given if entity.startswith(TRIGGER))])
+    if not known:
         return Recall()
+    # A rule must not be lost in a crowd, and being filed beside another rule says nothing. So triggers are not walked.
+    triggered = around.all_neighbours([entity for entity in known if entity.startswith(TRIGGER)])
+    seeds = tuple(entity for entity in known if not entity.startswith(TRIGGER))
+    around.read(seeds)
     found: dict[str, tuple[Route, tuple[str, ...]]] = {node: ("match", (seed,)) for node, seed in triggered.items()}
     between: dict[str, str] = {}
     for seed in sorted(seeds, key=around.degrees.__getitem__):  # the most telling first

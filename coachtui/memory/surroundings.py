@@ -18,6 +18,7 @@ _SHARED_EDGES = f"""
     SELECT target, weight FROM edges WHERE source = :other AND {VISIBLE} AND target IN (SELECT target {_OF_NODES})
     ORDER BY target LIMIT {MAX_NEIGHBOURS}
 """
+_KNOWN = f"SELECT key FROM json_each(:nodes) WHERE EXISTS (SELECT 1 FROM edges WHERE source = value AND {VISIBLE})"
 _DEGREES = f"SELECT (SELECT count(*) FROM edges WHERE source = value AND {VISIBLE}) FROM json_each(:nodes)"
 _CAPPED_DEGREES = f"""
     SELECT (SELECT count(*) FROM (SELECT 1 FROM edges WHERE source = value AND {VISIBLE} LIMIT {MAX_NEIGHBOURS}))
@@ -33,6 +34,10 @@ class Surroundings:
         """For each node that has been read, the neighbours to walk with their weights: heaviest and newest first."""
         self.degrees: dict[str, int] = {}
         """Whole for a node that has been read; for one that was only counted, at most `MAX_NEIGHBOURS`."""
+
+    def known(self, nodes: list[str]) -> list[str]:
+        """Those of some nodes that have any edge. At most steps there is none."""
+        return [nodes[place] for (place,) in self._ask(_KNOWN, nodes)]
 
     def read(self, nodes: Iterable[str]) -> None:
         ring = [node for node in dict.fromkeys(nodes) if node not in self.edges]
