@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from coachtui.english.words import Word, words_of
 from coachtui.text import inert
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 # A full stop inside a code span or a quotation ends no sentence.
 _PIECE = (
@@ -43,16 +47,24 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def sentences(text: str, *, chat: bool) -> list[Sentence]:
-    """In the chat, a line's end is a sentence's too, and what is quoted is somebody else's."""
+@cache
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "lheading"])
+    parser.parse("x")  # it sorts its rules at first use, which two threads must not do at once
+    return parser
+
+
+def sentences(text: str, *, chat: bool) -> list[Sentence]:
+    """In the chat, a line's end is a sentence's too, and what is quoted is somebody else's."""
     found: list[Sentence] = []
     headings: dict[int, tuple[Word, ...]] = {}
     leads: list[Sentence | None] = []
     intro: Sentence | None = None
-    quoted, lines = 0, inert(text).split("\n")
-    tokens = MarkdownIt("commonmark").enable("table").disable(["inline", "lheading"]).parse(inert(text))
+    text = inert(text)
+    quoted, lines = 0, text.split("\n")
+    tokens = _parser().parse(text)
     for place, token in enumerate(tokens):
         opener = tokens[place - 1]
         quoted += token.nesting if token.tag == "blockquote" else 0

@@ -122,7 +122,7 @@ def _rules_in(
     sentence: Sentence, earlier: Sentence, later: Sentence, done: Referent | None, standing: bool
 ) -> Iterator[tuple[Exact, bool]]:
     """Each rule, with whether it swaps one tool for another. In a file, nothing has just been `done`."""
-    says = _quote(sentence, earlier)
+    written = sentence
     words = spelt_out(sentence.words, earlier.words, chat=done is not None)
     sentence, done = sentence._replace(words=words), done or Referent()
     rules = [(rule, False) for rule in duties_in(sentence, standing=standing)]
@@ -141,7 +141,7 @@ def _rules_in(
             rule = rule._replace(only="whole")
         if rule.only == "while red" and rule.edit and not standing:  # said of this task, whose tests are red already
             rule = rule._replace(only="")
-        yield sparing_new_files(rule)._replace(says=says, loose=True), is_swap
+        yield sparing_new_files(rule)._replace(says=_quote(written, earlier), loose=True), is_swap
 
 
 def _is_a_swap(rule: Exact, words: Words) -> bool:

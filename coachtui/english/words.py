@@ -40,16 +40,15 @@ Words = Sequence[Word]
 
 def words_of(sentence: str) -> tuple[Word, ...]:
     found: list[Word] = []
-    for token in re.finditer(_TOKEN, sentence.replace("’", "'"), re.DOTALL):
-        quoted = token["quoted"] or token["single"]
-        if token["code"]:
-            found.append(Word(" ".join(token["code"].split()), CODE))
-        elif quoted:  # a few words in quotes name something, and more are somebody else's
+    for _, code, double, single, word, mark in re.findall(_TOKEN, sentence.replace("’", "'"), re.DOTALL):
+        if word:
+            found += _plain(word)
+        elif code:
+            found.append(Word(" ".join(code.split()), CODE))
+        elif quoted := double or single:  # a few words in quotes name something, and more are somebody else's
             found.append(Word(quoted.strip("`"), CODE if len(quoted.split()) <= 4 else QUOTATION))
-        elif token["mark"]:
-            found.append(Word(token["mark"], "-" if token["mark"] in "—–" else token["mark"]))
         else:
-            found += _plain(token["word"])
+            found.append(Word(mark, "-" if mark in "—–" else mark))
     # The full stop after a code span stands alone, and so does the operand of `git add .`.
     ends_plainly = found[-1:] == [Word(".", ".")] and not sentence.endswith(" .")
     return tuple(found[: len(found) - ends_plainly])
@@ -128,7 +127,11 @@ def cues(words: Words, name: str, *, verb: bool = False) -> Iterator[tuple[int, 
 
 
 def has(words: Words, name: str, *, verb: bool = False) -> bool:
-    return next(cues(words, name, verb=verb), None) is not None
+    firsts = _longest(name)
+    for at, word in enumerate(words):  # noqa: SIM110 (a generator would cost more than most sentences do)
+        if (verb or word.low in firsts) and cue(words, at, name, verb=verb):
+            return True
+    return False
 
 
 def past(words: Words, at: int, *names: str) -> int:
