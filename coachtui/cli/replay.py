@@ -79,7 +79,7 @@ def replay_command(
     loading_rules = _loading(rules)
 
     def play(store: "Store", recording: Recording) -> Iterator["Journalled"]:
-        return replay(store, loading_rules(recording), chosen, setup.mode, adviser, briefs=settings.brief)
+        return replay(store, loading_rules(recording), chosen, setup.mode, adviser, briefs=settings.brief, at_once=True)
 
     if summary:
         _print_summary(files, play, as_json)

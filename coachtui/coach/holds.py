@@ -62,11 +62,6 @@ class Holds:
             self._standing.append(request)
         self._keep()
 
-    def asked_again(self, step: Step) -> tuple[str, ...] | None:
-        """If this very request was promised to run: the entries that it overrides. Otherwise None."""
-        request = request_of(step)
-        return self.override(self.open.get(request, ())) if self._store.said.take(*self._who, request) else None
-
     def override(self, entries: Collection[str]) -> tuple[str, ...]:
         """Returns those that were not overridden yet."""
         new = tuple(entry for entry in entries if entry not in self.overridden)
@@ -99,6 +94,15 @@ class Holds:
         if self._was_kept or self.open or self.overridden:
             state = {"open": self.open, "overridden": self.overridden, "standing": self._standing}
             self._store.journal.keep(self._who[0], self._key, {**state, "seq": self._seq, "looks": self._looks})
+
+
+def asked_again(store: Store, step: Step) -> tuple[str, ...] | None:
+    """If this very request was promised to run: the entries that it overrides. Otherwise None."""
+    request = request_of(step)
+    if not store.said.take(step.session, step.event.agent, request):
+        return None
+    holds = Holds(store, step.session, step.event.agent)
+    return holds.override(holds.open.get(request, ()))
 
 
 def request_of(step: Step) -> str:

@@ -2,13 +2,13 @@
 
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 from coachtui.coach import loading, remarks
 from coachtui.coach.case import Adviser, Case, origin_of
 from coachtui.coach.cleaning import clean
 from coachtui.coach.deadline import Overdue, within
-from coachtui.coach.holds import Holds
+from coachtui.coach.holds import Holds, asked_again
 from coachtui.coach.intake import Intake
 from coachtui.coach.loading import BrokenProvider, Provider
 from coachtui.coach.setup import Mode
@@ -92,12 +92,7 @@ class Coach:
         """Take in an event and return what the journal now has on it. Of a `late` one, nothing can be said any more."""
         event = clean(event)
         with self.store.transaction():
-            step = self._intake.take(event)
-            notice = self._turn_over(step)
-            case = self._weigh(step, self._provider, late)
-            is_heard = not (late or self._silent or isinstance(event, Result | Instructions | Compact))
-            news = self._news() if self._news and is_heard else ""
-            case = case._replace(notices=(news, notice, *case.notices))
+            case = self._open(event, late)
             # A late event may have come while the coach was switched off, and then nothing may be sent.
             adviser = None if late or case.fault else self._adviser
             advised = adviser.advise(self.store, case) if adviser else case
@@ -106,6 +101,11 @@ class Coach:
         case = advised()
         with self.store.transaction():
             return self._close(case)
+
+    def record_all(self, events: Iterable[Event]) -> Iterator[Journalled]:
+        """As `record` with no adviser, inside one transaction of the caller's, which must not survive an error."""
+        for event in list(map(clean, events)):  # in a row, this is quicker than between the steps
+            yield self._close(self._open(event, late=False))
 
     def amend(self, record: Journalled, change: Callable[[Case], Case]) -> Decision:
         """Decide anew on a step at which nothing was said, with what has come in since."""
@@ -137,6 +137,14 @@ class Coach:
         self._turn_over(step)
         case = self._weigh(step, provider, late=not decide)
         return Decision(fault=case.fault) if case.fault else self._speak(case)
+
+    def _open(self, event: Event, late: bool) -> Case:
+        step = self._intake.take(event)
+        notice = self._turn_over(step)
+        case = self._weigh(step, self._provider, late)
+        is_heard = not (late or self._silent or isinstance(event, Result | Instructions | Compact))
+        news = self._news() if self._news and is_heard else ""
+        return case._replace(notices=(news, notice, *case.notices)) if news or notice else case
 
     def _turn_over(self, step: Step) -> str:
         """End what lasts for one context, one request or one message. Returns a notice for the person."""
@@ -175,10 +183,8 @@ class Coach:
                 return Case(step, provider.id, silence=self._no_occasion(step, late), notices=(notice,))
             if silence := self._no_occasion(step, late):
                 return Case(step, provider.id, silence=silence)
-            if step.result is None:
-                overrides = Holds(self.store, step.session, step.event.agent).asked_again(step)
-                if overrides is not None:
-                    return Case(step, provider.id, silence="asked again after a hold", overrides=overrides)
+            if step.result is None and (overrides := asked_again(self.store, step)) is not None:
+                return Case(step, provider.id, silence="asked again after a hold", overrides=overrides)
             stage, memory = "recall", Memory(self.store, step)
             recalled = within(self._seconds, lambda: provider.recall(step, memory))
             stage = "use"
@@ -201,6 +207,8 @@ class Coach:
             return self.store.bank.apply(operations, origin_of(step, "provider"))
 
     def _rest_runaways(self, step: Step, runaways: list[str]) -> tuple[str, ...]:
+        if not runaways:
+            return ()
         why = "its regular expression ran out of time"
         self.store.bank.apply([Revise(entry, data={"resting": why}) for entry in runaways], origin_of(step, "coach"))
         return tuple(f"coachtui has set rule {entry} aside: {why}" for entry in dict.fromkeys(runaways))
@@ -215,10 +223,14 @@ class Coach:
             decision = decision._replace(silence="", fault=one_line(redact(fault), 300))
         overrides = case.overrides or decision.overrides
         went_ahead = remarks.overrode(self.store, step, overrides, self._heard) if overrides else ""
-        notice = one_line(redact("; ".join(filter(None, (*case.notices, decision.notice, went_ahead)))), 500)
-        decision = decision._replace(notice=notice, overrides=overrides if self._heard else ())
-        shadow = self._silent and decision.reminder is not None
-        decision = decision._replace(shadow=shadow, provider=case.provider, review=case.review)
+        notice = "; ".join(filter(None, (*case.notices, decision.notice, went_ahead)))
+        decision = decision._replace(
+            notice=notice and one_line(redact(notice), 500),
+            overrides=overrides if self._heard else (),
+            shadow=self._silent and decision.reminder is not None,
+            provider=case.provider,
+            review=case.review,
+        )
         self.store.journal.decide(step.session, step.seq, decision)
         return Journalled(step.seq, step.session, step.number, step.at, step.event, decision)
 
@@ -226,6 +238,8 @@ class Coach:
         if case.silence:
             return Decision(silence=case.silence)
         try:
+            if not (case.recalled.hits or case.verdicts or case.forced):
+                return self._speaker.let_pass(case.step, case.recalled.seeds)
             with self.store.transaction():
                 return self._speaker.decide(case.step, case.recalled, case.verdicts, case.forced)
         except sqlite3.OperationalError:

@@ -33,15 +33,26 @@ def replay(
     mode: Mode = "full",
     adviser: Adviser | None = None,
     briefs: bool = False,
+    at_once: bool = False,
 ) -> Iterator[Journalled]:
-    """Play a recording as a new session of the store: one record for each event, in order."""
+    """Play a recording as a new session of the store: one record for each event, in order.
+
+    A caller that will want them all may ask for them `at_once`, which spares a transaction for each event.
+    """
     info = recording.info._replace(id=unused_id(store, recording.info.id))
     coach = Coach(store, info, provider, seconds=REPLAY_SECONDS, mode=mode, adviser=adviser)
+    if at_once and adviser is None:  # a model is asked only between transactions
+        with store.transaction():
+            records = coach.record_all(recording.events)
+            return iter([_with_brief(coach, record) if briefs else record for record in records])
     return map(partial(briefed, coach) if briefs else coach.record, recording.events)
 
 
 def briefed(coach: Coach, event: Event) -> Journalled:
     """Record an event. The first message of a context comes with the brief."""
-    record = coach.record(event)
-    brief = coach.brief(event.agent) if isinstance(event, UserMessage) else None
+    return _with_brief(coach, coach.record(event))
+
+
+def _with_brief(coach: Coach, record: Journalled) -> Journalled:
+    brief = coach.brief(record.event.agent) if isinstance(record.event, UserMessage) else None
     return record._replace(decision=record.decision._replace(brief=brief)) if brief else record

@@ -20,6 +20,7 @@ MAX_HOLDS = 20
 MAX_WEIGHED = 24
 ALREADY_SAID = "already said in this context"
 _CAPPED = "this session has had all its holds"
+_NO_MATCH = "nothing in memory matches"
 REASONS = ("failure", "rule", "requirement", "context")
 
 
@@ -76,11 +77,20 @@ class Speaker:
             for hit in hits
         )
         if not reminder and not silence:
-            silence = f"{weighed[0].id}: {weighed[0].dropped}" if weighed else "nothing in memory matches"
+            silence = f"{weighed[0].id}: {weighed[0].dropped}" if weighed else _NO_MATCH
         notice = self._notice_of_the_cap(step) if _CAPPED in dropped.values() else ""
         silence = "" if reminder else silence
         decision = Decision(reminder, silence, seeds=recalled.seeds, weighed=weighed, lookups=tuple(lookups))
         return decision._replace(notice=notice, overrides=overrides, unread=unread)
+
+    def let_pass(self, step: Step, seeds: tuple[str, ...]) -> Decision:
+        """As `decide`, for the usual step, at which nothing is recalled or offered."""
+        unread = False
+        if _holds(step):
+            holds = Holds(self._store, step.session, step.event.agent)
+            if not (unread := holds.are_unread(step, told_apart=not self._batches)):
+                holds.passed(step)
+        return Decision(silence=_NO_MATCH, seeds=seeds, unread=unread)
 
     def _settle(self, step: Step, holds: Holds, offers: Sequence[Speak], known: dict[str, Entry]) -> tuple[str, ...]:
         """The agent has read its holds. Returns the entries that it overrides by doing the same in other words."""
