@@ -58,11 +58,13 @@ def _parser() -> "MarkdownIt":
 
 def sentences(text: str, *, chat: bool) -> list[Sentence]:
     """In the chat, a line's end is a sentence's too, and what is quoted is somebody else's."""
+    text = inert(text)
+    if text[:1].isalpha() and "\n" not in text.rstrip():  # most messages, which need no parser loaded
+        return list(_of_paragraph(text.rstrip(), Sentence("", ()), chat))
     found: list[Sentence] = []
     headings: dict[int, tuple[Word, ...]] = {}
     leads: list[Sentence | None] = []
     intro: Sentence | None = None
-    text = inert(text)
     quoted, lines = 0, text.split("\n")
     tokens = _parser().parse(text)
     for place, token in enumerate(tokens):

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from support.story import Story
 
+from coachtui.english.blocks import sentences
 from coachtui.english.reading import read_file
 from coachtui.events import SessionInfo
 from coachtui.exact import plain, quotes, triggers
@@ -51,3 +52,9 @@ def test_a_ban_in_a_fenced_block_of_a_message_is_no_order(seed):
     bans = "\n".join(f"{draw.choice(OPENINGS)} `make wipe`{draw.choice(ENDINGS)}." for _ in range(4))
     story.user(f"Why does this not parse?\n```\n{bans}\n```")
     assert not story.run("make wipe")
+
+
+@pytest.mark.parametrize("text", ["Never run `make wipe`. Use tabs: always!\n", "No sudo:  ", "a | b | c", "Été. 1. x"])
+@pytest.mark.parametrize("chat", [True, False])
+def test_one_line_reads_the_same_without_the_markdown_parser(text, chat):
+    assert sentences(text, chat=chat) == sentences(f" {text}", chat=chat)
