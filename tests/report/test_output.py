@@ -17,8 +17,9 @@ LINES = ["- Update the changelog.", "- `tidy --fast` fails here; it works withou
 HEADINGS = ("Written rules", "Mistakes", "What you have had", "What came of", "Lines for")
 
 
-def test_the_example_in_the_manual_is_what_the_command_prints():
-    page = (Path(__file__).parents[2] / "docs/report.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["README.md", "docs/report.md"])
+def test_the_example_in_the_manual_is_what_the_command_prints(name):
+    page = (Path(__file__).parents[2] / name).read_text(encoding="utf-8")
     said = coachtui("report", "--example")
     assert f"```text\n{said.out}```" in page and "scripted" in said.err
 
