@@ -205,7 +205,8 @@ def _object(
     if "write" in verbs and (not is_a_new_file or meaning(words, at, "code")[0]):
         for start in dict.fromkeys((at, past(words, at, "determiners"))):
             code = things.code_at(words, start)
-            if code[0] and (ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
+            is_fed_up = low_at(words, code[1]) == "everywhere" and low_at(words, 0) in ("stop", "quit")
+            if code[0] and (is_fed_up or ends_phrase(words, code[1]) or low_at(words, code[1]) in _CODE_NOUNS):
                 return Act(Exact("", edit=listed("code_files"), text=code[0]), code[1])
     is_over = ends_phrase(words, end) or cue(words, end, "being") or low_at(words, end) in UNTOUCHED
     if not files or is_wordless or not is_over:
@@ -232,7 +233,7 @@ def _run(words: Words, at: int, surely: bool, after: Exact | None) -> Act | None
     family, end = things.check_at(words, at) if meaning(words, start, "checks")[0] else ("", at)
     if family and ends_phrase(words, end):
         return Act(Exact("", run=things.spellings(family)), end)
-    if after and len(parts := (after.run or ("",))[0].split()) > 1 and start < len(words):
+    if after and len(parts := (after.run or ("",))[0].split()) > 1 and start == at < len(words):
         # "git checkout, reset or clean"
         word, is_deed = words[start].text, not any(each.text.startswith(parts[0]) for each in words[:start])
         is_verb = re.fullmatch(r"[a-z:]+", word) and not (things.is_program(word) or cue(words, start, "stop_words"))

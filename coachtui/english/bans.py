@@ -181,14 +181,14 @@ def _subject_of(words: Words, verb: int, verbs: frozenset[str]) -> list[Exact]:
 def _left_alone(words: Words, earlier: Words, done: Referent) -> Iterator[Exact]:
     for start, end in cues(words, "hands_off"):
         if is_addressed(words, start) and low_at(words, end) in ("", ",", "!"):
-            yield from protecting((*earlier, *words[:start]), done)
+            yield from protecting(words[:start] or earlier, done)
     for at, word in enumerate(words):
         if word.low in ("leave", "leaving", "keep", "treat") and is_addressed(words, at):
             found = acts_at(words, at + 1, CHANGING)
             last = past(words, found.end, "adverbs")
             how = low_at(words, last)
             if (end := cue(words, at + 1, "pronouns")) and low_at(words, end) in ("alone", "untouched"):
-                yield from protecting((*earlier, *words[:at]), done if end > at + 2 else Referent())
+                yield from protecting(words[:at] or earlier, done if end > at + 2 else Referent())
             elif how in UNTOUCHED and (how != "as" or _as_it_is(words, last)):
                 yield from (act.rule for act in found.acts)
             elif any(word.low == "uncommitted" for word in words[at : at + 5]):
@@ -201,7 +201,7 @@ def _until_told(words: Words) -> Iterator[Exact]:
         start = past(words, clause_start(words, only), "address")
         found = acts_at([*words[start:only], *words[max(start, only + 1) :]], 0)
         rest = words[start + found.end + (start <= only) : clause_end(words, only)]
-        if low_at(rest, 0) in ("when", "if", "after", "once") and has(rest[:6], "leave"):
+        if low_at(rest, 0) in ("when", "if", "after", "once") and cue(rest, 1, "told"):
             yield from (act.rule for act in found.acts)
 
 

@@ -28,6 +28,7 @@ from coachtui.shell.programs import shows_text
 
 _HANDING_IN = ("git commit", "git push", "gh pr")
 _GATES = {"pre-commit": "git commit", "pre-push": "git push", "pre-pr": "gh pr create"}
+_SETTING_UP = ("pre-commit install", "pre-commit autoupdate")
 _JOINERS = (",", "and", "then", "+")
 _PURPOSES = ("catch", "make", "ensure", "verify", "check", "confirm", "keep", "avoid", "prevent", "see", "be")
 _RED = frozenset({"failing", "broken", "red", "breaking"})
@@ -37,7 +38,8 @@ _MOST_NEEDS = 5
 def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
     """A `standing` text is a manual too, where an order to run something is often only how it is done."""
     words, lead = _timed_part(sentence.words), sentence.lead.words if sentence.lead else ()
-    if (has(words, "optional") and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
+    hedges = (words[start].low for start, _ in cues(words, "optional") if low_at(words, start - 2) != "before")
+    if (any(hedges) and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
         return
     headings = sentence.headings[1:] or sentence.headings
     if standing and any(len(heading) <= 3 and has(heading, "parts") for heading in headings):
@@ -71,6 +73,8 @@ def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
     if is_handing_in and not moment.changed and (standing or moment.finish):
         code = {"changed": listed("code_files")} if standing else {"changed": ("*",), "except_": listed("prose_files")}
         moment = moment._replace(**code)  # type: ignore[arg-type]
+    if low_at(lead, 0) in _GATES:  # such a list also tells how to set the hooks up
+        needs = [need for need in needs if is_a_check(need[0]) and need[0] not in _SETTING_UP]
     for need in needs[:_MOST_NEEDS]:
         is_idle = moment.finish and shows_text(_call(need[0])) and " " not in need[0]
         if not (is_idle or any(families.matches(trigger, _call(need[0])) for trigger in moment.run)):
@@ -81,6 +85,7 @@ def _timed_part(words: Words) -> Words:
     """What follows a semicolon is another order, and its conditions are its own."""
     first = words[: next((at for at, word in enumerate(words) if word.low == ";"), len(words))]
     goes_on = has(words[len(first) : len(first) + 2], "conditions") or has(words[len(first) :], "exceptions")
+    goes_on = goes_on or has(words[len(first) :], "optional")
     return first if len(first) < len(words) and not goes_on and _moment(first)[0] else words
 
 

@@ -57,6 +57,8 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
         return _excepting(rule, words, end)
     if opener in ("unless", "until", "till", "without", "before") and has(rest, "leave"):
         return [rule]
+    if opener == "unless" and rule.run and cue(words, at + 1, "with_reason"):
+        return [rule]
     if opener == "unless" and (end := cue(words, at + 2, "in_tests")):
         return _excepting(rule, words, at + 1)
     is_git = bool(rule.run) and rule.run[0].startswith(("git ", "gh pr create"))

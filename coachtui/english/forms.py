@@ -12,7 +12,8 @@ from coachtui.exact.rule import Exact
 # Only a message that the command shows can be judged.
 _SHOWS_MESSAGE = r"""\bcommit\b.*\s(?:-[a-z]*m|--message)[ =]*["'](?!\$(?!\(cat\s*<<))"""
 _CONVENTIONAL = r"""(?:["']|^\s*)(?:[a-z]+(?:\([^)\n]*\))?!?: \S|Merge |Revert |fixup! |squash! )"""
-_TYPE_AND_SCOPE = r"`<?type>?\[?\(<?scope>?\)\]?!?: "
+_TYPE_AND_SCOPE = r"(?i)(?:format\W{1,4}|use |follow |^)`<?type>?\[?\(<?scope>?\)\]?!?: "
+_NO_ATTRIBUTION = r"(?:^no|(?:not|never) (?:add|include|put)) (?:any )?(?:ai|claude|agent) attribution"
 _ATTRIBUTION = r"(?i)co-authored-by:.*(?:claude|codex|copilot|gemini|cursor)|generated with \W?(?:claude|codex)"
 _TRAILERS = r"(?i)co-authored-by|signed-off-by|generated with"
 
@@ -33,12 +34,12 @@ def forms_in(sentence: Sentence, earlier: Words) -> Iterator[Exact]:
     is_banned = any(is_addressed(words, start) for start, _ in cues(words, "negations"))
     if trailer and is_banned and not has(words, "conditions"):
         yield Exact("", run=("git commit",), text=f"(?i){trailer[0]}")
-    if is_banned and "commit" in said and re.search(r"\b(?:ai|claude|agent) attribution", said) and not trailer:
+    if is_banned and "commit" in said and re.search(_NO_ATTRIBUTION, said) and not trailer:
         yield Exact("", run=("git commit",), text=_ATTRIBUTION)
     yield from _usual_form(words)
-    yield from _launched(words)
     if negated or not (has(words, "firmly") or cue(words, 0, "deeds") or lows[:1] == ["sign"]):
         return
+    yield from _launched(words)
     by_flag = lows[:1] == ["sign"] and re.search(r"commit (?:-s|--signoff)`", sentence.text)
     if by_flag or re.search(r"\bcommits? .*\bsigned[ -]off|\bsign[ -]off .*\bcommits?\b", said):
         yield Exact("", run=("git commit",), unless=("git commit -s", "git commit --signoff"), lacks="Signed-off-by")
@@ -64,7 +65,13 @@ def _launched(words: Words) -> Iterator[Exact]:
     """ "Run all Python commands through `uv run`"."""
     lows = {word.low for word in words}
     named = [word.text for word in words if word.low == CODE]
-    is_for_all = "python" in lows and {"all", "always", "every"} & lows and {"commands", "command", "scripts"} & lows
+    is_ordered = "must" in lows or any(is_addressed(words, start) for start, _ in cues(words, "run"))
+    is_for_all = (
+        is_ordered
+        and "python" in lows
+        and {"all", "always", "every"} & lows
+        and {"commands", "command", "scripts"} & lows
+    )
     if (
         is_for_all
         and named in (["uv run"], ["poetry run"])

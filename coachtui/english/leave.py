@@ -204,7 +204,8 @@ def may_end_a_rule(message: str) -> bool:
 
 def _relents(message: str) -> bool:
     """ "You may edit it now", and "go ahead and change it after all"."""
-    return any(has(each.words, "after_all") and has(each.words[:4], "relenting") for each in _read(message))
+    lasting = (each.words for each in _read(message) if not has(each.words, "just_once"))
+    return any(has(words, "after_all") and has(words[:4], "relenting") for words in lasting)
 
 
 def ends(message: str, rule: Exact, *, is_latest: bool, is_standing: bool) -> bool:

@@ -1,7 +1,6 @@
 """Preferences: "X, not Y", "instead of Y, use X", "this repo uses pnpm", and "no, use X" after an action."""
 
 import re
-import sys
 from collections.abc import Iterator, Sequence
 
 from coachtui.english import things
@@ -78,7 +77,7 @@ def _contrast(words: Words, start: int, end: int) -> Iterator[Exact]:
 def _are_libraries(order: Words, rest: Words) -> bool:
     """ "Use httpx, not requests"."""
     is_bare = low_at(order, 0) in ("use", "prefer") and sum(word.low not in _SET_OFF for word in order) == 2
-    return is_bare and len(rest) == 1 and rest[0].text in (*sys.stdlib_module_names, *listed("libraries"))
+    return is_bare and len(rest) == 1 and rest[0].text in listed("libraries")
 
 
 def _in_its_place(rule: Exact) -> Exact:

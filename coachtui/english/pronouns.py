@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 from coachtui.english import things
 from coachtui.english.endings import narrowed
-from coachtui.english.words import CODE, Word, Words, clause_start, cue, cues, ends_phrase, has, low_at, past
+from coachtui.english.words import (
+    CODE,
+    Word,
+    Words,
+    clause_end,
+    clause_start,
+    cue,
+    cues,
+    ends_phrase,
+    has,
+    low_at,
+    past,
+)
 from coachtui.exact.rule import Exact
 
 _UNKNOWN = (Word("thing", "thing"),)
@@ -56,9 +68,12 @@ def _first_named(words: Words) -> Words:
 
 
 def protecting(before: Words, done: Referent) -> Iterator[Exact]:
-    """A ban on changing the files that were named `before`, or else those that the agent has just changed."""
-    named = _first_named(before)
-    if files := things.files_at(named, 0)[0] if named else done.files:
+    """A ban on changing the files of which the words `before` speak, or else those that the agent has just changed."""
+    start = past(before, 0, "address")
+    files, end = things.files_at(before, start)
+    # After a second clause, "it" may be anything.
+    is_the_subject = files not in ((), ("*",)) and clause_end(before, end) >= len(before) - 1
+    if files := files if is_the_subject else done.files * (start == len(before)):
         yield Exact("", edit=files)
 
 

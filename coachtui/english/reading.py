@@ -29,6 +29,7 @@ from coachtui.english.words import (
     meaning,
     past,
 )
+from coachtui.exact.commands import NODE_MANAGERS
 from coachtui.exact.rule import MAX_SAYS, Exact
 from coachtui.text import one_line
 
@@ -233,6 +234,7 @@ def _lasts(rule: Exact, words: Words, context: Words, is_swap: bool, corrects: b
     lows = {word.low for word in words}
     is_firm = bool({"never", "nevr", "always", "banned"} & lows)
     is_stressed = is_firm and ("again" in lows or cue(context, len(context) - 1, "standing"))  # "Never do X. Ever."
+    is_stressed = is_stressed or (low_at(words, len(words) - 2) == "," and has(words[-1:], "for_ever"))
     is_standing = has(words, "standing") or (corrects and has(context, "standing")) or is_stressed
     is_fenced_in = rule.edit == ("*",) and all(re.search(r"\w\.\w+$", name) for name in rule.except_ or ("",))
     is_skipped = low_at(words, past(words, 0, "address")) == "skip" and not has(words, "passing")
@@ -257,9 +259,9 @@ def _recommended(found: Sequence[Sentence]) -> dict[str, list[int]]:
 
 
 def _is_gainsaid(rule: Exact, recommended: Callable[[], dict[str, list[int]]]) -> bool:
-    """A file that bans a program, and gives several commands of it, means that for some part of the project."""
-    is_of_a_program = rule.run and not (rule.needs or rule.text or rule.only) and " " not in rule.run[0]
-    return bool(is_of_a_program) and sum(form.startswith(f"{rule.run[0]} ") for form in recommended()) >= _SEVERAL
+    """A file that bans a package manager, and gives several commands of it, means that for a part of the project."""
+    is_of_a_program = not (rule.needs or rule.text or rule.only) and "".join(rule.run[:1]) in (*NODE_MANAGERS, "poetry")
+    return is_of_a_program and sum(form.startswith(f"{rule.run[0]} ") for form in recommended()) >= _SEVERAL
 
 
 def _spared(rule: Exact, sentence: Sentence, recommended: Callable[[], dict[str, list[int]]]) -> Exact:
