@@ -12,7 +12,7 @@ from typing import NamedTuple
 from coachtui.shell.command import Call
 from coachtui.shell.output import hides_exit_codes
 from coachtui.steps import checks
-from coachtui.steps.effects import is_brief, runs_own_code
+from coachtui.steps.effects import is_an_edit, is_brief, runs_own_code
 from coachtui.steps.step import Step
 from coachtui.text import one_line
 
@@ -128,8 +128,7 @@ def _tells(step: Step, error: str) -> list[_Tell]:
 
     if _is_from_the_shell(error) and (pitfalls := having("pitfall")):
         return pitfalls
-    is_an_edit = bool(step.command.changes) and not step.command.calls
-    if is_an_edit or " " not in error or re.search(_RELAYS_A_STATUS, error):
+    if is_an_edit(step) or " " not in error or re.search(_RELAYS_A_STATUS, error):
         return []  # these say that something failed, and not why
     if modules := [tell for tell in having("module") if _has(error, _name(tell.entity))]:
         return modules

@@ -14,7 +14,7 @@ from coachtui.events import Action, Compact, Finish, Reminder, Result
 from coachtui.memory.journal import Journalled
 from coachtui.memory.store import Store
 from coachtui.shell.output import diagnostics_of, hides_exit_codes
-from coachtui.steps.effects import blamed_call, only_looked, worked
+from coachtui.steps.effects import blamed_call, is_an_edit, only_looked, worked
 from coachtui.steps.step import Step
 from coachtui.steps.stored import with_findings
 
@@ -142,7 +142,7 @@ def _waited(step: Step) -> bool:
 def _is_unclear(step: Step) -> bool:
     call = blamed_call(step)
     if call is None or step.result is None:
-        return bool(step.command.changes) and not step.command.calls
+        return is_an_edit(step)
     with_output = step._replace(diagnostics=diagnostics_of(step.command, step.result))
     return hides_exit_codes(step.command) and not worked(with_output, call)
 

@@ -118,8 +118,8 @@ def _by_means_of(words: Words, at: int) -> Act | None:
 def _by_example(words: Words, at: int) -> tuple[Act, ...]:
     """ "log statements (`console.log`, `debugger`)". With any other word in the brackets, they explain something."""
     start = clause_end(words, at)
-    close = next((end for end in range(start, len(words)) if words[end].low == ")"), 0)
-    if low_at(words, start) != "(" or start - at > 2 or low_at(words, start - 1) not in _CODE_NOUNS:
+    close = _closing(words, start)
+    if not close or start - at > 2 or low_at(words, start - 1) not in _CODE_NOUNS:
         return ()
     named = [things.code_at(words, place)[0] for place in range(start + 1, close) if words[place].low not in JOINERS]
     return tuple(Act(Exact("", edit=listed("code_files"), text=text), close) for text in named if all(named))
@@ -132,8 +132,13 @@ def _in_aside(words: Words, at: int, verbs: frozenset[str]) -> Iterator[Act]:
         yield from acts_at(words[:end], at + 1, verbs).acts
 
 
+def _closing(words: Words, at: int) -> int:
+    """Where the bracket closes, if one opens here; otherwise 0."""
+    return next((end for end in range(at, len(words)) if words[end].low == ")"), 0) if low_at(words, at) == "(" else 0
+
+
 def _past_aside(words: Words, at: int) -> int:
-    close = next((end for end in range(at, len(words)) if words[end].low == ")"), 0) if low_at(words, at) == "(" else 0
+    close = _closing(words, at)
     return close + 1 if close and low_at(words, close + 1) in JOINERS else at
 
 

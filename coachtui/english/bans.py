@@ -109,10 +109,9 @@ def _states_a_lack(words: Words, start: int, end: int) -> bool:
     is_stated = has(clause[1:], "predicates") and not (has(clause, "is_fine") or has(clause[2:], "change", verb=True))
     is_in_an_aside = lows[:start].count("(") > lows[:start].count(")")
     is_a_product = bool(clause) and clause[0].text.istitle()  # "No Node."
-    is_needless = has(words[-1:], "needed")
     if {"changes", "edits"} & set(lows[end : end + 2]):
         is_stated = is_stated or (lows[end] == "changes" and not ("to" in lows[end:] or has(words, "not_only_now")))
-    elif "yet" in lows[end : end + len(clause)] or is_needless or low_at(words, end) == "tests":
+    elif "yet" in lows[end : end + len(clause)] or has(words[-1:], "needed") or low_at(words, end) == "tests":
         return True
     return is_an_answer or is_stated or is_in_an_aside or (is_a_product and clause[0].low != CODE)
 

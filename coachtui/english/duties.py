@@ -38,8 +38,9 @@ _MOST_NEEDS = 5
 def duties_in(sentence: Sentence, *, standing: bool) -> Iterator[Exact]:
     """A `standing` text is a manual too, where an order to run something is often only how it is done."""
     words, lead = _timed_part(sentence.words), sentence.lead.words if sentence.lead else ()
-    hedges = (words[start].low for start, _ in cues(words, "optional") if low_at(words, start - 2) != "before")
-    if (any(hedges) and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
+    # "before you consider it done" is a moment, and no hedge.
+    is_hedged = any(low_at(words, start - 2) != "before" for start, _ in cues(words, "optional"))
+    if (is_hedged and standing) or (has(words[:2], "permissions") and low_at(words, 0) == "feel"):
         return
     headings = sentence.headings[1:] or sentence.headings
     if standing and any(len(heading) <= 3 and has(heading, "parts") for heading in headings):

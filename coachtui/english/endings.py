@@ -61,9 +61,9 @@ def _limited(rule: Exact, words: Words, at: int) -> list[Exact]:
         return [rule]
     if opener == "unless" and (end := cue(words, at + 2, "in_tests")):
         return _excepting(rule, words, at + 1)
-    is_git = bool(rule.run) and rule.run[0].startswith(("git ", "gh pr create"))
+    takes_a_branch = bool(rule.run) and rule.run[0].startswith(("git ", "gh pr create"))
     start = at + 1 + (opener == "while")
-    branches, end = things.branches_at(words, start) if is_git else ((), at)
+    branches, end = things.branches_at(words, start) if takes_a_branch else ((), at)
     if branches and low_at(words, start - 1) in ("to", "on", "into", "against", "in"):
         return [each for ban in on_branches(rule, branches) for each in narrowed(ban, words, end)]
     if rule.run and (limited := _of_a_command(rule, words, at)):

@@ -66,17 +66,9 @@ def _launched(words: Words) -> Iterator[Exact]:
     lows = {word.low for word in words}
     named = [word.text for word in words if word.low == CODE]
     is_ordered = "must" in lows or any(is_addressed(words, start) for start, _ in cues(words, "run"))
-    is_for_all = (
-        is_ordered
-        and "python" in lows
-        and {"all", "always", "every"} & lows
-        and {"commands", "command", "scripts"} & lows
-    )
-    if (
-        is_for_all
-        and named in (["uv run"], ["poetry run"])
-        and not (has(words, "conditions") or has(words, "optional"))
-    ):
+    is_for_all = "python" in lows and {"all", "always", "every"} & lows and {"commands", "command", "scripts"} & lows
+    is_hedged = has(words, "conditions") or has(words, "optional")
+    if is_ordered and is_for_all and named in (["uv run"], ["poetry run"]) and not is_hedged:
         yield Exact("", run=("python", "python3", "pytest"), unless=(named[0], "uvx"), only="outside an environment")
 
 

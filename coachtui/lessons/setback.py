@@ -51,14 +51,10 @@ def match(entry: Entry, data: Data, step: Step, memory: Memory) -> Match | None:
         return None
     # A sub-agent or a script may have run it again out of sight. An edit shows nothing.
     later = (past for past in memory.history(entities.ANY) if past.seq > entry.seq)
-    if not all(effects.only_looked(past) or _is_bookkeeping(past) or _is_an_edit(past) for past in later):
+    if not all(effects.only_looked(past) or _is_bookkeeping(past) or effects.is_an_edit(past) for past in later):
         return None
     claim = claim_in(step.event.text, data.of)
     return Match(True, claim) if claim else None
-
-
-def _is_an_edit(step: Step) -> bool:
-    return bool(step.command.changes) and not step.command.calls
 
 
 def _is_bookkeeping(step: Step) -> bool:

@@ -30,6 +30,11 @@ def working_calls(step: Step) -> list[Call]:
     return [call for call in step.command.calls if not programs.only_looks(call)]
 
 
+def is_an_edit(step: Step) -> bool:
+    """By a file tool, so that no program ran."""
+    return bool(step.command.changes) and not step.command.calls
+
+
 def only_looked(step: Step) -> bool:
     """Whether things are surely as they were before the step. Waiting is not looking: time changes things."""
     if step.action is None:
